@@ -1,0 +1,37 @@
+//! Times arcway beside its peers, and prints the ratios. `cargo bench -- NAME...` runs only the
+//! named groups.
+
+#[path = "../../tests/common/mod.rs"]
+mod common;
+
+mod assets;
+mod chord_table;
+mod crowds;
+mod derived;
+mod followers;
+mod frames;
+mod paths;
+mod profiles;
+mod proximity;
+mod timing;
+
+fn main() {
+    let groups: [(&str, fn()); 8] = [
+        ("paths", paths::run),
+        ("assets", assets::run),
+        ("frames", frames::run),
+        ("proximity", proximity::run),
+        ("derived", derived::run),
+        ("followers", followers::run),
+        ("profiles", profiles::run),
+        ("crowds", crowds::run),
+    ];
+    let wanted: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    for (name, run) in groups {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            timing::heading(name);
+            run();
+        }
+    }
+}

@@ -1,0 +1,668 @@
+/* arcway: constant-speed motion along curves. Generated from src/ffi by `make header`.
+ *
+ * These rules hold for every call, unless its own comment says otherwise.
+ * - Failure: a call that can fail returns a status, and arcway_last_error() names the argument
+ *   and the cause. Outputs are left harmless: a null handle, or finite numbers.
+ * - Ownership: a handle that a call gives you is yours to release. Releasing null does nothing.
+ *   A handle keeps alive whatever it needs. Arrays are read during the call and not kept.
+ * - Threads: handles other than a slot are immutable, and any thread may use any handle at any
+ *   time. The library starts no threads. No query allocates or locks.
+ * - Units: `distance` is measured along the curve from its start, in the points' own unit.
+ *   `t` is a curve's parameter: 0 to its number of segments, with knot i at t = i.
+ *   Angles are in radians. Flags are uint32_t, with zero for false.
+ * - Options: zero means "the default", and a null pointer means "all defaults". A `size` field is
+ *   always the caller's to set, to sizeof the struct.
+ * - Arrays: one of no items may be null. A batch's outputs must not overlap its inputs.
+ */
+
+#ifndef ARCWAY_H
+#define ARCWAY_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/**
+ * A batch writes three floats for each item.
+ */
+#define ARCWAY_FORMAT_FLOAT3 0
+
+/**
+ * A batch writes two floats for each item: x and y.
+ */
+#define ARCWAY_FORMAT_FLOAT2 1
+
+/**
+ * A batch writes three doubles for each item, as an `ArcwayVec3`.
+ */
+#define ARCWAY_FORMAT_DOUBLE3 2
+
+/**
+ * A batch writes two doubles for each item: x and y.
+ */
+#define ARCWAY_FORMAT_DOUBLE2 3
+
+/**
+ * No parameters.
+ */
+#define ARCWAY_TRAJECTORY_KIND_LINEAR 0
+
+/**
+ * The parameters are waves, amplitude, enveloped (0 or 1) and arch.
+ */
+#define ARCWAY_TRAJECTORY_KIND_SINE 1
+
+/**
+ * The parameters are the coefficients a2 to an.
+ */
+#define ARCWAY_TRAJECTORY_KIND_POLYNOMIAL 2
+
+/**
+ * The parameters are the offsets, whether given or drawn.
+ */
+#define ARCWAY_TRAJECTORY_KIND_SPLINE 3
+
+/**
+ * The points are a knot and two handles for each segment, then the last knot if it is open.
+ */
+#define ARCWAY_CURVE_KIND_BEZIER 0
+
+/**
+ * The points are the knots, and the parameter is alpha.
+ */
+#define ARCWAY_CURVE_KIND_CATMULL_ROM 1
+
+/**
+ * Three points for each knot: the tangent on arriving, the position, the tangent on leaving.
+ */
+#define ARCWAY_CURVE_KIND_HERMITE 2
+
+/**
+ * The points are the knots.
+ */
+#define ARCWAY_CURVE_KIND_POLYLINE 3
+
+/**
+ * The points are the leg's `from`, `to` and `offset`.
+ */
+#define ARCWAY_CURVE_KIND_TRAJECTORY 4
+
+/**
+ * Level and head up, for cars and cameras.
+ */
+#define ARCWAY_FRAME_MODE_UPRIGHT 0
+
+/**
+ * With the least twist, for coasters and loops.
+ */
+#define ARCWAY_FRAME_MODE_TRANSPORTED 1
+
+/**
+ * From the curve's up vector at each knot.
+ */
+#define ARCWAY_FRAME_MODE_AUTHORED 2
+
+/**
+ * Geometry as it was authored, with the data attached to it.
+ */
+typedef struct ArcwayCurve ArcwayCurve;
+
+/**
+ * A curve, its arc-length table and its error report, made together.
+ */
+typedef struct ArcwayPath ArcwayPath;
+
+/**
+ * An offset k(t) with k(0) = k(1) = 0, usable on any leg.
+ */
+typedef struct ArcwayTrajectory ArcwayTrajectory;
+
+/**
+ * Zero for success, or one of `ARCWAY_STATUS_*`.
+ */
+typedef int32_t ArcwayStatus;
+
+/**
+ * A point or a direction. For 2D, leave z at zero.
+ */
+typedef struct ArcwayVec3 {
+  double x;
+  double y;
+  double z;
+} ArcwayVec3;
+
+/**
+ * position(t) = from + (to - from) t + offset k(t), with t clamped to 0..1.
+ */
+typedef struct ArcwayLeg {
+  /**
+   * The position at t = 0.
+   */
+  struct ArcwayVec3 from;
+  /**
+   * The position at t = 1.
+   */
+  struct ArcwayVec3 to;
+  /**
+   * Used as given: point it up for a lob, scale it for a wider swing, keep it while the target
+   * moves.
+   */
+  struct ArcwayVec3 offset;
+} ArcwayLeg;
+
+/**
+ * What a curve is made of.
+ */
+typedef struct ArcwayCurveInfo {
+  /**
+   * `sizeof(ArcwayCurveInfo)`, set by the caller.
+   */
+  uint32_t size;
+  /**
+   * `ARCWAY_CURVE_KIND_*`.
+   */
+  uint32_t kind;
+  /**
+   * 1 if the last segment returns to the first knot.
+   */
+  uint32_t closed;
+  /**
+   * The number of segments, which is also the last value of t.
+   */
+  uint32_t segments;
+  /**
+   * The one number that some kinds take, or zero.
+   */
+  double parameter;
+} ArcwayCurveInfo;
+
+/**
+ * How a path is baked. Zero is the default for every field but `size`.
+ */
+typedef struct ArcwayBakeOptions {
+  /**
+   * `sizeof(ArcwayBakeOptions)`.
+   */
+  uint32_t size;
+  /**
+   * n > 0: the classic table of n equal-t chords a segment. Default: adaptive.
+   */
+  uint32_t chords;
+  /**
+   * The largest position error. Default: each segment is fitted to a millionth of its length,
+   * or as closely as doubles allow there.
+   */
+  double tolerance;
+  /**
+   * The world's up. Default: +Y.
+   */
+  struct ArcwayVec3 up;
+  /**
+   * `ARCWAY_FRAME_MODE_*`.
+   */
+  uint32_t frame_mode;
+  /**
+   * Zero.
+   */
+  uint32_t reserved;
+} ArcwayBakeOptions;
+
+/**
+ * What baking achieved, and what it costs.
+ */
+typedef struct ArcwayPathReport {
+  /**
+   * `sizeof(ArcwayPathReport)`, set by the caller.
+   */
+  uint32_t size;
+  /**
+   * The number of intervals in the table.
+   */
+  uint32_t cells;
+  /**
+   * No position is further from the true one: it covers fit, summed lengths and rounding.
+   */
+  double max_error;
+  /**
+   * All the memory that the path keeps alive.
+   */
+  uint64_t bytes;
+  /**
+   * A hash of the content, which is the same on every platform.
+   */
+  uint64_t version;
+} ArcwayPathReport;
+
+/**
+ * One boundary between the cells of a path's table.
+ */
+typedef struct ArcwayEntry {
+  /**
+   * The curve's parameter there.
+   */
+  double t;
+  /**
+   * The distance from the start.
+   */
+  double distance;
+} ArcwayEntry;
+
+/**
+ * The call succeeded.
+ */
+#define ARCWAY_STATUS_OK 0
+
+/**
+ * A required pointer was null.
+ */
+#define ARCWAY_STATUS_NULL_POINTER 1
+
+/**
+ * A count, size, stride, enum value or number was outside its range.
+ */
+#define ARCWAY_STATUS_INVALID_ARGUMENT 2
+
+/**
+ * A number was NaN or infinite.
+ */
+#define ARCWAY_STATUS_NOT_FINITE 3
+
+/**
+ * The input is past one of the stated limits.
+ */
+#define ARCWAY_STATUS_LIMIT_EXCEEDED 4
+
+/**
+ * The tolerance that was asked for cannot be met.
+ */
+#define ARCWAY_STATUS_TOLERANCE_UNMET 5
+
+/**
+ * The caller's buffer cannot hold the result.
+ */
+#define ARCWAY_STATUS_BUFFER_TOO_SMALL 6
+
+/**
+ * Saved bytes are damaged, or are not what was asked for.
+ */
+#define ARCWAY_STATUS_INVALID_DATA 7
+
+/**
+ * Saved bytes come from a newer version of the format.
+ */
+#define ARCWAY_STATUS_NEWER_VERSION 8
+
+/**
+ * A slot no longer holds the version that was edited.
+ */
+#define ARCWAY_STATUS_CONFLICT 9
+
+/**
+ * No motion satisfies the limits that were given.
+ */
+#define ARCWAY_STATUS_INFEASIBLE 10
+
+/**
+ * The memory for a table could not be had.
+ */
+#define ARCWAY_STATUS_OUT_OF_MEMORY 11
+
+/**
+ * A fault in arcway itself. Please report it.
+ */
+#define ARCWAY_STATUS_INTERNAL 12
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+/**
+ * This thread's last failure, in words. Never null; valid until the thread's next failing call.
+ */
+const char *arcway_last_error(void);
+
+/**
+ * The leg that swings sideways: offset = normalize(up x (to - from)). With up = +Z that is the
+ * plane's normal. A leg along `up`, or of no length, gets a fixed perpendicular.
+ */
+ArcwayStatus arcway_leg_sideways(const struct ArcwayVec3 *from,
+                                 const struct ArcwayVec3 *to,
+                                 const struct ArcwayVec3 *up,
+                                 struct ArcwayLeg *out);
+
+/**
+ * The straight line: k = 0.
+ */
+ArcwayStatus arcway_trajectory_linear(struct ArcwayTrajectory **out);
+
+/**
+ * k = amplitude sin(2 pi waves t), times sin(pi t) if `enveloped`, plus arch sin(pi t). Where
+ * that does not end at zero, t k(1) is subtracted. Fails beyond 10,000 waves.
+ */
+ArcwayStatus arcway_trajectory_sine(double waves,
+                                    double amplitude,
+                                    uint32_t enveloped,
+                                    double arch,
+                                    struct ArcwayTrajectory **out);
+
+/**
+ * The polynomial with up to 64 `coefficients` a2..an; a0 = 0 and a1 = -(a2 + ... + an).
+ */
+ArcwayStatus arcway_trajectory_polynomial(const double *coefficients,
+                                          size_t count,
+                                          struct ArcwayTrajectory **out);
+
+/**
+ * Catmull-Rom through `offsets[i]` at t = (i + 1) / (count + 1), and through 0 at each end, where
+ * it mirrors its neighbour. The easiest kind to shape by eye.
+ */
+ArcwayStatus arcway_trajectory_spline(const double *offsets,
+                                      size_t count,
+                                      struct ArcwayTrajectory **out);
+
+/**
+ * A spline through `count` offsets drawn evenly from -amplitude..amplitude. A seed gives the same
+ * offsets on every machine.
+ */
+ArcwayStatus arcway_trajectory_random_spline(uint64_t seed,
+                                             size_t count,
+                                             double amplitude,
+                                             struct ArcwayTrajectory **out);
+
+/**
+ * A trajectory from an `ARCWAY_TRAJECTORY_KIND_*` and its parameters, as they are read back.
+ */
+ArcwayStatus arcway_trajectory_new(uint32_t kind,
+                                   const double *parameters,
+                                   size_t count,
+                                   struct ArcwayTrajectory **out);
+
+/**
+ * Its `ARCWAY_TRAJECTORY_KIND_*`.
+ */
+ArcwayStatus arcway_trajectory_kind(const struct ArcwayTrajectory *trajectory, uint32_t *kind);
+
+/**
+ * The numbers that define it. `*total` is how many there are; the first `capacity` are written.
+ */
+ArcwayStatus arcway_trajectory_parameters(const struct ArcwayTrajectory *trajectory,
+                                          double *out,
+                                          size_t capacity,
+                                          size_t *total);
+
+/**
+ * The place on `leg` at t: exactly `from` at 0 and `to` at 1. The leg may change between calls.
+ */
+ArcwayStatus arcway_trajectory_position(const struct ArcwayTrajectory *trajectory,
+                                        const struct ArcwayLeg *leg,
+                                        double t,
+                                        struct ArcwayVec3 *out);
+
+/**
+ * The derivative of position by t. Divide it by the flight's duration for a velocity in time.
+ */
+ArcwayStatus arcway_trajectory_velocity(const struct ArcwayTrajectory *trajectory,
+                                        const struct ArcwayLeg *leg,
+                                        double t,
+                                        struct ArcwayVec3 *out);
+
+/**
+ * The position on each leg at its own time, relative to `origin` (null: zero), written `stride`
+ * bytes apart in an `ARCWAY_FORMAT_*`. A bad leg or time spoils no other item: all are written,
+ * and the failure names the first.
+ */
+ArcwayStatus arcway_trajectory_positions(const struct ArcwayTrajectory *trajectory,
+                                         const struct ArcwayLeg *legs,
+                                         const double *times,
+                                         size_t count,
+                                         const struct ArcwayVec3 *origin,
+                                         uint32_t format,
+                                         void *out,
+                                         size_t stride);
+
+/**
+ * The velocity on each leg at its own time, written as by `arcway_trajectory_positions`.
+ */
+ArcwayStatus arcway_trajectory_velocities(const struct ArcwayTrajectory *trajectory,
+                                          const struct ArcwayLeg *legs,
+                                          const double *times,
+                                          size_t count,
+                                          uint32_t format,
+                                          void *out,
+                                          size_t stride);
+
+/**
+ * Adds an owner, who must release it too.
+ */
+void arcway_trajectory_retain(struct ArcwayTrajectory *trajectory);
+
+/**
+ * Gives up one owner's hold. The last one frees it.
+ */
+void arcway_trajectory_release(struct ArcwayTrajectory *trajectory);
+
+/**
+ * n cubic segments: 3n + 1 points, or 3n if closed.
+ */
+ArcwayStatus arcway_curve_bezier(const struct ArcwayVec3 *points,
+                                 size_t count,
+                                 uint32_t closed,
+                                 struct ArcwayCurve **out);
+
+/**
+ * Passes through every one of at least two points. `alpha`: 0 uniform, 0.5 centripetal,
+ * 1 chordal. An open end mirrors its neighbour. A repeated point adds an empty segment and does
+ * not change the shape.
+ */
+ArcwayStatus arcway_curve_catmull_rom(const struct ArcwayVec3 *points,
+                                      size_t count,
+                                      uint32_t closed,
+                                      double alpha,
+                                      struct ArcwayCurve **out);
+
+/**
+ * Passes through every one of at least two points, with the given derivatives by t on arriving
+ * and on leaving. Pass one array for both to keep the curve smooth.
+ */
+ArcwayStatus arcway_curve_hermite(const struct ArcwayVec3 *points,
+                                  const struct ArcwayVec3 *arrive,
+                                  const struct ArcwayVec3 *leave,
+                                  size_t count,
+                                  uint32_t closed,
+                                  struct ArcwayCurve **out);
+
+/**
+ * Straight lines through at least two points.
+ */
+ArcwayStatus arcway_curve_polyline(const struct ArcwayVec3 *points,
+                                   size_t count,
+                                   uint32_t closed,
+                                   struct ArcwayCurve **out);
+
+/**
+ * A trajectory on a leg: one segment, with the trajectory's own t.
+ */
+ArcwayStatus arcway_curve_trajectory(const struct ArcwayTrajectory *trajectory,
+                                     const struct ArcwayLeg *leg,
+                                     struct ArcwayCurve **out);
+
+/**
+ * A curve from an `ARCWAY_CURVE_KIND_*`, its points and its parameter, as they are read back.
+ */
+ArcwayStatus arcway_curve_new(uint32_t kind,
+                              const struct ArcwayVec3 *points,
+                              size_t count,
+                              uint32_t closed,
+                              double parameter,
+                              struct ArcwayCurve **out);
+
+/**
+ * Its kind, number of segments and parameter, and whether it is closed.
+ */
+ArcwayStatus arcway_curve_info(const struct ArcwayCurve *curve, struct ArcwayCurveInfo *out);
+
+/**
+ * Its control points. `*total` is how many there are; the first `capacity` are written.
+ */
+ArcwayStatus arcway_curve_points(const struct ArcwayCurve *curve,
+                                 struct ArcwayVec3 *out,
+                                 size_t capacity,
+                                 size_t *total);
+
+/**
+ * The trajectory that the curve was made from. Fails for any other kind of curve.
+ */
+ArcwayStatus arcway_curve_source_trajectory(const struct ArcwayCurve *curve,
+                                            struct ArcwayTrajectory **out);
+
+/**
+ * The point at t. Outside its range an open curve clamps and a closed one wraps.
+ */
+ArcwayStatus arcway_curve_position(const struct ArcwayCurve *curve,
+                                   double t,
+                                   struct ArcwayVec3 *out);
+
+/**
+ * The first derivative by t. At a knot it is that of the segment that starts there.
+ */
+ArcwayStatus arcway_curve_derivative(const struct ArcwayCurve *curve,
+                                     double t,
+                                     struct ArcwayVec3 *out);
+
+/**
+ * The second derivative by t.
+ */
+ArcwayStatus arcway_curve_second_derivative(const struct ArcwayCurve *curve,
+                                            double t,
+                                            struct ArcwayVec3 *out);
+
+/**
+ * Adds an owner, who must release it too.
+ */
+void arcway_curve_retain(struct ArcwayCurve *curve);
+
+/**
+ * Gives up one owner's hold. The last one frees it.
+ */
+void arcway_curve_release(struct ArcwayCurve *curve);
+
+/**
+ * Builds the table for `curve`. Fails if a tolerance was set and cannot be met; with the default,
+ * every curve bakes.
+ */
+ArcwayStatus arcway_path_bake(const struct ArcwayCurve *curve,
+                              const struct ArcwayBakeOptions *options,
+                              struct ArcwayPath **out);
+
+/**
+ * Adds an owner, who must release it too.
+ */
+void arcway_path_retain(struct ArcwayPath *path);
+
+/**
+ * Gives up one owner's hold. The last one frees it.
+ */
+void arcway_path_release(struct ArcwayPath *path);
+
+/**
+ * The distance from start to end, or of one lap. Null gives 0.
+ */
+double arcway_path_length(const struct ArcwayPath *path);
+
+/**
+ * Its error bound, size and content version.
+ */
+ArcwayStatus arcway_path_report(const struct ArcwayPath *path, struct ArcwayPathReport *out);
+
+/**
+ * The curve that it was baked from.
+ */
+ArcwayStatus arcway_path_curve(const struct ArcwayPath *path, struct ArcwayCurve **out);
+
+/**
+ * The options that it was baked with.
+ */
+ArcwayStatus arcway_path_options(const struct ArcwayPath *path, struct ArcwayBakeOptions *out);
+
+/**
+ * The point at `distance`. In every query by distance, outside 0..length an open path clamps and
+ * a closed one wraps; a distance that is not finite fails, and gives the start or an end.
+ */
+ArcwayStatus arcway_path_position(const struct ArcwayPath *path,
+                                  double distance,
+                                  struct ArcwayVec3 *out);
+
+/**
+ * The unit tangent at `distance`. At a corner it is the one leaving; with no length it is +X.
+ */
+ArcwayStatus arcway_path_tangent(const struct ArcwayPath *path,
+                                 double distance,
+                                 struct ArcwayVec3 *out);
+
+/**
+ * The curve's t at `distance`. It never decreases along the path.
+ */
+ArcwayStatus arcway_path_parameter(const struct ArcwayPath *path, double distance, double *t);
+
+/**
+ * The distance at the curve's t, which clamps or wraps as a distance does.
+ */
+ArcwayStatus arcway_path_distance(const struct ArcwayPath *path, double t, double *distance);
+
+/**
+ * Writes three floats for each distance, `stride` bytes apart, relative to `origin` (null: zero).
+ * In every batch, a distance that is not finite spoils no other item: all are written, and the
+ * failure names the first.
+ */
+ArcwayStatus arcway_path_positions(const struct ArcwayPath *path,
+                                   const double *distances,
+                                   size_t count,
+                                   const struct ArcwayVec3 *origin,
+                                   float *out,
+                                   size_t stride);
+
+/**
+ * As `arcway_path_positions`, in any `ARCWAY_FORMAT_*`.
+ */
+ArcwayStatus arcway_path_positions_as(const struct ArcwayPath *path,
+                                      const double *distances,
+                                      size_t count,
+                                      const struct ArcwayVec3 *origin,
+                                      uint32_t format,
+                                      void *out,
+                                      size_t stride);
+
+/**
+ * Writes the unit tangent at each distance, `stride` bytes apart, in an `ARCWAY_FORMAT_*`.
+ */
+ArcwayStatus arcway_path_tangents(const struct ArcwayPath *path,
+                                  const double *distances,
+                                  size_t count,
+                                  uint32_t format,
+                                  void *out,
+                                  size_t stride);
+
+/**
+ * Writes `count` points at equal distances, as `arcway_path_positions_as` does. An open path
+ * gives both its ends; a closed one does not repeat its start.
+ */
+ArcwayStatus arcway_path_even_points(const struct ArcwayPath *path,
+                                     size_t count,
+                                     const struct ArcwayVec3 *origin,
+                                     uint32_t format,
+                                     void *out,
+                                     size_t stride);
+
+/**
+ * The table's entries: one where each cell starts, and one at the end. `*total` is how many there
+ * are; the first `capacity` are written.
+ */
+ArcwayStatus arcway_path_entries(const struct ArcwayPath *path,
+                                 struct ArcwayEntry *out,
+                                 size_t capacity,
+                                 size_t *total);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* ARCWAY_H */

@@ -1,0 +1,170 @@
+//! One segment of any kind of curve: the only view of a curve that the table has.
+
+use glam::DVec3;
+
+use crate::math::{gain, unit};
+use crate::trajectory::Trajectory;
+
+/// A speed below this share of a segment's size is rounding, and its direction means nothing.
+pub(crate) const STILL: f64 = 1e-9;
+
+/// A piece of a curve, with its own t from 0 to 1. Equal segments bake to equal cells.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Segment<'a> {
+    pub start: DVec3,
+    pub end: DVec3,
+    pub form: Form<'a>,
+}
+
+/// The way from a segment's start to its end.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Form<'a> {
+    /// Straight, at an even pace.
+    Line,
+    /// The coefficients of t, t² and t³.
+    Cubic([DVec3; 3]),
+    /// A line plus `offset` k(t).
+    Swing { trajectory: &'a Trajectory, offset: DVec3 },
+}
+
+/// Which of the two tangents is meant at a point where the curve stops.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Side {
+    Leaving,
+    Arriving,
+}
+
+impl Segment<'_> {
+    /// The cubic with velocity `leave` at its start and `arrive` at its end.
+    #[inline(always)]
+    pub fn hermite(start: DVec3, end: DVec3, leave: DVec3, arrive: DVec3) -> Self {
+        let chord = end - start;
+        let terms = [leave, 3.0 * chord - 2.0 * leave - arrive, leave + arrive - 2.0 * chord];
+        Self { start, end, form: Form::Cubic(terms) }
+    }
+
+    /// Position relative to the start, then the first and second derivatives by t. What the
+    /// caller drops is not computed.
+    #[inline(always)]
+    pub fn derivatives(&self, t: f64) -> [DVec3; 3] {
+        let chord = self.end - self.start;
+        match self.form {
+            Form::Line => [chord * t, chord, DVec3::ZERO],
+            Form::Cubic([a, b, c]) => [
+                t * (a + t * (b + t * c)),
+                a + t * (2.0 * b + t * (3.0 * c)),
+                2.0 * b + t * (6.0 * c),
+            ],
+            Form::Swing { trajectory, offset } => {
+                let k = trajectory.derivatives(t);
+                [chord * t + offset * k[0], chord + offset * k[1], offset * k[2]]
+            }
+        }
+    }
+
+    /// Position relative to the start, which keeps its precision far from the origin.
+    #[inline]
+    pub fn offset(&self, t: f64) -> DVec3 {
+        self.derivatives(t)[0]
+    }
+
+    #[inline]
+    pub fn velocity(&self, t: f64) -> DVec3 {
+        self.derivatives(t)[1]
+    }
+
+    /// Calls `visit` with the velocity at each of `shares` of the way from `from` to `to`.
+    #[inline(always)]
+    pub fn for_each_velocity(
+        &self,
+        shares: &[f64],
+        from: f64,
+        to: f64,
+        mut visit: impl FnMut(usize, DVec3),
+    ) {
+        let places = shares.iter().map(|share| from + share * (to - from)).enumerate();
+        // Settling the form outside the loop lets the commonest one vectorise.
+        if let Form::Cubic(terms) = self.form {
+            let cubic = Segment { form: Form::Cubic(terms), ..*self };
+            places.for_each(|(index, t)| visit(index, cubic.derivatives(t)[1]));
+        } else {
+            places.for_each(|(index, t)| visit(index, self.velocity(t)));
+        }
+    }
+
+    /// Exactly the knot at either end.
+    #[inline]
+    pub fn position(&self, t: f64) -> DVec3 {
+        if t < 1.0 { self.start + self.offset(t) } else { self.end }
+    }
+
+    /// About the largest term that is summed to give a velocity: the scale of the segment's
+    /// rounding errors. It is zero only for a segment that is one point.
+    #[inline]
+    pub fn size(&self) -> f64 {
+        let chord = (self.end - self.start).abs();
+        let terms = match self.form {
+            Form::Line => chord,
+            Form::Cubic([a, b, c]) => a.abs() + 2.0 * b.abs() + 3.0 * c.abs(),
+            Form::Swing { trajectory, offset } => chord + offset.abs() * trajectory.steepness(),
+        };
+        terms.max_element()
+    }
+
+    /// A number of equal stretches of t, each smooth and with no more than one wiggle.
+    #[inline]
+    pub fn stretches(&self) -> usize {
+        match self.form {
+            Form::Line | Form::Cubic(_) => 1,
+            Form::Swing { trajectory, .. } => trajectory.stretches(),
+        }
+    }
+
+    /// The unit tangent. Where the curve stops, it is the limit from the given side. A segment
+    /// that is one point has none.
+    pub fn direction(&self, t: f64, side: Side) -> Option<DVec3> {
+        let (size, [_, velocity, acceleration]) = (self.size(), self.derivatives(t));
+        let gain = gain(size);
+        let exceeds = |vector: DVec3, share: f64| vector.abs().max_element() > share * size;
+        if exceeds(velocity, STILL) {
+            return unit(velocity);
+        }
+        let nearby = |power: i32| {
+            let step = libm::ldexp(if side == Side::Leaving { 1.0 } else { -1.0 }, power);
+            self.velocity((t + step).clamp(0.0, 1.0))
+        };
+        let moving = (-12..0).map(|power| nearby(2 * power)).find(|&near| exceeds(near, STILL));
+        let moving = moving.unwrap_or(velocity);
+        // The acceleration gives the limit exactly, but only a nearby velocity gives its sign.
+        let limit = match exceeds(acceleration, STILL.sqrt()) {
+            true => acceleration * (acceleration * gain).dot(moving * gain).signum(),
+            false => moving,
+        };
+        unit(limit).or_else(|| unit(self.end - self.start))
+    }
+
+    /// A local minimum of speed strictly between `from` and `to`, such as a cusp.
+    pub fn slow_point(&self, from: f64, to: f64) -> Option<f64> {
+        const PROBES: u32 = 16;
+        let gain = gain(self.size());
+        let slowing = |t: f64| {
+            let [_, velocity, acceleration] = self.derivatives(t);
+            (velocity * gain).dot(acceleration * gain) < 0.0
+        };
+        // The margin passes over a minimum that the stretch already ends on.
+        let margin = 1e-6 * (to - from);
+        let step = (to - from - 2.0 * margin) / f64::from(PROBES);
+        let mut probes = (0..=PROBES).map(|index| from + margin + step * f64::from(index));
+        let mut low = probes.find(|&t| slowing(t))?;
+        let mut high = probes.find(|&t| {
+            let still_slowing = slowing(t);
+            low = if still_slowing { t } else { low };
+            !still_slowing
+        })?;
+        while high - low > f64::EPSILON {
+            let middle = 0.5 * (low + high);
+            *(if slowing(middle) { &mut low } else { &mut high }) = middle;
+        }
+        (high < to).then_some(high)
+    }
+}

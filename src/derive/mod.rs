@@ -1,0 +1,1 @@
+//! New curves made from paths.

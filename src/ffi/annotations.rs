@@ -1,0 +1,1 @@
+//! Data attached to a curve.

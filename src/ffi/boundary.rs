@@ -1,0 +1,248 @@
+//! What every exported call does at the boundary: the panic guard, pointer checks and handles.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use glam::DVec3;
+
+use super::status::{ARCWAY_STATUS_OK, ArcwayStatus, record};
+use super::types::ArcwayVec3;
+use crate::error::{check_point, ensure, error};
+use crate::{Error, Result, Strided};
+
+/// Runs a call's body. No panic gets past it.
+#[inline(always)]
+pub(super) fn guard(body: impl FnOnce() -> Result<()>) -> ArcwayStatus {
+    match catch_unwind(AssertUnwindSafe(body)) {
+        Ok(Ok(())) => ARCWAY_STATUS_OK,
+        Ok(Err(error)) => record(error),
+        Err(panic) => record(internal(panic)),
+    }
+}
+
+#[cold]
+fn internal(panic: Box<dyn std::any::Any + Send>) -> Error {
+    let text = panic.downcast_ref::<String>().map(String::as_str);
+    error!(
+        Internal,
+        "a fault in arcway: {}",
+        text.or(panic.downcast_ref().copied()).unwrap_or("no message")
+    )
+}
+
+#[cold]
+pub(super) fn null(name: &str) -> Error {
+    error!(NullPointer, "{name} is null")
+}
+
+/// Runs a call that has one output, which gets the result or else zeros. It is written last, so
+/// it may share memory with an input.
+#[inline(always)]
+pub(super) unsafe fn answer<T: Zeroable>(
+    name: &str,
+    out: *mut T,
+    body: impl FnOnce() -> Result<T>,
+) -> ArcwayStatus {
+    if out.is_null() {
+        return record(null(name));
+    }
+    let status = guard(|| body().map(|value| unsafe { out.write_unaligned(value) }));
+    if status != ARCWAY_STATUS_OK {
+        unsafe { out.write_unaligned(T::zeroed()) };
+    }
+    status
+}
+
+/// An opaque C type. A pointer to one is an `Arc<Self::Target>`, as `Arc::into_raw` gives it.
+pub(super) trait Handle {
+    type Target;
+    /// The argument's usual name.
+    const NAME: &str;
+}
+
+/// Runs a call that makes a handle. `out` gets it, or else null.
+#[inline(always)]
+pub(super) unsafe fn create<H: Handle, T: Into<Arc<H::Target>>>(
+    out: *mut *mut H,
+    body: impl FnOnce() -> Result<T>,
+) -> ArcwayStatus {
+    unsafe { answer("out", out, || Ok(Arc::into_raw(body()?.into()).cast::<H>().cast_mut())) }
+}
+
+#[inline(always)]
+pub(super) unsafe fn borrow<'a, H: Handle>(handle: *const H) -> Result<&'a H::Target> {
+    unsafe { input(H::NAME, handle.cast()) }
+}
+
+#[inline(always)]
+pub(super) unsafe fn retain<H: Handle>(handle: *const H) {
+    if !handle.is_null() {
+        unsafe { Arc::increment_strong_count(handle.cast::<H::Target>()) }
+    }
+}
+
+#[inline(always)]
+pub(super) unsafe fn release<H: Handle>(handle: *mut H) {
+    if !handle.is_null() {
+        unsafe { Arc::decrement_strong_count(handle.cast::<H::Target>()) }
+    }
+}
+
+#[inline(always)]
+pub(super) unsafe fn input<'a, T>(name: &str, pointer: *const T) -> Result<&'a T> {
+    unsafe { pointer.as_ref() }.ok_or_else(|| null(name))
+}
+
+/// A required vector, checked to be finite and not too large.
+#[inline(always)]
+pub(super) unsafe fn point(name: &str, pointer: *const ArcwayVec3) -> Result<DVec3> {
+    let point = DVec3::from(*unsafe { input(name, pointer) }?);
+    check_point(name, point).map(|()| point)
+}
+
+/// A vector for which null means zero.
+#[inline(always)]
+pub(super) unsafe fn origin(pointer: *const ArcwayVec3) -> DVec3 {
+    unsafe { pointer.as_ref() }.map_or(DVec3::ZERO, |&origin| origin.into())
+}
+
+#[inline(always)]
+fn check_array<T>(name: &str, pointer: *const T, count: usize, stride: usize) -> Result<()> {
+    ensure!(!pointer.is_null(), NullPointer, "{name} is null, but count is {count}");
+    let fits = count.checked_mul(stride).is_some_and(|bytes| bytes <= isize::MAX as usize);
+    ensure!(
+        fits,
+        LimitExceeded,
+        "count is {count}: {name} at a stride of {stride} would not fit in memory"
+    );
+    ensure!(pointer.is_aligned(), InvalidArgument, "{name} is not aligned for its type");
+    Ok(())
+}
+
+/// The caller's array, which may be null if it is empty.
+#[inline(always)]
+pub(super) unsafe fn array<'a, T>(name: &str, pointer: *const T, count: usize) -> Result<&'a [T]> {
+    if count == 0 {
+        return Ok(&[]);
+    }
+    check_array(name, pointer, count, size_of::<T>())?;
+    Ok(unsafe { std::slice::from_raw_parts(pointer, count) })
+}
+
+#[inline(always)]
+pub(super) unsafe fn points<'a>(
+    name: &str,
+    pointer: *const ArcwayVec3,
+    count: usize,
+) -> Result<&'a [DVec3]> {
+    unsafe { array(name, pointer.cast(), count) }
+}
+
+/// The caller's output array, with items `stride` bytes apart.
+#[inline(always)]
+pub(super) unsafe fn strided<'a, T: Pod>(
+    name: &str,
+    first: *mut u8,
+    stride: usize,
+    count: usize,
+) -> Result<Strided<'a, T>> {
+    if count > 0 {
+        let size = size_of::<T>();
+        ensure!(
+            stride >= size,
+            InvalidArgument,
+            "stride is {stride}, but each item of {name} takes {size} bytes"
+        );
+        check_array(name, first, count, stride)?;
+    }
+    Ok(unsafe { Strided::from_raw(first, stride, count) })
+}
+
+/// The caller's output array, with no gaps.
+#[inline(always)]
+pub(super) unsafe fn packed<'a, T: Pod>(
+    name: &str,
+    first: *mut T,
+    count: usize,
+) -> Result<Strided<'a, T>> {
+    unsafe { strided(name, first.cast(), size_of::<T>(), count) }
+}
+
+/// Runs `$body` with `$out` as a [`Strided`] of the type that `$format` names.
+macro_rules! with_format {
+    ($format:expr, $out:ident, $stride:expr, $count:expr, $body:expr) => {
+        $crate::ffi::boundary::with_format!(@ $format, $out, $stride, $count, $body;
+            ARCWAY_FORMAT_FLOAT3 Vec3, ARCWAY_FORMAT_FLOAT2 Vec2,
+            ARCWAY_FORMAT_DOUBLE3 DVec3, ARCWAY_FORMAT_DOUBLE2 DVec2)
+    };
+    (@ $format:expr, $out:ident, $stride:expr, $count:expr, $body:expr; $($name:ident $type:ident),+) => {
+        match $format {
+            $($crate::ffi::types::$name => {
+                let $out = $crate::ffi::boundary::strided::<glam::$type>("out", $out.cast(), $stride, $count)?;
+                $body
+            })+
+            unknown => Err($crate::error::error!(InvalidArgument, "format is {unknown}, which is not a known value")),
+        }
+    };
+}
+pub(super) use with_format;
+
+/// Runs a call that gives a list. `total` gets its length, and `out` the first `capacity` items.
+pub(super) unsafe fn list<T: Pod, Items: ExactSizeIterator<Item = T>>(
+    out: *mut T,
+    capacity: usize,
+    total: *mut usize,
+    body: impl FnOnce() -> Result<Items>,
+) -> ArcwayStatus {
+    unsafe {
+        answer("total", total, || {
+            let (items, mut out) = (body()?, packed("out", out, capacity)?);
+            let total = items.len();
+            items.take(capacity).enumerate().for_each(|(index, item)| out.set(index, item));
+            Ok(total)
+        })
+    }
+}
+
+/// The `size` that opens a struct which may gain fields.
+unsafe fn declared_size<T>(name: &str, pointer: *const T) -> Result<usize> {
+    let (size, own) = (unsafe { pointer.cast::<u32>().read_unaligned() } as usize, size_of::<T>());
+    ensure!(
+        (own..=1024).contains(&size) && size.is_multiple_of(align_of::<T>()),
+        InvalidArgument,
+        "{name}.size is {size}: set it to the struct's sizeof, {own}"
+    );
+    Ok(size)
+}
+
+/// An options struct, where null means all zeros. A caller built against a later header may pass
+/// a larger one, if it leaves the fields unknown here at their defaults.
+pub(super) unsafe fn options<T: Pod>(name: &str, pointer: *const T) -> Result<T> {
+    if pointer.is_null() {
+        return Ok(T::zeroed());
+    }
+    let bytes =
+        unsafe { std::slice::from_raw_parts(pointer.cast::<u8>(), declared_size(name, pointer)?) };
+    let (known, unknown) = bytes.split_at(size_of::<T>());
+    let size = bytes.len();
+    ensure!(
+        unknown.iter().all(|&byte| byte == 0),
+        InvalidArgument,
+        "{name}.size is {size}, and it sets fields that this version does not have"
+    );
+    Ok(bytemuck::pod_read_unaligned(known))
+}
+
+/// As [`answer`], for an output that opens with a `size`, which is left as the caller set it.
+pub(super) unsafe fn answer_sized<T: Pod>(
+    out: *mut T,
+    body: impl FnOnce() -> Result<T>,
+) -> ArcwayStatus {
+    let size = if out.is_null() { Err(null("out")) } else { unsafe { declared_size("out", out) } };
+    size.map_or_else(record, |size| unsafe {
+        let status = answer("out", out, body);
+        out.cast::<u32>().write_unaligned(size as u32);
+        status
+    })
+}

@@ -1,0 +1,180 @@
+//! Small numerical tools that give the same bits on every platform.
+
+use glam::DVec3;
+
+/// The largest coordinate, of either sign. The square of any distance then stays finite.
+pub const MAX_COORDINATE: f64 = 1e150;
+
+/// Whether every number is within [`MAX_COORDINATE`]. With no early exit, it vectorises.
+#[inline(always)]
+pub(crate) fn all_usable(numbers: &[f64]) -> bool {
+    numbers.iter().fold(true, |usable, number| usable & (number.abs() <= MAX_COORDINATE))
+}
+
+/// The smaller of two numbers, or `b` if either is NaN. Unlike `f64::min`, its choice between
+/// signed zeros does not depend on the platform.
+#[inline(always)]
+pub(crate) fn lesser(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
+
+/// The larger of two numbers, or `b` if either is NaN.
+#[inline(always)]
+pub(crate) fn greater(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}
+
+/// `value` held to `low..=high`. NaN gives `low`.
+#[inline(always)]
+pub(crate) fn held(value: f64, low: f64, high: f64) -> f64 {
+    lesser(greater(value, low), high)
+}
+
+/// `value` brought into `0..=end`, by wrapping or else by clamping. What cannot be placed, such
+/// as NaN, gives 0.
+#[inline(always)]
+pub(crate) fn within(value: f64, end: f64, wraps: bool) -> f64 {
+    if value >= 0.0 && value <= end { value } else { brought_within(value, end, wraps) }
+}
+
+#[inline]
+fn brought_within(value: f64, end: f64, wraps: bool) -> f64 {
+    held(if wraps { remainder(value, end) } else { value }, 0.0, end)
+}
+
+/// `value` modulo `period`, exactly as `f64::rem_euclid` gives it, but without its long division
+/// for up to 2^26 periods.
+#[inline(always)]
+fn remainder(value: f64, period: f64) -> f64 {
+    let periods = value / period;
+    let rest = if periods.abs() < f64::from(1 << 26) {
+        // Each half of the period has so few bits that its product with the count is exact.
+        let high = f64::from_bits(period.to_bits() & (u64::MAX << 26));
+        let whole = f64::from(periods as i32);
+        (value - whole * high) - whole * (period - high)
+    } else {
+        libm::fmod(value, period)
+    };
+    if rest < 0.0 { rest + period } else { rest }
+}
+
+/// The power of two that brings `size` into 1..2. Multiplying by it is exact, and keeps squares
+/// from overflowing or vanishing.
+#[inline(always)]
+pub(crate) fn gain(size: f64) -> f64 {
+    let exponent = ((size.to_bits() >> 52) & 0x7ff).clamp(1, 2045);
+    f64::from_bits((2046 - exponent) << 52)
+}
+
+/// The length of a vector of any scale.
+#[inline]
+pub(crate) fn norm(vector: DVec3) -> f64 {
+    let squared = vector.length_squared();
+    if squared > 1e-280 && squared < 1e280 {
+        return squared.sqrt();
+    }
+    let gain = gain(vector.abs().max_element());
+    (vector * gain).length() / gain
+}
+
+/// The direction of a vector of any scale, unless it is zero.
+#[inline]
+pub(crate) fn unit(vector: DVec3) -> Option<DVec3> {
+    let scaled = vector * gain(vector.abs().max_element());
+    let length = scaled.length();
+    (length > 0.0).then(|| scaled / length)
+}
+
+/// A fixed unit vector at right angles to the unit vector `direction`.
+pub(crate) fn perpendicular(direction: DVec3) -> DVec3 {
+    let axis = if direction.x.abs() < 0.9 { DVec3::X } else { DVec3::Z };
+    axis.reject_from_normalized(direction).normalize()
+}
+
+/// sin(πx) for |x| < 2^51: exactly zero at whole numbers, and free of branches so that loops over
+/// it vectorise, which `libm::sin` does not.
+#[inline(always)]
+pub(crate) fn sin_pi(x: f64) -> f64 {
+    // The Taylor series to r^21, whose next term is below 2e-18 for |r| <= 1/2.
+    const SERIES: [f64; 11] = {
+        use std::f64::consts::PI;
+        let mut terms = [PI; 11];
+        let mut k = 1;
+        while k < terms.len() {
+            terms[k] = -terms[k - 1] * PI * PI / (2 * k * (2 * k + 1)) as f64;
+            k += 1;
+        }
+        terms
+    };
+    // Adding this rounds to a whole number and leaves its parity in the lowest bit.
+    const ROUNDER: f64 = (3u64 << 51) as f64;
+    let shifted = x + ROUNDER;
+    let r = x - (shifted - ROUNDER);
+    let square = r * r;
+    let series = SERIES[..10].iter().rev().fold(SERIES[10], |sum, term| sum * square + term);
+    f64::from_bits((r * series).to_bits() ^ (shifted.to_bits() << 63))
+}
+
+/// cos(πx), as [`sin_pi`].
+#[inline(always)]
+pub(crate) fn cos_pi(x: f64) -> f64 {
+    sin_pi(x + 0.5)
+}
+
+/// A running sum that keeps what each addition rounds away (Knuth's two-sum).
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Sum {
+    rounded: f64,
+    lost: f64,
+}
+
+impl Sum {
+    #[inline(always)]
+    pub fn add(&mut self, term: f64) {
+        let rounded = self.rounded + term;
+        let kept = rounded - self.rounded;
+        self.lost += (self.rounded - (rounded - kept)) + (term - kept);
+        self.rounded = rounded;
+    }
+
+    #[inline(always)]
+    pub fn value(self) -> f64 {
+        self.rounded + self.lost
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sin_pi_matches_the_sine_and_is_zero_at_whole_numbers() {
+        for step in -2000..=2000 {
+            let x = f64::from(step) / 997.0;
+            assert!((sin_pi(x) - (std::f64::consts::PI * x).sin()).abs() < 1.5e-15, "{x}");
+            assert_eq!(sin_pi(f64::from(step)), 0.0);
+        }
+    }
+
+    #[test]
+    fn remainder_is_the_exact_one() {
+        for period in [0.1, 3.0, 5790.202_345_678, 1e-9] {
+            for laps in [-1e9, -777.0, -1.0, -0.3, 1.0, 2.5, 3.0, 12_345.678, 6e7, 1e15] {
+                let value: f64 = laps * period;
+                for value in [value.next_down(), value, value.next_up()] {
+                    assert_eq!(remainder(value, period), value.rem_euclid(period), "{value}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn norm_and_unit_hold_at_any_scale() {
+        for scale in [1e-300, 1e-160, 1.0, 1e160, 1e300] {
+            let vector = DVec3::new(3.0, 0.0, -4.0) * scale;
+            assert!((norm(vector) / scale - 5.0).abs() < 1e-14);
+            assert!(unit(vector).unwrap().distance(DVec3::new(0.6, 0.0, -0.8)) < 1e-15);
+        }
+        assert_eq!(unit(DVec3::ZERO), None);
+    }
+}

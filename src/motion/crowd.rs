@@ -1,0 +1,1 @@
+//! Many followers in one call.

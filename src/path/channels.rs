@@ -1,0 +1,18 @@
+//! Channels and stored markers, by distance.
+
+use crate::curve::Curve;
+use crate::error::Result;
+use crate::table::Table;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Channels;
+
+impl Channels {
+    pub fn new(_curve: &Curve, _table: &Table) -> Result<Self> {
+        Ok(Self)
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        0
+    }
+}

@@ -1,0 +1,1 @@
+//! Rebaking after an edit.

@@ -1,0 +1,60 @@
+//! How a path is baked.
+
+use glam::DVec3;
+
+use crate::error::{Result, check_finite, check_point, ensure, numbered};
+
+/// How a path chooses its up vector.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum FrameMode {
+    /// Level and head up, for cars and cameras.
+    #[default]
+    Upright = 0,
+    /// With the least twist, for coasters and loops.
+    Transported = 1,
+    /// From the up vector at each knot, in the curve's annotations.
+    Authored = 2,
+}
+
+numbered!(FrameMode, "frame_mode", [Upright, Transported, Authored]);
+
+/// How a path is baked. The default suits any curve.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BakeOptions {
+    /// The largest position error, in the points' unit. Without one, each segment is fitted to a
+    /// millionth of its length, or as closely as doubles allow there.
+    pub tolerance: Option<f64>,
+    /// Above zero, builds the classic table with this many equal-t chords a segment.
+    pub chords: u32,
+    /// The world's up, of any length. The default is +Y.
+    pub up: DVec3,
+    /// How frames choose their up vector.
+    pub frame_mode: FrameMode,
+}
+
+impl Default for BakeOptions {
+    fn default() -> Self {
+        Self { tolerance: None, chords: 0, up: DVec3::Y, frame_mode: FrameMode::Upright }
+    }
+}
+
+impl BakeOptions {
+    /// The defaults, with a tolerance.
+    pub fn with_tolerance(tolerance: f64) -> Self {
+        Self { tolerance: Some(tolerance), ..Self::default() }
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        if let Some(tolerance) = self.tolerance {
+            check_finite("tolerance", tolerance)?;
+            ensure!(
+                tolerance > 0.0,
+                InvalidArgument,
+                "tolerance is {tolerance}, but must be above 0"
+            );
+        }
+        check_point("up", self.up)?;
+        ensure!(self.up != DVec3::ZERO, InvalidArgument, "up has no length");
+        Ok(())
+    }
+}

@@ -1,0 +1,1 @@
+//! The current path of something that is being edited.

@@ -1,0 +1,92 @@
+//! Where a batch writes: a slice, or one field of each item of a larger array.
+
+use std::marker::PhantomData;
+
+use bytemuck::Pod;
+use glam::{DVec2, DVec3, Vec2, Vec3};
+
+use crate::error::{Result, ensure};
+
+/// The output of a batch: items of type `T` a fixed number of bytes apart. Any `&mut [T]`,
+/// `&mut [T; N]` or `&mut Vec<T>` converts to it.
+#[derive(Debug)]
+pub struct Strided<'a, T> {
+    first: *mut u8,
+    stride: usize,
+    len: usize,
+    borrow: PhantomData<&'a mut [T]>,
+}
+
+impl<'a, T: Pod> Strided<'a, T> {
+    /// The field that starts `offset` bytes into each of `items`, such as a vertex's position.
+    pub fn field<Item: Pod>(items: &'a mut [Item], offset: usize) -> Result<Self> {
+        let (size, stride) = (size_of::<T>(), size_of::<Item>());
+        ensure!(
+            offset.saturating_add(size) <= stride,
+            InvalidArgument,
+            "offset {offset} leaves no room for {size} bytes in an item of {stride}"
+        );
+        let first = items.as_mut_ptr().cast::<u8>().wrapping_add(offset);
+        Ok(Self { first, stride, len: items.len(), borrow: PhantomData })
+    }
+
+    /// # Safety
+    /// For `'a`, each of the `len` items must be writable. They need no alignment.
+    pub(crate) unsafe fn from_raw(first: *mut u8, stride: usize, len: usize) -> Self {
+        Self { first, stride, len, borrow: PhantomData }
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Splits off the first `count` items. Setting those in a loop to `count` needs no check.
+    #[inline(always)]
+    pub(crate) fn take_front(&mut self, count: usize) -> Self {
+        assert!(count <= self.len);
+        let front = Self { len: count, ..*self };
+        self.first = self.first.wrapping_add(count * self.stride);
+        self.len -= count;
+        front
+    }
+
+    #[inline(always)]
+    pub(crate) fn set(&mut self, index: usize, value: T) {
+        assert!(index < self.len);
+        // SAFETY: every constructor makes each of the `len` items writable.
+        unsafe { self.first.add(index * self.stride).cast::<T>().write_unaligned(value) }
+    }
+}
+
+impl<'a, T: Pod, Items: AsMut<[T]> + ?Sized> From<&'a mut Items> for Strided<'a, T> {
+    fn from(items: &'a mut Items) -> Self {
+        let items = items.as_mut();
+        let (first, len) = (items.as_mut_ptr().cast(), items.len());
+        Self { first, stride: size_of::<T>(), len, borrow: PhantomData }
+    }
+}
+
+/// A type that a batch can write a vector as: floats or doubles, with three components or two.
+pub trait Point: Pod {
+    /// Rounds or drops what the type cannot hold.
+    fn from_exact(vector: DVec3) -> Self;
+}
+
+macro_rules! points {
+    ($($point:ty: $convert:expr;)+) => {$(
+        impl Point for $point {
+            #[inline(always)]
+            fn from_exact(vector: DVec3) -> Self {
+                $convert(vector)
+            }
+        }
+    )+};
+}
+
+points! {
+    DVec3: DVec3::from;
+    DVec2: DVec3::truncate;
+    Vec3: DVec3::as_vec3;
+    Vec2: |vector: DVec3| vector.truncate().as_vec2();
+}

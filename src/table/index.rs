@@ -1,0 +1,88 @@
+//! From a distance to its cell, by equal buckets of distance.
+
+/// With this many buckets to a cell, few hold more than one boundary.
+const BUCKETS_PER_CELL: usize = 3;
+
+/// Where each cell starts, and a way to find the one that holds a distance.
+#[derive(Clone, Debug)]
+pub(crate) struct Index {
+    /// Each cell's start, then the length, then two infinities that stop any search.
+    starts: Box<[f64]>,
+    /// For each bucket, the last cell that starts in an earlier one.
+    buckets: Box<[u32]>,
+    buckets_per_unit: f64,
+    length: f64,
+}
+
+impl Index {
+    /// `starts` begins at +0, never descends, and ends with the finite length.
+    pub fn new(mut starts: Vec<f64>) -> Self {
+        let length = starts[starts.len() - 1];
+        let count = BUCKETS_PER_CELL * (starts.len() - 1);
+        let buckets_per_unit =
+            Some(count as f64 / length).filter(|rate| rate.is_finite()).unwrap_or(0.0);
+        assert!(length >= 0.0 && length.is_finite() && count < i32::MAX as usize);
+
+        let mut buckets = vec![0u32; count + 2].into_boxed_slice();
+        for (cell, start) in (1..).zip(&starts[1..]) {
+            buckets[(start * buckets_per_unit) as u32 as usize + 1] = cell;
+        }
+        let mut cell = 0;
+        for bucket in &mut buckets {
+            cell = cell.max(*bucket);
+            *bucket = cell;
+        }
+        starts.extend([f64::INFINITY; 2]);
+        Self { starts: starts.into(), buckets, buckets_per_unit, length }
+    }
+
+    #[inline(always)]
+    pub fn length(&self) -> f64 {
+        self.length
+    }
+
+    /// Each cell's start, then the length.
+    #[inline(always)]
+    pub fn starts(&self) -> &[f64] {
+        &self.starts[..self.starts.len() - 2]
+    }
+
+    /// Whether `distance` is in +0..=length. Such numbers are ordered as their bits are.
+    #[inline(always)]
+    pub fn covers(&self, distance: f64) -> bool {
+        distance.to_bits() <= self.length.to_bits()
+    }
+
+    /// The last entry of [`Self::starts`] that is not past `distance`, and how far it is past it.
+    ///
+    /// # Safety
+    /// [`Self::covers`] must hold for `distance`.
+    #[inline(always)]
+    pub unsafe fn find(&self, distance: f64) -> (usize, f64) {
+        // SAFETY: a covered distance falls in bucket `count` at most. Buckets hold places in
+        // `starts` that are followed by at least two more entries.
+        unsafe {
+            let bucket = (distance * self.buckets_per_unit).to_int_unchecked::<isize>() as usize;
+            let passed =
+                |cell: usize| self.starts.get_unchecked(cell).to_bits() <= distance.to_bits();
+            let first = *self.buckets.get_unchecked(bucket) as usize;
+            let cell = match passed(first + 2) {
+                false => first + usize::from(passed(first + 1)),
+                true => self.search(bucket, distance),
+            };
+            (cell, distance - self.starts.get_unchecked(cell))
+        }
+    }
+
+    /// Cells crowd near cusps, and beside one huge segment.
+    #[cold]
+    #[inline(always)]
+    fn search(&self, bucket: usize, distance: f64) -> usize {
+        let (first, last) = (self.buckets[bucket] as usize, self.buckets[bucket + 1] as usize);
+        first + self.starts[first + 1..=last].partition_point(|&start| start <= distance)
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        size_of_val(&*self.starts) + size_of_val(&*self.buckets)
+    }
+}

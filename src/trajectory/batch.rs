@@ -1,0 +1,96 @@
+//! Many flights of one trajectory in one call.
+
+use fearless_simd::{Level, dispatch};
+use glam::DVec3;
+
+use super::{Leg, Polynomial, Sine, Spline, Swing, Trajectory, TrajectoryKind, with_swing};
+use crate::error::{Item, Result, check_all_finite, check_count, check_point};
+use crate::math::{all_usable, held};
+use crate::strided::{Point, Strided};
+
+const BLOCK: usize = 64;
+
+impl Trajectory {
+    /// [`Self::position`] for each leg at its own time, relative to `origin`.
+    ///
+    /// Every item is written. A time that is not finite is held to 0..=1 (NaN to 0), a leg that
+    /// is not finite gives zero, and the error names the first of either.
+    pub fn positions<'a, P: Point>(
+        &self,
+        legs: &[Leg],
+        times: &[f64],
+        origin: DVec3,
+        out: impl Into<Strided<'a, P>>,
+    ) -> Result<()> {
+        check_point("origin", origin)?;
+        self.fly::<0, P>(legs, times, out.into(), |leg, t, k| leg.position(t, k) - origin)
+    }
+
+    /// [`Self::velocity`] for each leg at its own time. Bad items are as in [`Self::positions`].
+    pub fn velocities<'a, P: Point>(
+        &self,
+        legs: &[Leg],
+        times: &[f64],
+        out: impl Into<Strided<'a, P>>,
+    ) -> Result<()> {
+        self.fly::<1, P>(legs, times, out.into(), |leg, _, slope| leg.velocity(slope))
+    }
+
+    fn fly<const ORDER: usize, P: Point>(
+        &self,
+        legs: &[Leg],
+        times: &[f64],
+        mut out: Strided<P>,
+        place: impl Fn(&Leg, f64, f64) -> DVec3,
+    ) -> Result<()> {
+        check_count("times", times.len(), legs.len())?;
+        check_count("out", out.len(), legs.len())?;
+        let (mut block, mut all_sound) =
+            (Block { times: [0.0; BLOCK], swings: [0.0; BLOCK] }, true);
+        for (legs, times) in legs.chunks(BLOCK).zip(times.chunks(BLOCK)) {
+            let sound = block.fill::<ORDER>(self, legs, times);
+            all_sound &= sound;
+            let mut out = out.take_front(legs.len());
+            for (index, leg) in legs.iter().enumerate() {
+                let vector = match sound || leg.is_usable() {
+                    true => place(leg, block.times[index], block.swings[index]),
+                    false => DVec3::ZERO,
+                };
+                out.set(index, P::from_exact(vector));
+            }
+        }
+        if all_sound {
+            return Ok(());
+        }
+        check_all_finite("times", times)?;
+        legs.iter().enumerate().try_for_each(|(index, leg)| leg.check(Item("legs", index)))
+    }
+}
+
+/// Times held to 0..=1, and one derivative of k at each.
+struct Block {
+    times: [f64; BLOCK],
+    swings: [f64; BLOCK],
+}
+
+impl Block {
+    /// Returns whether every leg and time is sound.
+    fn fill<const ORDER: usize>(
+        &mut self,
+        trajectory: &Trajectory,
+        legs: &[Leg],
+        times: &[f64],
+    ) -> bool {
+        dispatch!(Level::new(), _ => {
+            let mut sound = true;
+            with_swing!(trajectory, swing => {
+                for ((&time, t), k) in times.iter().zip(&mut self.times).zip(&mut self.swings) {
+                    sound &= time.is_finite();
+                    *t = held(time, 0.0, 1.0);
+                    *k = swing.derivatives(*t)[ORDER];
+                }
+            });
+            sound & all_usable(bytemuck::cast_slice(legs))
+        })
+    }
+}

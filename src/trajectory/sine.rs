@@ -1,0 +1,70 @@
+//! A sine wave, with an optional envelope and arch.
+
+use std::f64::consts::PI;
+
+use super::{MAX_WAVES, Swing};
+use crate::error::{Result, check_count, check_number, ensure};
+use crate::math::{cos_pi, sin_pi};
+
+pub(super) struct Sine {
+    half_waves: f64,
+    amplitude: f64,
+    enveloped: bool,
+    arch: f64,
+    /// Where the wave alone would end.
+    end: f64,
+}
+
+impl Sine {
+    pub fn check(parameters: &[f64]) -> Result<()> {
+        check_count("parameters", parameters.len(), 4)?;
+        let names = ["waves", "amplitude", "enveloped", "arch"];
+        names.iter().zip(parameters).try_for_each(|(name, &value)| check_number(name, value))?;
+        let (waves, enveloped) = (parameters[0], parameters[2]);
+        ensure!(
+            waves.abs() <= MAX_WAVES,
+            LimitExceeded,
+            "waves is {waves:e}, past the limit of {MAX_WAVES}"
+        );
+        ensure!(enveloped == 0.0 || enveloped == 1.0, InvalidArgument, "enveloped is not 0 or 1");
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn new(parameters: &[f64]) -> Self {
+        let (half_waves, amplitude) = (2.0 * parameters[0], parameters[1]);
+        let enveloped = parameters[2] != 0.0;
+        let ends_at_zero = enveloped || half_waves == f64::from(half_waves as i32);
+        let end = if ends_at_zero { 0.0 } else { amplitude * sin_pi(half_waves) };
+        Self { half_waves, amplitude, enveloped, arch: parameters[3], end }
+    }
+}
+
+impl Swing for Sine {
+    #[inline(always)]
+    fn derivatives(&self, t: f64) -> [f64; 3] {
+        let sine = |half_waves: f64, amplitude: f64| {
+            let rate = PI * half_waves;
+            let value = amplitude * sin_pi(half_waves * t);
+            [value, amplitude * rate * cos_pi(half_waves * t), -rate * rate * value]
+        };
+        let (wave, hump) = (sine(self.half_waves, self.amplitude), sine(1.0, 1.0));
+        let envelope = if self.enveloped { hump } else { [1.0, 0.0, 0.0] };
+        [
+            wave[0] * envelope[0] + self.arch * hump[0] - self.end * t,
+            wave[1] * envelope[0] + wave[0] * envelope[1] + self.arch * hump[1] - self.end,
+            wave[2] * envelope[0]
+                + 2.0 * wave[1] * envelope[1]
+                + wave[0] * envelope[2]
+                + self.arch * hump[2],
+        ]
+    }
+
+    fn steepness(&self) -> f64 {
+        PI * (self.amplitude.abs() * (self.half_waves.abs() + 1.0) + self.arch.abs())
+    }
+
+    fn stretches(&self) -> usize {
+        (2.0 * self.half_waves.abs()) as usize + 2
+    }
+}
