@@ -18,7 +18,7 @@ pub(crate) use builder::{Reuse, bake};
 pub(crate) use cell::Cell;
 pub use chords::MAX_CHORDS;
 pub(crate) use chords::bake_chords;
-use index::Index;
+pub(crate) use index::Index;
 
 /// What one segment adds to a path's error.
 #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -99,6 +99,11 @@ impl Table {
     #[inline(always)]
     pub fn length(&self) -> f64 {
         self.index.length()
+    }
+
+    /// Its cells end with the one past the end.
+    pub fn fitted(&self) -> &Fitted {
+        &self.fitted
     }
 
     pub fn max_error(&self) -> f64 {
