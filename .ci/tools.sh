@@ -1,0 +1,33 @@
+# shellcheck shell=bash
+# Sourced by every CI script. Installs the tools that a script names, if they are missing.
+
+TOOLS=${ARCWAY_TOOLS:-$HOME/.cache/arcway-tools}
+
+# need_debian PACKAGE...
+need_debian() {
+    local package missing=() as_root=()
+    for package; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq >&2 &&
+        "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+            apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
+}
+
+# need_conda NAME SPEC...: installs into $TOOLS/NAME. A spec is PACKAGE or PACKAGE=VERSION.
+need_conda() {
+    local prefix=$TOOLS/$1 spec record verb=create
+    shift
+    [[ ! -d $prefix/conda-meta ]] || verb=install
+    for spec; do
+        record="$spec-[0-9]*"
+        [[ $spec != *=* ]] || record="${spec/=/-}[.-]*"
+        if ! compgen -G "$prefix/conda-meta/$record.json" >/dev/null; then
+            micromamba "$verb" -q -y -p "$prefix" -c conda-forge "$@" >&2
+            return
+        fi
+    done
+}
