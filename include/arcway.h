@@ -102,6 +102,26 @@
 #define ARCWAY_FRAME_MODE_AUTHORED 2
 
 /**
+ * This header's major version.
+ */
+#define ARCWAY_VERSION_MAJOR 0
+
+/**
+ * This header's minor version.
+ */
+#define ARCWAY_VERSION_MINOR 1
+
+/**
+ * This header's patch version.
+ */
+#define ARCWAY_VERSION_PATCH 0
+
+/**
+ * This header's version as one number, which grows with each release.
+ */
+#define ARCWAY_VERSION (((ARCWAY_VERSION_MAJOR * 1000000) + (ARCWAY_VERSION_MINOR * 1000)) + ARCWAY_VERSION_PATCH)
+
+/**
  * Geometry as it was authored, with the data attached to it.
  */
 typedef struct ArcwayCurve ArcwayCurve;
@@ -660,6 +680,22 @@ ArcwayStatus arcway_path_entries(const struct ArcwayPath *path,
                                  struct ArcwayEntry *out,
                                  size_t capacity,
                                  size_t *total);
+
+/**
+ * The running library's version, in the form of `ARCWAY_VERSION`.
+ */
+uint32_t arcway_version(void);
+
+/**
+ * The running library's version as text, such as "1.2.3". Never null, and never to be freed.
+ */
+const char *arcway_version_string(void);
+
+/**
+ * Pass `ARCWAY_VERSION` once, at start-up. Fails, naming both versions, if the running library
+ * is older than that header or has another major version (before 1.0, another minor version).
+ */
+ArcwayStatus arcway_version_check(uint32_t header_version);
 
 #ifdef __cplusplus
 }  // extern "C"
