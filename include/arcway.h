@@ -102,6 +102,36 @@
 #define ARCWAY_FRAME_MODE_AUTHORED 2
 
 /**
+ * A channel has one value at each knot, and no keys.
+ */
+#define ARCWAY_ANCHOR_KNOTS 0
+
+/**
+ * A channel's keys are distances along the path.
+ */
+#define ARCWAY_ANCHOR_DISTANCES 1
+
+/**
+ * A channel's keys are values of t, which stay put when another part of the curve is edited.
+ */
+#define ARCWAY_ANCHOR_PARAMETERS 2
+
+/**
+ * A channel follows a straight line between keys.
+ */
+#define ARCWAY_INTERPOLATION_LINEAR 0
+
+/**
+ * Each of a channel's values holds until the next key.
+ */
+#define ARCWAY_INTERPOLATION_STEP 1
+
+/**
+ * A channel has a continuous slope, and never goes beyond the keys on either side.
+ */
+#define ARCWAY_INTERPOLATION_SMOOTH 2
+
+/**
  * This header's major version.
  */
 #define ARCWAY_VERSION_MAJOR 0
@@ -265,6 +295,28 @@ typedef struct ArcwayEntry {
    */
   double distance;
 } ArcwayEntry;
+
+/**
+ * How one of a curve's channels was made.
+ */
+typedef struct ArcwayChannelInfo {
+  /**
+   * `sizeof(ArcwayChannelInfo)`, set by the caller.
+   */
+  uint32_t size;
+  /**
+   * `ARCWAY_ANCHOR_*`.
+   */
+  uint32_t anchor;
+  /**
+   * `ARCWAY_INTERPOLATION_*`.
+   */
+  uint32_t interpolation;
+  /**
+   * The number of values.
+   */
+  uint32_t count;
+} ArcwayChannelInfo;
 
 /**
  * The call succeeded.
@@ -680,6 +732,127 @@ ArcwayStatus arcway_path_entries(const struct ArcwayPath *path,
                                  struct ArcwayEntry *out,
                                  size_t capacity,
                                  size_t *total);
+
+/**
+ * A new curve with an up vector at each knot, for `ARCWAY_FRAME_MODE_AUTHORED`. A count of 0
+ * removes them.
+ */
+ArcwayStatus arcway_curve_with_ups(const struct ArcwayCurve *curve,
+                                   const struct ArcwayVec3 *ups,
+                                   size_t count,
+                                   struct ArcwayCurve **out);
+
+/**
+ * A new curve with a roll at each knot: a right-handed turn about the tangent, in radians. A
+ * count of 0 removes them.
+ */
+ArcwayStatus arcway_curve_with_rolls(const struct ArcwayCurve *curve,
+                                     const double *rolls,
+                                     size_t count,
+                                     struct ArcwayCurve **out);
+
+/**
+ * A new curve with these markers in place of its own: values of t that never descend. They stay
+ * put when another part of the curve is edited. `arcway_path_parameter` gives t at a distance.
+ */
+ArcwayStatus arcway_curve_with_markers(const struct ArcwayCurve *curve,
+                                       const double *markers,
+                                       size_t count,
+                                       struct ArcwayCurve **out);
+
+/**
+ * A new curve with one more channel of `count` values. Channels are numbered from 0 in the order
+ * added. `keys` never descend, and a repeated one makes a jump; `ARCWAY_ANCHOR_KNOTS` ignores them.
+ */
+ArcwayStatus arcway_curve_with_channel(const struct ArcwayCurve *curve,
+                                       uint32_t anchor,
+                                       uint32_t interpolation,
+                                       const double *keys,
+                                       const double *values,
+                                       size_t count,
+                                       struct ArcwayCurve **out);
+
+/**
+ * Its up vectors. `*total` is how many there are; the first `capacity` are written.
+ */
+ArcwayStatus arcway_curve_ups(const struct ArcwayCurve *curve,
+                              struct ArcwayVec3 *out,
+                              size_t capacity,
+                              size_t *total);
+
+/**
+ * Its rolls. `*total` is how many there are; the first `capacity` are written.
+ */
+ArcwayStatus arcway_curve_rolls(const struct ArcwayCurve *curve,
+                                double *out,
+                                size_t capacity,
+                                size_t *total);
+
+/**
+ * Its markers, as values of t. `*total` is how many there are; the first `capacity` are written.
+ */
+ArcwayStatus arcway_curve_markers(const struct ArcwayCurve *curve,
+                                  double *out,
+                                  size_t capacity,
+                                  size_t *total);
+
+/**
+ * How many channels it has.
+ */
+ArcwayStatus arcway_curve_channel_count(const struct ArcwayCurve *curve, uint32_t *out);
+
+/**
+ * A channel's anchor, interpolation and number of values.
+ */
+ArcwayStatus arcway_curve_channel_info(const struct ArcwayCurve *curve,
+                                       uint32_t channel,
+                                       struct ArcwayChannelInfo *out);
+
+/**
+ * A channel's keys. `*total` is how many there are; the first `capacity` are written.
+ */
+ArcwayStatus arcway_curve_channel_keys(const struct ArcwayCurve *curve,
+                                       uint32_t channel,
+                                       double *out,
+                                       size_t capacity,
+                                       size_t *total);
+
+/**
+ * A channel's values. `*total` is how many there are; the first `capacity` are written.
+ */
+ArcwayStatus arcway_curve_channel_values(const struct ArcwayCurve *curve,
+                                         uint32_t channel,
+                                         double *out,
+                                         size_t capacity,
+                                         size_t *total);
+
+/**
+ * The distances of its curve's markers, which never descend. `*total` is how many there are; the
+ * first `capacity` are written.
+ */
+ArcwayStatus arcway_path_markers(const struct ArcwayPath *path,
+                                 double *out,
+                                 size_t capacity,
+                                 size_t *total);
+
+/**
+ * A channel's value at `distance`. An open path holds the first and last values beyond their
+ * keys. A closed one runs from its last key across the seam to its first.
+ */
+ArcwayStatus arcway_path_channel(const struct ArcwayPath *path,
+                                 uint32_t channel,
+                                 double distance,
+                                 double *out);
+
+/**
+ * Writes a channel's value at each distance, as doubles `stride` bytes apart.
+ */
+ArcwayStatus arcway_path_channel_values(const struct ArcwayPath *path,
+                                        uint32_t channel,
+                                        const double *distances,
+                                        size_t count,
+                                        double *out,
+                                        size_t stride);
 
 /**
  * The running library's version, in the form of `ARCWAY_VERSION`.

@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use super::Curve;
 use crate::error::{
     Item, Result, check_count, check_limit, check_numbers, check_points, ensure, error, numbered,
 };
@@ -64,6 +65,32 @@ pub enum Interpolation {
 numbered!(Anchor, "anchor", [Knots, Distances, Parameters]);
 numbered!(Interpolation, "interpolation", [Linear, Step, Smooth]);
 
+impl Curve {
+    /// The same curve with an up vector at each knot, or with none.
+    pub fn with_ups(&self, ups: &[DVec3]) -> Result<Self> {
+        self.with_annotations(Annotations { ups: ups.into(), ..self.annotations().clone() })
+    }
+
+    /// The same curve with a roll in radians at each knot, or with none.
+    pub fn with_rolls(&self, rolls: &[f64]) -> Result<Self> {
+        self.with_annotations(Annotations { rolls: rolls.into(), ..self.annotations().clone() })
+    }
+
+    /// The same curve with these markers in place of its own: values of t that never descend.
+    pub fn with_markers(&self, markers: &[f64]) -> Result<Self> {
+        check_limit("markers", markers.len(), MAX_KEYS)?;
+        self.with_annotations(Annotations { markers: markers.into(), ..self.annotations().clone() })
+    }
+
+    /// The same curve with one more channel. Channels are numbered from 0 in the order added.
+    pub fn with_channel(&self, channel: Channel) -> Result<Self> {
+        let mut annotations = self.annotations().clone();
+        annotations.channels.reserve_exact(1);
+        annotations.channels.push(channel);
+        self.with_annotations(annotations)
+    }
+}
+
 impl Annotations {
     pub(super) fn check(&self, knots: usize, segments: usize) -> Result<()> {
         for (name, count) in [("ups", self.ups.len()), ("rolls", self.rolls.len())] {
@@ -91,6 +118,22 @@ impl Annotations {
 }
 
 impl Channel {
+    /// One value at each knot.
+    pub fn at_knots(values: &[f64], interpolation: Interpolation) -> Self {
+        Self { anchor: Anchor::Knots, interpolation, keys: Vec::new(), values: values.into() }
+    }
+
+    /// One value at each of `distances`, which never descend. A repeated distance makes a jump.
+    pub fn at_distances(distances: &[f64], values: &[f64], interpolation: Interpolation) -> Self {
+        let (anchor, keys) = (Anchor::Distances, distances.into());
+        Self { anchor, keys, ..Self::at_knots(values, interpolation) }
+    }
+
+    /// One value at each of `parameters`: values of t that never descend.
+    pub fn at_parameters(parameters: &[f64], values: &[f64], interpolation: Interpolation) -> Self {
+        Self { anchor: Anchor::Parameters, ..Self::at_distances(parameters, values, interpolation) }
+    }
+
     fn check(&self, knots: usize, segments: usize) -> Result<()> {
         if self.anchor == Anchor::Knots {
             check_count("a knot channel's keys", self.keys.len(), 0)?;

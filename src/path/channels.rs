@@ -1,18 +1,198 @@
 //! Channels and stored markers, by distance.
 
-use crate::curve::Curve;
-use crate::error::Result;
-use crate::table::Table;
+use super::{Path, each_distance};
+use crate::curve::{Anchor, Channel, Curve, Interpolation};
+use crate::error::{Result, error};
+use crate::math::{greater, held, lesser};
+use crate::strided::Strided;
+use crate::table::{Index, Table};
 
+impl Path {
+    /// The distances of the curve's markers, which never descend.
+    #[inline]
+    pub fn markers(&self) -> &[f64] {
+        &self.channels.markers
+    }
+
+    /// The value at `distance` of one of the curve's channels. It fails only if there is no such
+    /// channel.
+    ///
+    /// An open path holds the first and last values beyond their keys. A closed one runs from its
+    /// last key across the seam to its first.
+    #[inline]
+    pub fn channel(&self, channel: usize, distance: f64) -> Result<f64> {
+        Ok(self.ramps(channel)?.value(self.table.within(distance)))
+    }
+
+    /// [`Self::channel`] at each distance. Bad items are as in [`Self::positions`].
+    pub fn channel_values<'a>(
+        &self,
+        channel: usize,
+        distances: &[f64],
+        out: impl Into<Strided<'a, f64>>,
+    ) -> Result<()> {
+        let ramps = self.ramps(channel)?;
+        each_distance(distances, out.into(), |distance| ramps.value(self.table.within(distance)))
+    }
+
+    #[inline]
+    pub(crate) fn ramps(&self, channel: usize) -> Result<&Ramps> {
+        let all = &self.channels.ramps;
+        all.get(channel).ok_or_else(|| no_such_channel(channel, all.len()))
+    }
+}
+
+#[cold]
+pub(crate) fn no_such_channel(channel: usize, count: usize) -> crate::Error {
+    error!(InvalidArgument, "channel is {channel}, but the curve's count of channels is {count}")
+}
+
+/// A curve's channels and markers, placed by distance.
 #[derive(Clone, Debug)]
-pub(crate) struct Channels;
+pub(crate) struct Channels {
+    ramps: Box<[Ramps]>,
+    markers: Box<[f64]>,
+}
 
 impl Channels {
-    pub fn new(_curve: &Curve, _table: &Table) -> Result<Self> {
-        Ok(Self)
+    pub fn new(curve: &Curve, table: &Table) -> Result<Self> {
+        let annotations = curve.annotations();
+        Ok(Self {
+            ramps: annotations.channels.iter().map(|one| Ramps::new(one, curve, table)).collect(),
+            markers: distances_at(&annotations.markers, curve, table).into(),
+        })
     }
 
     pub fn heap_bytes(&self) -> usize {
-        0
+        let bytes =
+            |one: &Ramps| size_of::<Ramps>() + size_of_val(&*one.ramps) + one.index.heap_bytes();
+        size_of_val(&*self.markers) + self.ramps.iter().map(bytes).sum::<usize>()
     }
+}
+
+/// The distance at each t, kept in order in spite of rounding.
+fn distances_at(parameters: &[f64], curve: &Curve, table: &Table) -> Vec<f64> {
+    let mut last = 0.0;
+    let next = |&t: &f64| {
+        last = greater(table.distance(curve, t), last);
+        last
+    };
+    parameters.iter().map(next).collect()
+}
+
+/// A channel from one key to the next. It only rises or only falls.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ramp {
+    start: f64,
+    /// One over the distance between the keys, or zero if the value holds.
+    rate: f64,
+    values: [f64; 2],
+    /// The slope at each end as a multiple of the mean slope, less one.
+    excess: [f64; 2],
+}
+
+impl Ramp {
+    fn level(value: f64) -> Self {
+        Self { start: 0.0, rate: 0.0, values: [value; 2], excess: [0.0; 2] }
+    }
+
+    #[inline(always)]
+    pub fn value(&self, distance: f64) -> f64 {
+        let ([from, to], u) = (self.values, (distance - self.start) * self.rate);
+        let rest = 1.0 - u;
+        let share = u + u * rest * (rest * self.excess[0] - u * self.excess[1]);
+        held(from + share * (to - from), lesser(from, to), greater(from, to))
+    }
+}
+
+/// One channel, from distance 0 to the length.
+#[derive(Clone, Debug)]
+pub(crate) struct Ramps {
+    index: Index,
+    /// One for each of the index's starts. The last has no width.
+    ramps: Box<[Ramp]>,
+}
+
+impl Ramps {
+    fn new(channel: &Channel, curve: &Curve, table: &Table) -> Self {
+        let (keys, length) = (placed_keys(channel, curve, table), table.length());
+        let slopes = |key: usize| match channel.interpolation {
+            Interpolation::Smooth if key == 0 || key + 1 == keys.len() => [0.0; 2],
+            Interpolation::Smooth => monotone_slopes([keys[key - 1], keys[key], keys[key + 1]]),
+            _ => [1.0; 2],
+        };
+        let (mut starts, mut ramps) = (vec![0.0], vec![Ramp::level(keys[0].1)]);
+        for (key, &(start, value)) in keys.iter().enumerate().filter(|(_, key)| key.0 <= length) {
+            let blends = |next: &&(f64, f64)| {
+                channel.interpolation != Interpolation::Step && next.0 - start >= f64::MIN_POSITIVE
+            };
+            if start <= 0.0 {
+                ramps.clear();
+            } else {
+                starts.push(start);
+            }
+            ramps.push(keys.get(key + 1).filter(blends).map_or(Ramp::level(value), |next| Ramp {
+                start,
+                rate: 1.0 / (next.0 - start),
+                values: [value, next.1],
+                excess: [slopes(key)[1] - 1.0, slopes(key + 1)[0] - 1.0],
+            }));
+        }
+        starts.push(length);
+        ramps.push(ramps[ramps.len() - 1]);
+        Self { index: Index::new(starts), ramps: ramps.into() }
+    }
+
+    /// `distance` is in 0..=length.
+    #[inline(always)]
+    pub fn value(&self, distance: f64) -> f64 {
+        let distance = if self.index.covers(distance) { distance } else { 0.0 };
+        // SAFETY: the distance is covered.
+        let (ramp, _) = unsafe { self.index.find(distance) };
+        self.ramps[ramp].value(distance)
+    }
+
+    /// Each ramp that covers any distance, with where it starts and ends.
+    pub fn stretches(&self) -> impl Iterator<Item = (f64, f64, &Ramp)> {
+        let stretches = self.index.starts().windows(2).zip(&self.ramps);
+        stretches.map(|(ends, ramp)| (ends[0], ends[1], ramp)).filter(|(from, to, _)| from < to)
+    }
+}
+
+/// Each key's distance and value. A closed path also gets those of the laps before and after that
+/// bear on this one.
+fn placed_keys(channel: &Channel, curve: &Curve, table: &Table) -> Vec<(f64, f64)> {
+    let length = table.length();
+    let distances = match channel.anchor {
+        Anchor::Knots => {
+            table.first_cells().iter().map(|&cell| table.starts()[cell as usize]).collect()
+        }
+        Anchor::Distances if curve.is_closed() => {
+            channel.keys.iter().map(|&key| held(key, 0.0, length)).collect()
+        }
+        Anchor::Distances => channel.keys.clone(),
+        Anchor::Parameters => distances_at(&channel.keys, curve, table),
+    };
+    let mut keys: Vec<_> = distances.into_iter().zip(channel.values.iter().copied()).collect();
+    // A repeated key is no jump, and must not flatten the slope there.
+    keys.dedup();
+    if curve.is_closed() {
+        let lap = |shift: f64| keys.iter().map(move |&(key, value)| (key + shift, value));
+        let before = lap(-length).skip(keys.len().saturating_sub(3));
+        keys = before.chain(lap(0.0)).chain(lap(length).take(3)).collect();
+        keys.dedup();
+    }
+    keys
+}
+
+/// The slope at the middle of three (x, y) keys, as multiples of the mean slopes before and after
+/// it. Both are in 0..=3, which keeps a cubic from overshooting (Fritsch and Butland, 1984).
+pub(crate) fn monotone_slopes([before, key, after]: [(f64, f64); 3]) -> [f64; 2] {
+    let (first, second) = (key.0 - before.0, after.0 - key.0);
+    let ratio = (key.1 - before.1) / (after.1 - key.1) * (second / first);
+    if !(ratio > 0.0 && ratio.is_finite()) {
+        return [0.0; 2];
+    }
+    let weight = (1.0 + second / (first + second)) / 3.0;
+    [1.0 / (weight + (1.0 - weight) * ratio), 1.0 / (weight / ratio + (1.0 - weight))]
 }
