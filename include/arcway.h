@@ -132,6 +132,26 @@
 #define ARCWAY_INTERPOLATION_SMOOTH 2
 
 /**
+ * Loops a closed path and clamps an open one.
+ */
+#define ARCWAY_WRAP_AUTO 0
+
+/**
+ * Stops at either end.
+ */
+#define ARCWAY_WRAP_CLAMP 1
+
+/**
+ * Goes on from the other end.
+ */
+#define ARCWAY_WRAP_LOOP 2
+
+/**
+ * Turns back at either end. Each way is one lap.
+ */
+#define ARCWAY_WRAP_PING_PONG 3
+
+/**
  * This header's major version.
  */
 #define ARCWAY_VERSION_MAJOR 0
@@ -317,6 +337,52 @@ typedef struct ArcwayChannelInfo {
    */
   uint32_t count;
 } ArcwayChannelInfo;
+
+/**
+ * Where a travel puts a follower. A clamped one is at an end when `travel` is 0 or the length.
+ * A mover faces tangent x heading x the sign of its speed.
+ */
+typedef struct ArcwayProgress {
+  /**
+   * 0..length. A loop is at 0 after a whole number of laps.
+   */
+  double distance;
+  /**
+   * What the follower keeps: as given, but held to 0..length when clamping.
+   */
+  double travel;
+  /**
+   * Given minus kept: how far into the next path, or back into the last.
+   */
+  double overshoot;
+  /**
+   * -1 on a ping-pong's odd laps, otherwise 1.
+   */
+  double heading;
+  /**
+   * The last k with k * length <= travel, in doubles. It is 0 when clamping.
+   */
+  int64_t lap;
+} ArcwayProgress;
+
+/**
+ * One pass of one marker.
+ */
+typedef struct ArcwayCrossing {
+  /**
+   * The travel at which the marker stands on this pass.
+   */
+  double travel;
+  /**
+   * Its index among the markers.
+   */
+  uint32_t marker;
+  /**
+   * The sign of `to - from` times the heading just below `travel`, so undoing a step gives the
+   * same crossings in reverse order with opposite signs.
+   */
+  int32_t direction;
+} ArcwayCrossing;
 
 /**
  * The call succeeded.
@@ -853,6 +919,38 @@ ArcwayStatus arcway_path_channel_values(const struct ArcwayPath *path,
                                         size_t count,
                                         double *out,
                                         size_t stride);
+
+/**
+ * Where `travel` puts a follower under an `ARCWAY_WRAP_*`. A follower is that one number, which
+ * grows without wrapping. NaN fails, and so does travel beyond 2^52 lengths unless clamping. On a
+ * path of no length every mode clamps.
+ */
+ArcwayStatus arcway_path_wrap(const struct ArcwayPath *path,
+                              uint32_t wrap,
+                              double travel,
+                              struct ArcwayProgress *out);
+
+/**
+ * The markers crossed between travel `from` and travel `to`, in the order met. `*total` is how
+ * many there were, up to SIZE_MAX; the first `capacity` are written. Laps are counted, not walked.
+ * - Markers are distances that never descend. One outside 0..length stands at the nearer end.
+ *   Equal ones each fire, and on a loop one at the length fires just before one at 0.
+ * - A marker x into lap k stands at travel m = min(k * length + x, (k + 1) * length), or exactly
+ *   the latter if x is the length: one m, not two, at a turning point.
+ * - It is crossed when `travel >= m` changes. A follower exactly on a marker is past it.
+ * - When clamping, the rule for a marker at 0 is `travel > 0`: it fires on setting off and on
+ *   coming home, and a follower held at either end fires nothing.
+ * - On a path of no length nothing is ever crossed.
+ */
+ArcwayStatus arcway_path_crossings(const struct ArcwayPath *path,
+                                   uint32_t wrap,
+                                   double from,
+                                   double to,
+                                   const double *markers,
+                                   size_t marker_count,
+                                   struct ArcwayCrossing *out,
+                                   size_t capacity,
+                                   size_t *total);
 
 /**
  * The running library's version, in the form of `ARCWAY_VERSION`.
