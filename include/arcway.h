@@ -87,6 +87,31 @@
 #define ARCWAY_CURVE_KIND_TRAJECTORY 4
 
 /**
+ * The points are the knots of a spline with continuous curvature, and the parameter is alpha.
+ */
+#define ARCWAY_CURVE_KIND_SPLINE 5
+
+/**
+ * The points are the control points of a uniform cubic B-spline.
+ */
+#define ARCWAY_CURVE_KIND_B_SPLINE 6
+
+/**
+ * The points are the centre, the start and the axis, and the parameter is the angle.
+ */
+#define ARCWAY_CURVE_KIND_ARC 7
+
+/**
+ * The points are the corners before rounding, and the parameter is the radius.
+ */
+#define ARCWAY_CURVE_KIND_ROUNDED_POLYLINE 8
+
+/**
+ * Made from a path. The points are the knots, which alone do not define it.
+ */
+#define ARCWAY_CURVE_KIND_DERIVED 9
+
+/**
  * Level and head up, for cars and cameras.
  */
 #define ARCWAY_FRAME_MODE_UPRIGHT 0
@@ -615,6 +640,61 @@ ArcwayStatus arcway_curve_polyline(const struct ArcwayVec3 *points,
                                    size_t count,
                                    uint32_t closed,
                                    struct ArcwayCurve **out);
+
+/**
+ * Passes through every one of at least two points with continuous curvature, which is zero at
+ * open ends. `alpha` and repeated points are as for Catmull-Rom; 0.5 suits uneven spacing.
+ */
+ArcwayStatus arcway_curve_spline(const struct ArcwayVec3 *points,
+                                 size_t count,
+                                 uint32_t closed,
+                                 double alpha,
+                                 struct ArcwayCurve **out);
+
+/**
+ * A uniform cubic B-spline, which passes near its points: `count` segments if closed, or else
+ * `count` - 3. Give an end point three times to reach it.
+ */
+ArcwayStatus arcway_curve_b_spline(const struct ArcwayVec3 *points,
+                                   size_t count,
+                                   uint32_t closed,
+                                   struct ArcwayCurve **out);
+
+/**
+ * A polyline whose corners are arcs of `radius`, or less where the lines are too short. Segment
+ * 2i is the line after point i, and segment 2i + 1 is the corner at its end.
+ */
+ArcwayStatus arcway_curve_rounded_polyline(const struct ArcwayVec3 *points,
+                                           size_t count,
+                                           uint32_t closed,
+                                           double radius,
+                                           struct ArcwayCurve **out);
+
+/**
+ * The way that `start` goes in a right-handed turn of `angle` radians about the line through
+ * `centre` along `axis`. It has equal segments of at most a quarter turn.
+ */
+ArcwayStatus arcway_curve_arc(const struct ArcwayVec3 *centre,
+                              const struct ArcwayVec3 *start,
+                              const struct ArcwayVec3 *axis,
+                              double angle,
+                              struct ArcwayCurve **out);
+
+/**
+ * A closed arc of one whole turn, in four segments.
+ */
+ArcwayStatus arcway_curve_circle(const struct ArcwayVec3 *centre,
+                                 const struct ArcwayVec3 *start,
+                                 const struct ArcwayVec3 *axis,
+                                 struct ArcwayCurve **out);
+
+/**
+ * The arc from `start` through `via` to `end`. Fails if they are in line.
+ */
+ArcwayStatus arcway_curve_arc_through(const struct ArcwayVec3 *start,
+                                      const struct ArcwayVec3 *via,
+                                      const struct ArcwayVec3 *end,
+                                      struct ArcwayCurve **out);
 
 /**
  * A trajectory on a leg: one segment, with the trajectory's own t.

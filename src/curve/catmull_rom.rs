@@ -4,20 +4,23 @@ use glam::DVec3;
 
 use crate::math::norm;
 
-/// For each segment, its velocity on leaving and on arriving. Segments between repeated points
-/// get none, and are passed over as neighbours.
-pub(super) fn velocities(points: &[DVec3], closed: bool, alpha: f64) -> Box<[[DVec3; 2]]> {
-    let count = points.len() - usize::from(!closed);
-    let spacing = |chord: DVec3| match alpha {
+/// The stretch of an even parameter that a chord takes.
+#[inline]
+pub(super) fn spacing(chord: DVec3, alpha: f64) -> f64 {
+    match alpha {
         0.0 => 1.0,
         0.5 => norm(chord).sqrt(),
         1.0 => norm(chord),
         _ => libm::pow(norm(chord), alpha),
-    };
-    let chords: Vec<(usize, DVec3, f64)> = (0..count)
-        .map(|index| (index, *points.get(index + 1).unwrap_or(&points[0]) - points[index]))
-        .filter(|&(_, chord)| chord != DVec3::ZERO)
-        .map(|(index, chord)| (index, chord, spacing(chord)))
+    }
+}
+
+/// For each segment, its velocity on leaving and on arriving. Segments between repeated points
+/// get none, and are passed over as neighbours.
+pub(super) fn velocities(points: &[DVec3], closed: bool, alpha: f64) -> Box<[[DVec3; 2]]> {
+    let count = points.len() - usize::from(!closed);
+    let chords: Vec<(usize, DVec3, f64)> = super::chords(points, closed)
+        .map(|(index, chord)| (index, chord, spacing(chord, alpha)))
         .collect();
 
     let mut velocities = vec![[DVec3::ZERO; 2]; count].into_boxed_slice();

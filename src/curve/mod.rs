@@ -1,40 +1,30 @@
 //! Curves: geometry as it was authored, seen as a chain of segments.
 
 mod annotations;
+mod arc;
 mod catmull_rom;
+mod derivation;
+mod kind;
+mod rounded;
 mod segment;
+mod spline;
 
 use std::sync::Arc;
 
 use glam::DVec3;
 
-use crate::error::{
-    Result, check_count, check_finite, check_limit, check_number, check_points, ensure, numbered,
-};
+use crate::error::{Result, check_count, check_finite, check_number, check_points, ensure};
 use crate::math::within;
 use crate::trajectory::{Leg, Trajectory};
 pub use annotations::*;
-pub(crate) use segment::{Form, STILL, Segment, Side};
+pub(crate) use arc::Turn;
+pub(crate) use derivation::{Chain, Derivation, Link, Piece};
+pub use kind::CurveKind;
+use kind::count_segments;
+pub(crate) use segment::{DEGREE, Form, STILL, Segment, Side};
 
 /// The most segments of one curve.
 pub const MAX_SEGMENTS: usize = 1 << 22;
-
-/// The kinds of curve, each with the meaning of its [`Curve::points`] and [`Curve::parameter`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CurveKind {
-    /// A knot and two handles for each segment, then the last knot if the curve is open.
-    Bezier = 0,
-    /// The knots. The parameter is alpha.
-    CatmullRom = 1,
-    /// Three for each knot: the tangent on arriving, the position and the tangent on leaving.
-    Hermite = 2,
-    /// The knots.
-    Polyline = 3,
-    /// The leg's `from`, `to` and `offset`.
-    Trajectory = 4,
-}
-
-numbered!(CurveKind, "kind", [Bezier, CatmullRom, Hermite, Polyline, Trajectory]);
 
 /// Control points and the data attached to them. Its parameter t runs from 0 to the number of
 /// segments, with knot i at t = i. It never changes, and cloning shares it.
@@ -51,29 +41,76 @@ struct Geometry {
     segments: usize,
     points: Box<[DVec3]>,
     parameter: f64,
-    trajectory: Option<Trajectory>,
-    /// Each segment's velocity on leaving and arriving, for kinds that work them out.
-    velocities: Box<[[DVec3; 2]]>,
+    stored: Stored,
+}
+
+/// What some kinds keep beside their points.
+#[derive(Debug, PartialEq)]
+enum Stored {
+    Nothing,
+    /// Each segment's velocity on leaving and arriving.
+    Velocities(Box<[[DVec3; 2]]>),
+    Trajectory(Trajectory),
+    Chain(Box<Chain>),
+    Derivation(Box<Derivation>),
+}
+
+impl Geometry {
+    fn new(kind: CurveKind, points: &[DVec3], closed: bool, segments: usize) -> Self {
+        let points = points.into();
+        Self { kind, closed, segments, points, parameter: 0.0, stored: Stored::Nothing }
+    }
+
+    /// The segments of the rarer kinds, kept apart so that [`Curve::segment`] stays small.
+    #[inline(never)]
+    fn other_segment(&self, index: usize) -> Segment<'_> {
+        let points = &self.points;
+        match &self.stored {
+            Stored::Trajectory(trajectory) => {
+                let form = Form::Swing { trajectory, offset: points[2] };
+                Segment { start: points[0], end: points[1], form }
+            }
+            Stored::Chain(chain) => derivation::segment(&chain.knots, &chain.pieces, index),
+            Stored::Derivation(derived) => derivation::segment(points, &derived.pieces, index),
+            Stored::Nothing | Stored::Velocities(_) => {
+                // A closed B-spline has knot i beside point i.
+                let first = index + if self.closed { points.len() - 1 } else { 0 };
+                spline::b_spline_segment([0, 1, 2, 3].map(|i| points[(first + i) % points.len()]))
+            }
+        }
+    }
 }
 
 impl Curve {
     /// A curve from its kind, points and parameter, as [`Self::kind`], [`Self::points`] and
     /// [`Self::parameter`] give them. A trajectory's curve needs [`Self::from_trajectory`].
     pub fn new(kind: CurveKind, points: &[DVec3], closed: bool, parameter: f64) -> Result<Self> {
-        let segments = count_segments(kind, points.len(), closed)?;
+        let mut segments = count_segments(kind, points.len(), closed)?;
         check_points("points", points)?;
-        let mut velocities = Box::default();
-        if kind == CurveKind::CatmullRom {
+        let alpha = || {
             check_finite("alpha", parameter)?;
             let known = (0.0..=1.0).contains(&parameter);
             ensure!(known, InvalidArgument, "alpha is {parameter}, but must be from 0 to 1");
-            velocities = catmull_rom::velocities(points, closed, parameter);
-        } else {
-            ensure!(parameter == 0.0, InvalidArgument, "parameter must be 0 for a {kind:?} curve");
-        }
-        let points = points.into();
-        Ok(Geometry { kind, closed, segments, points, parameter, trajectory: None, velocities }
-            .into())
+            Ok(parameter)
+        };
+        let mut chained = |chain: Chain| {
+            segments = chain.pieces.len();
+            Stored::Chain(Box::new(chain))
+        };
+        let stored = match kind {
+            CurveKind::CatmullRom => {
+                Stored::Velocities(catmull_rom::velocities(points, closed, alpha()?))
+            }
+            CurveKind::Spline => Stored::Velocities(spline::velocities(points, closed, alpha()?)),
+            CurveKind::Arc => chained(arc::chain([0, 1, 2].map(|i| points[i]), closed, parameter)?),
+            CurveKind::RoundedPolyline => chained(rounded::chain(points, closed, parameter)?),
+            _ => {
+                let unused = parameter == 0.0;
+                ensure!(unused, InvalidArgument, "parameter must be 0 for a {kind:?} curve");
+                Stored::Nothing
+            }
+        };
+        Ok(Geometry { parameter, stored, ..Geometry::new(kind, points, closed, segments) }.into())
     }
 
     /// A chain of n cubic Beziers: 3n + 1 points, or 3n if closed.
@@ -108,21 +145,31 @@ impl Curve {
         Self::new(CurveKind::Polyline, points, closed, 0.0)
     }
 
+    /// Passes through every point with continuous curvature, which is zero at open ends. `alpha`
+    /// and repeated points are as in [`Self::catmull_rom`]; 0.5 suits uneven spacing.
+    pub fn spline(points: &[DVec3], closed: bool, alpha: f64) -> Result<Self> {
+        Self::new(CurveKind::Spline, points, closed, alpha)
+    }
+
+    /// A uniform cubic B-spline, which passes near its points: n segments for n points if closed,
+    /// or else n - 3. Give an end point three times to reach it.
+    pub fn b_spline(points: &[DVec3], closed: bool) -> Result<Self> {
+        Self::new(CurveKind::BSpline, points, closed, 0.0)
+    }
+
+    /// A polyline whose corners are arcs of `radius`, or less where the lines are too short.
+    /// Segment 2i is the line after point i, and segment 2i + 1 is the corner at its end.
+    pub fn rounded_polyline(points: &[DVec3], closed: bool, radius: f64) -> Result<Self> {
+        Self::new(CurveKind::RoundedPolyline, points, closed, radius)
+    }
+
     /// A trajectory on a leg: one segment, with the trajectory's own t.
     pub fn from_trajectory(trajectory: &Trajectory, leg: &Leg) -> Result<Self> {
         leg.check("leg")?;
         let swing = leg.offset.abs().max_element() * trajectory.steepness();
         check_number("leg.offset times the trajectory's slope", swing)?;
-        Ok(Geometry {
-            kind: CurveKind::Trajectory,
-            closed: false,
-            segments: 1,
-            points: Box::new([leg.from, leg.to, leg.offset]),
-            parameter: 0.0,
-            trajectory: Some(trajectory.clone()),
-            velocities: Box::default(),
-        }
-        .into())
+        let plain = Geometry::new(CurveKind::Trajectory, &[leg.from, leg.to, leg.offset], false, 1);
+        Ok(Geometry { stored: Stored::Trajectory(trajectory.clone()), ..plain }.into())
     }
 
     /// The same geometry, carrying these annotations in place of its own.
@@ -154,7 +201,10 @@ impl Curve {
 
     /// The trajectory that the curve was made from, if it was.
     pub fn trajectory(&self) -> Option<&Trajectory> {
-        self.geometry.trajectory.as_ref()
+        match &self.geometry.stored {
+            Stored::Trajectory(trajectory) => Some(trajectory),
+            _ => None,
+        }
     }
 
     /// Up vectors, rolls, channels and markers.
@@ -206,15 +256,15 @@ impl Curve {
 
     #[inline(always)]
     pub(crate) fn segment(&self, index: usize) -> Segment<'_> {
-        let Geometry { kind, points, trajectory, velocities, .. } = &*self.geometry;
+        let Geometry { kind, points, stored, .. } = &*self.geometry;
         let wrapped =
             |index: usize| points[if index < points.len() { index } else { index - points.len() }];
-        match (kind, trajectory) {
+        match (kind, stored) {
             (CurveKind::Bezier, _) => {
                 let [start, first, second, end] = [0, 1, 2, 3].map(|i| wrapped(3 * index + i));
                 Segment::hermite(start, end, 3.0 * (first - start), 3.0 * (end - second))
             }
-            (CurveKind::CatmullRom, _) => {
+            (_, Stored::Velocities(velocities)) => {
                 let [leave, arrive] = velocities[index];
                 Segment::hermite(points[index], wrapped(index + 1), leave, arrive)
             }
@@ -222,18 +272,11 @@ impl Curve {
                 let [start, leave, arrive, end] = [1, 2, 3, 4].map(|i| wrapped(3 * index + i));
                 Segment::hermite(start, end, leave, arrive)
             }
-            (_, Some(trajectory)) => {
-                let form = Form::Swing { trajectory, offset: points[2] };
-                Segment { start: points[0], end: points[1], form }
+            (CurveKind::Polyline, _) => {
+                Segment { start: points[index], end: wrapped(index + 1), form: Form::Line }
             }
-            _ => Segment { start: points[index], end: wrapped(index + 1), form: Form::Line },
+            _ => self.geometry.other_segment(index),
         }
-    }
-
-    /// How far this curve may be from the exact one that it stands for. Only a curve that was
-    /// fitted to another has any.
-    pub(crate) fn fit_error(&self) -> f64 {
-        0.0
     }
 
     /// The memory that it keeps alive.
@@ -241,8 +284,13 @@ impl Curve {
         let geometry = &*self.geometry;
         size_of::<(Geometry, Annotations, [usize; 4])>()
             + size_of_val(&*geometry.points)
-            + size_of_val(&*geometry.velocities)
-            + geometry.trajectory.as_ref().map_or(0, Trajectory::heap_bytes)
+            + match &geometry.stored {
+                Stored::Nothing => 0,
+                Stored::Velocities(velocities) => size_of_val(&**velocities),
+                Stored::Trajectory(trajectory) => trajectory.heap_bytes(),
+                Stored::Chain(chain) => size_of::<Chain>() + chain.heap_bytes(),
+                Stored::Derivation(derived) => size_of::<Derivation>() + derived.heap_bytes(),
+            }
             + self.annotations.heap_bytes()
     }
 }
@@ -253,23 +301,9 @@ impl From<Geometry> for Curve {
     }
 }
 
-fn count_segments(kind: CurveKind, count: usize, closed: bool) -> Result<usize> {
-    let open = usize::from(!closed);
-    let (knots, whole, rule) = match kind {
-        CurveKind::Bezier if closed => (count / 3, count % 3 == 0, "3n points, with n at least 1"),
-        CurveKind::Bezier => (count / 3 + 1, count % 3 == 1, "3n + 1 points, with n at least 1"),
-        CurveKind::Hermite => {
-            (count / 3, count % 3 == 0 && count >= 6, "3 points for each of at least 2 knots")
-        }
-        CurveKind::Trajectory => (0, false, "a trajectory and a leg, not points"),
-        _ => (count, count >= 2, "at least 2 points"),
-    };
-    let shape = if closed { "a closed" } else { "an open" };
-    ensure!(
-        whole && knots > open,
-        InvalidArgument,
-        "count is {count}, but {shape} {kind:?} curve needs {rule}"
-    );
-    check_limit("segments", knots - open, MAX_SEGMENTS)?;
-    Ok(knots - open)
+/// Each step from a point to the next, with the index of its start. Repeats are passed over.
+fn chords(points: &[DVec3], closed: bool) -> impl Iterator<Item = (usize, DVec3)> {
+    (0..points.len() - usize::from(!closed))
+        .map(|index| (index, *points.get(index + 1).unwrap_or(&points[0]) - points[index]))
+        .filter(|&(_, chord)| chord != DVec3::ZERO)
 }

@@ -2,11 +2,15 @@
 
 use glam::DVec3;
 
+use super::Turn;
 use crate::math::{gain, unit};
 use crate::trajectory::Trajectory;
 
 /// A speed below this share of a segment's size is rounding, and its direction means nothing.
 pub(crate) const STILL: f64 = 1e-9;
+
+/// The degree of a fitted segment.
+pub(crate) const DEGREE: usize = 7;
 
 /// A piece of a curve, with its own t from 0 to 1. Equal segments bake to equal cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +29,10 @@ pub(crate) enum Form<'a> {
     Cubic([DVec3; 3]),
     /// A line plus `offset` k(t).
     Swing { trajectory: &'a Trajectory, offset: DVec3 },
+    /// Part of a circle or an ellipse.
+    Arc(Turn),
+    /// The coefficients of t to t⁷.
+    Polynomial(&'a [DVec3; DEGREE]),
 }
 
 /// Which of the two tangents is meant at a point where the curve stops.
@@ -59,6 +67,8 @@ impl Segment<'_> {
                 let k = trajectory.derivatives(t);
                 [chord * t + offset * k[0], chord + offset * k[1], offset * k[2]]
             }
+            Form::Arc(turn) => turn.derivatives(t),
+            Form::Polynomial(terms) => polynomial_derivatives(terms, t),
         }
     }
 
@@ -107,6 +117,8 @@ impl Segment<'_> {
             Form::Line => chord,
             Form::Cubic([a, b, c]) => a.abs() + 2.0 * b.abs() + 3.0 * c.abs(),
             Form::Swing { trajectory, offset } => chord + offset.abs() * trajectory.steepness(),
+            Form::Arc(turn) => turn.leave.abs() + turn.bend.abs(),
+            Form::Polynomial(terms) => terms[0].abs() + swerve(terms),
         };
         terms.max_element()
     }
@@ -115,7 +127,11 @@ impl Segment<'_> {
     #[inline]
     pub fn stretches(&self) -> usize {
         match self.form {
-            Form::Line | Form::Cubic(_) => 1,
+            Form::Line | Form::Cubic(_) | Form::Arc(_) => 1,
+            Form::Polynomial(terms) => {
+                let steady = swerve(terms).max_element() < terms[0].abs().max_element();
+                if steady { 1 } else { 4 }
+            }
             Form::Swing { trajectory, .. } => trajectory.stretches(),
         }
     }
@@ -167,4 +183,22 @@ impl Segment<'_> {
         }
         (high < to).then_some(high)
     }
+}
+
+/// Apart from [`Segment::derivatives`], which is copied into every kernel.
+#[inline(never)]
+fn polynomial_derivatives(terms: &[DVec3; DEGREE], t: f64) -> [DVec3; 3] {
+    let (mut value, mut slope, mut half_bend) = (terms[DEGREE - 1], DVec3::ZERO, DVec3::ZERO);
+    for &term in terms[..DEGREE - 1].iter().rev().chain([&DVec3::ZERO]) {
+        half_bend = half_bend * t + slope;
+        slope = slope * t + value;
+        value = value * t + term;
+    }
+    [value, slope, 2.0 * half_bend]
+}
+
+/// A bound on how far a polynomial's velocity strays from its first.
+#[inline(never)]
+fn swerve(terms: &[DVec3; DEGREE]) -> DVec3 {
+    (2u32..).zip(&terms[1..]).map(|(power, term)| term.abs() * f64::from(power)).sum()
 }

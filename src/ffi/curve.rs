@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
 
-use super::boundary::{self, Handle, answer, answer_sized, borrow, create, list};
+use super::boundary::{self, Handle, answer, answer_sized, borrow, create, list, point};
 use super::status::ArcwayStatus;
 use super::trajectory::{ArcwayLeg, ArcwayTrajectory, checked_leg};
 use super::types::ArcwayVec3;
@@ -28,6 +28,16 @@ pub const ARCWAY_CURVE_KIND_HERMITE: u32 = 2;
 pub const ARCWAY_CURVE_KIND_POLYLINE: u32 = 3;
 /// The points are the leg's `from`, `to` and `offset`.
 pub const ARCWAY_CURVE_KIND_TRAJECTORY: u32 = 4;
+/// The points are the knots of a spline with continuous curvature, and the parameter is alpha.
+pub const ARCWAY_CURVE_KIND_SPLINE: u32 = 5;
+/// The points are the control points of a uniform cubic B-spline.
+pub const ARCWAY_CURVE_KIND_B_SPLINE: u32 = 6;
+/// The points are the centre, the start and the axis, and the parameter is the angle.
+pub const ARCWAY_CURVE_KIND_ARC: u32 = 7;
+/// The points are the corners before rounding, and the parameter is the radius.
+pub const ARCWAY_CURVE_KIND_ROUNDED_POLYLINE: u32 = 8;
+/// Made from a path. The points are the knots, which alone do not define it.
+pub const ARCWAY_CURVE_KIND_DERIVED: u32 = 9;
 
 /// What a curve is made of.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -103,6 +113,98 @@ pub unsafe extern "C" fn arcway_curve_polyline(
     out: *mut *mut ArcwayCurve,
 ) -> ArcwayStatus {
     unsafe { arcway_curve_new(ARCWAY_CURVE_KIND_POLYLINE, points, count, closed, 0.0, out) }
+}
+
+/// Passes through every one of at least two points with continuous curvature, which is zero at
+/// open ends. `alpha` and repeated points are as for Catmull-Rom; 0.5 suits uneven spacing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn arcway_curve_spline(
+    points: *const ArcwayVec3,
+    count: usize,
+    closed: u32,
+    alpha: f64,
+    out: *mut *mut ArcwayCurve,
+) -> ArcwayStatus {
+    unsafe { arcway_curve_new(ARCWAY_CURVE_KIND_SPLINE, points, count, closed, alpha, out) }
+}
+
+/// A uniform cubic B-spline, which passes near its points: `count` segments if closed, or else
+/// `count` - 3. Give an end point three times to reach it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn arcway_curve_b_spline(
+    points: *const ArcwayVec3,
+    count: usize,
+    closed: u32,
+    out: *mut *mut ArcwayCurve,
+) -> ArcwayStatus {
+    unsafe { arcway_curve_new(ARCWAY_CURVE_KIND_B_SPLINE, points, count, closed, 0.0, out) }
+}
+
+/// A polyline whose corners are arcs of `radius`, or less where the lines are too short. Segment
+/// 2i is the line after point i, and segment 2i + 1 is the corner at its end.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn arcway_curve_rounded_polyline(
+    points: *const ArcwayVec3,
+    count: usize,
+    closed: u32,
+    radius: f64,
+    out: *mut *mut ArcwayCurve,
+) -> ArcwayStatus {
+    unsafe {
+        arcway_curve_new(ARCWAY_CURVE_KIND_ROUNDED_POLYLINE, points, count, closed, radius, out)
+    }
+}
+
+/// The way that `start` goes in a right-handed turn of `angle` radians about the line through
+/// `centre` along `axis`. It has equal segments of at most a quarter turn.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn arcway_curve_arc(
+    centre: *const ArcwayVec3,
+    start: *const ArcwayVec3,
+    axis: *const ArcwayVec3,
+    angle: f64,
+    out: *mut *mut ArcwayCurve,
+) -> ArcwayStatus {
+    unsafe {
+        create(out, || {
+            Curve::arc(
+                point("centre", centre)?,
+                point("start", start)?,
+                point("axis", axis)?,
+                angle,
+            )
+        })
+    }
+}
+
+/// A closed arc of one whole turn, in four segments.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn arcway_curve_circle(
+    centre: *const ArcwayVec3,
+    start: *const ArcwayVec3,
+    axis: *const ArcwayVec3,
+    out: *mut *mut ArcwayCurve,
+) -> ArcwayStatus {
+    unsafe {
+        create(out, || {
+            Curve::circle(point("centre", centre)?, point("start", start)?, point("axis", axis)?)
+        })
+    }
+}
+
+/// The arc from `start` through `via` to `end`. Fails if they are in line.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn arcway_curve_arc_through(
+    start: *const ArcwayVec3,
+    via: *const ArcwayVec3,
+    end: *const ArcwayVec3,
+    out: *mut *mut ArcwayCurve,
+) -> ArcwayStatus {
+    unsafe {
+        create(out, || {
+            Curve::arc_through(point("start", start)?, point("via", via)?, point("end", end)?)
+        })
+    }
 }
 
 /// A trajectory on a leg: one segment, with the trajectory's own t.

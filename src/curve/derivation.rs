@@ -1,0 +1,179 @@
+//! Segments that are stored as they are, and what a curve keeps of the path that it came from.
+
+use std::f64::consts::PI;
+
+use bytemuck::{Pod, Zeroable};
+use glam::DVec3;
+
+use super::segment::DEGREE;
+use super::{Curve, CurveKind, Form, Geometry, MAX_SEGMENTS, Segment, Turn};
+use crate::error::{
+    Result, check_count, check_limit, check_number, check_numbers, check_points, ensure,
+};
+
+const LINE: u64 = 0;
+const CUBIC: u64 = 1;
+const ARC: u64 = 2;
+const POLYNOMIAL: u64 = 3;
+
+/// A [`Form`] as plain data.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Piece {
+    form: u64,
+    terms: [DVec3; DEGREE],
+}
+
+impl From<Form<'_>> for Piece {
+    /// A swing cannot be stored: it has to be fitted first.
+    fn from(form: Form) -> Self {
+        let padded = |form, given: &[DVec3]| {
+            let mut terms = [DVec3::ZERO; DEGREE];
+            terms[..given.len()].copy_from_slice(given);
+            Self { form, terms }
+        };
+        match form {
+            Form::Line => padded(LINE, &[]),
+            Form::Cubic(terms) => padded(CUBIC, &terms),
+            Form::Arc(turn) => padded(ARC, &[turn.leave, turn.bend, DVec3::X * turn.angle]),
+            Form::Polynomial(terms) => padded(POLYNOMIAL, terms),
+            Form::Swing { .. } => unreachable!("a swing is fitted before it is stored"),
+        }
+    }
+}
+
+impl Piece {
+    #[inline]
+    pub fn form(&self) -> Form<'_> {
+        let [first, second, third, ..] = self.terms;
+        match self.form {
+            LINE => Form::Line,
+            CUBIC => Form::Cubic([first, second, third]),
+            ARC => Form::Arc(Turn { leave: first, bend: second, angle: third.x }),
+            _ => Form::Polynomial(&self.terms),
+        }
+    }
+
+    /// The same piece with each of its vectors passed through a linear map.
+    pub fn mapped(mut self, map: impl Fn(DVec3) -> DVec3) -> Self {
+        let vectors = if self.form == ARC { 2 } else { DEGREE };
+        self.terms[..vectors].iter_mut().for_each(|term| *term = map(*term));
+        self
+    }
+}
+
+/// Segments, each from its knot to the next. A closed chain does not repeat its first knot.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Chain {
+    pub knots: Vec<DVec3>,
+    pub pieces: Vec<Piece>,
+}
+
+impl Chain {
+    pub(super) fn heap_bytes(&self) -> usize {
+        size_of_val(&self.knots[..]) + size_of_val(&self.pieces[..])
+    }
+}
+
+/// The segment of a chain with these knots and pieces.
+#[inline]
+pub(super) fn segment<'a>(knots: &[DVec3], pieces: &'a [Piece], index: usize) -> Segment<'a> {
+    let end = *knots.get(index + 1).unwrap_or(&knots[0]);
+    Segment { start: knots[index], end, form: pieces[index].form() }
+}
+
+/// The stretch of a parent path that one segment stands for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Link {
+    /// Which of a route's parts, or 0.
+    pub parent: u32,
+    /// 1 if u is the segment's t, and 0 if it is the share of the segment's length.
+    pub by_parameter: u32,
+    /// The parent's distance at u = 0. It runs on past a closed parent's seam.
+    pub from: f64,
+    /// The same at u = 1.
+    pub to: f64,
+    /// What is added between them: u (1 - u) times the polynomial with these coefficients.
+    pub bulge: [f64; DEGREE - 1],
+}
+
+/// All that a [`CurveKind::Derived`] curve holds beside its knots, which are its points.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Derivation {
+    /// One for each segment.
+    pub pieces: Vec<Piece>,
+    /// One for each segment, or none if the curve shares its parent's t.
+    pub links: Vec<Link>,
+    /// How far a position may be from the exact curve's at the same distance.
+    pub fit_error: f64,
+    /// The length of a closed parent, or zero.
+    pub parent_lap: f64,
+}
+
+impl Derivation {
+    pub(super) fn heap_bytes(&self) -> usize {
+        size_of_val(&self.pieces[..]) + size_of_val(&self.links[..])
+    }
+
+    fn check(&self, knots: &[DVec3], closed: bool) -> Result<()> {
+        let segments = self.pieces.len();
+        ensure!(segments > 0, InvalidArgument, "a derived curve needs at least one segment");
+        check_limit("segments", segments, MAX_SEGMENTS)?;
+        check_count("points", knots.len(), segments + usize::from(!closed))?;
+        check_points("points", knots)?;
+        for (name, value) in [("fit_error", self.fit_error), ("parent_lap", self.parent_lap)] {
+            check_number(name, value)?;
+            ensure!(value >= 0.0, InvalidArgument, "{name} is {value}, but must not be negative");
+        }
+        for (index, piece) in self.pieces.iter().enumerate() {
+            check_points("a segment's terms", &piece.terms)?;
+            let sound = match piece.form() {
+                Form::Arc(turn) => (Turn::SLIGHTEST..=1.001 * PI).contains(&turn.angle),
+                _ => piece.form <= POLYNOMIAL,
+            };
+            ensure!(sound, InvalidArgument, "segment {index} is not of a known form");
+        }
+        if !self.links.is_empty() {
+            check_count("links", self.links.len(), segments)?;
+        }
+        let mut parent = 0;
+        for (index, link) in self.links.iter().enumerate() {
+            check_numbers("a link's ends", &[link.from, link.to])?;
+            check_numbers("a link's terms", &link.bulge)?;
+            let in_order = link.parent == parent || (index > 0 && link.parent == parent + 1);
+            ensure!(in_order && link.by_parameter <= 1, InvalidArgument, "link {index} is unsound");
+            parent = link.parent;
+        }
+        Ok(())
+    }
+}
+
+impl Curve {
+    /// A derived curve from its [`Self::points`] and [`Self::derivation`], which are not trusted.
+    pub(crate) fn from_derivation(
+        points: &[DVec3],
+        closed: bool,
+        mut derivation: Derivation,
+    ) -> Result<Self> {
+        derivation.check(points, closed)?;
+        derivation.pieces.shrink_to_fit();
+        derivation.links.shrink_to_fit();
+        let plain = Geometry::new(CurveKind::Derived, points, closed, derivation.pieces.len());
+        Ok(Geometry { stored: super::Stored::Derivation(Box::new(derivation)), ..plain }.into())
+    }
+
+    /// What a [`CurveKind::Derived`] curve holds beside its points.
+    pub(crate) fn derivation(&self) -> Option<&Derivation> {
+        match &self.geometry.stored {
+            super::Stored::Derivation(derivation) => Some(derivation),
+            _ => None,
+        }
+    }
+
+    /// How far this curve may be from the exact one that it stands for. Only a curve that was
+    /// fitted to another has any.
+    pub(crate) fn fit_error(&self) -> f64 {
+        self.derivation().map_or(0.0, |derivation| derivation.fit_error)
+    }
+}
