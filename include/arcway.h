@@ -410,6 +410,36 @@ typedef struct ArcwayCrossing {
 } ArcwayCrossing;
 
 /**
+ * A projectile in flight. It is plain data that the caller owns, so a rollback is a copy.
+ */
+typedef struct ArcwayHoming {
+  /**
+   * Where it is. Move it at will: the flight goes on from there.
+   */
+  struct ArcwayVec3 position;
+  /**
+   * The unit tangent of its flight there.
+   */
+  struct ArcwayVec3 direction;
+  /**
+   * The direction and scale of its swing, as in an `ArcwayLeg`.
+   */
+  struct ArcwayVec3 offset;
+  /**
+   * How much of the trajectory is behind it, in 0..1.
+   */
+  double t;
+  /**
+   * 1 if its latest step ended exactly on the target, otherwise 0.
+   */
+  uint32_t arrived;
+  /**
+   * Zero.
+   */
+  uint32_t reserved;
+} ArcwayHoming;
+
+/**
  * The call succeeded.
  */
 #define ARCWAY_STATUS_OK 0
@@ -1031,6 +1061,34 @@ ArcwayStatus arcway_path_crossings(const struct ArcwayPath *path,
                                    struct ArcwayCrossing *out,
                                    size_t capacity,
                                    size_t *total);
+
+/**
+ * A projectile at the start of `leg`, facing the way that it will set off.
+ */
+ArcwayStatus arcway_trajectory_launch(const struct ArcwayTrajectory *trajectory,
+                                      const struct ArcwayLeg *leg,
+                                      struct ArcwayHoming *out);
+
+/**
+ * Moves a projectile `distance` (speed x time, not negative) in a straight line, to within 0.1%,
+ * along what is left of the trajectory between it and `target`. If all that is left is nearer than
+ * that, it lands exactly on the target and `arrived` is set. While the target stays at the leg's
+ * end, every position is on the leg. On failure `homing` is left as it was.
+ */
+ArcwayStatus arcway_trajectory_home(const struct ArcwayTrajectory *trajectory,
+                                    struct ArcwayHoming *homing,
+                                    const struct ArcwayVec3 *target,
+                                    double distance);
+
+/**
+ * `arcway_trajectory_home` for each projectile, with its own target and distance. A bad item is
+ * left as it was and spoils no other; the failure names the first.
+ */
+ArcwayStatus arcway_trajectory_home_all(const struct ArcwayTrajectory *trajectory,
+                                        struct ArcwayHoming *homings,
+                                        const struct ArcwayVec3 *targets,
+                                        const double *distances,
+                                        size_t count);
 
 /**
  * The running library's version, in the form of `ARCWAY_VERSION`.
