@@ -364,6 +364,56 @@ typedef struct ArcwayChannelInfo {
 } ArcwayChannelInfo;
 
 /**
+ * A place on a path, as found from a point.
+ */
+typedef struct ArcwayClosest {
+  /**
+   * The point on the path.
+   */
+  struct ArcwayVec3 position;
+  /**
+   * Its distance along the path, in 0..length.
+   */
+  double distance;
+  /**
+   * The same place, on the window's lap; without a window, `distance`.
+   */
+  double travel;
+  /**
+   * From the query point to `position`, in a straight line.
+   */
+  double gap;
+} ArcwayClosest;
+
+/**
+ * A part of a path, by travel. On a closed path it may be on any lap and cross the seam.
+ */
+typedef struct ArcwayStretch {
+  /**
+   * Where it begins.
+   */
+  double from;
+  /**
+   * Where it ends, which is not before `from`.
+   */
+  double to;
+} ArcwayStretch;
+
+/**
+ * A box along the axes.
+ */
+typedef struct ArcwayBounds {
+  /**
+   * Its lowest corner.
+   */
+  struct ArcwayVec3 low;
+  /**
+   * Its highest corner.
+   */
+  struct ArcwayVec3 high;
+} ArcwayBounds;
+
+/**
  * Where a travel puts a follower. A clamped one is at an end when `travel` is 0 or the length.
  * A mover faces tangent x heading x the sign of its speed.
  */
@@ -1029,6 +1079,87 @@ ArcwayStatus arcway_path_channel_values(const struct ArcwayPath *path,
                                         size_t count,
                                         double *out,
                                         size_t stride);
+
+/**
+ * The place on the whole path that is closest to `point`.
+ */
+ArcwayStatus arcway_path_closest(const struct ArcwayPath *path,
+                                 const struct ArcwayVec3 *point,
+                                 struct ArcwayClosest *out);
+
+/**
+ * The closest place in the window `from <= to`, which keeps a mover on its own branch at a
+ * crossing. An open path clamps the window. On a closed one it may be on any lap and cross the
+ * seam; if it is longer than a lap, `travel` is the one nearest its middle.
+ */
+ArcwayStatus arcway_path_closest_within(const struct ArcwayPath *path,
+                                        const struct ArcwayVec3 *point,
+                                        double from,
+                                        double to,
+                                        struct ArcwayClosest *out);
+
+/**
+ * Writes `arcway_path_closest` of each point, `stride` bytes apart. A bad point gets zeros and
+ * spoils no other item; the failure names the first.
+ */
+ArcwayStatus arcway_path_closest_each(const struct ArcwayPath *path,
+                                      const struct ArcwayVec3 *points,
+                                      size_t count,
+                                      struct ArcwayClosest *out,
+                                      size_t stride);
+
+/**
+ * As `arcway_path_closest_each`, with a window for each point.
+ */
+ArcwayStatus arcway_path_closest_within_each(const struct ArcwayPath *path,
+                                             const struct ArcwayVec3 *points,
+                                             const struct ArcwayStretch *windows,
+                                             size_t count,
+                                             struct ArcwayClosest *out,
+                                             size_t stride);
+
+/**
+ * The first place after `travel` that is at least `reach` from `point` in a straight line. A null
+ * point means the path's own at `travel`, and a negative reach looks behind. If the path never
+ * gets that far away, it gives the end, or the place one lap on, with a gap below the reach.
+ */
+ArcwayStatus arcway_path_ahead(const struct ArcwayPath *path,
+                               const struct ArcwayVec3 *point,
+                               double travel,
+                               double reach,
+                               struct ArcwayClosest *out);
+
+/**
+ * The stretches within `radius` of `point`, in order. One across a closed path's seam is given
+ * whole and last, with `to` past the length. `*total` is how many there are; the first `capacity`
+ * are written.
+ */
+ArcwayStatus arcway_path_stretches_within(const struct ArcwayPath *path,
+                                          const struct ArcwayVec3 *point,
+                                          double radius,
+                                          struct ArcwayStretch *out,
+                                          size_t capacity,
+                                          size_t *total);
+
+/**
+ * The smallest box that holds the path.
+ */
+ArcwayStatus arcway_path_bounds(const struct ArcwayPath *path, struct ArcwayBounds *out);
+
+/**
+ * Points on the path whose polyline stays within `tolerance` of it, written as
+ * `arcway_path_positions_as` does. Both ends are given, so a closed path repeats its start.
+ * `*total` is how many there are; the first `capacity` are written. Fails if the tolerance calls
+ * for more than 2^24 points.
+ */
+ArcwayStatus arcway_path_polyline(const struct ArcwayPath *path,
+                                  double tolerance,
+                                  const struct ArcwayVec3 *origin,
+                                  uint32_t format,
+                                  void *out,
+                                  size_t stride,
+                                  size_t capacity,
+                                  size_t *total);
 
 /**
  * Where `travel` puts a follower under an `ARCWAY_WRAP_*`. A follower is that one number, which
