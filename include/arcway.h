@@ -127,6 +127,21 @@
 #define ARCWAY_FRAME_MODE_AUTHORED 2
 
 /**
+ * A follower keeps its place on the curve: it stays put unless its own part was edited.
+ */
+#define ARCWAY_KEEP_PLACE 0
+
+/**
+ * A follower keeps its distance from the start, held to the new length.
+ */
+#define ARCWAY_KEEP_DISTANCE 1
+
+/**
+ * A follower keeps its share of the whole length.
+ */
+#define ARCWAY_KEEP_FRACTION 2
+
+/**
  * A channel has one value at each knot, and no keys.
  */
 #define ARCWAY_ANCHOR_KNOTS 0
@@ -205,6 +220,11 @@ typedef struct ArcwayCurve ArcwayCurve;
  * A curve, its arc-length table and its error report, made together.
  */
 typedef struct ArcwayPath ArcwayPath;
+
+/**
+ * Holds one path, which any thread may read or replace. Readers never wait.
+ */
+typedef struct ArcwaySlot ArcwaySlot;
 
 /**
  * An offset k(t) with k(0) = k(1) = 0, usable on any leg.
@@ -958,6 +978,79 @@ ArcwayStatus arcway_path_entries(const struct ArcwayPath *path,
                                  struct ArcwayEntry *out,
                                  size_t capacity,
                                  size_t *total);
+
+/**
+ * A slot that holds `path`. The caller keeps its own hold on the path.
+ */
+ArcwayStatus arcway_slot_new(const struct ArcwayPath *path, struct ArcwaySlot **out);
+
+/**
+ * Makes `path` the current one. The caller keeps its own hold on it.
+ */
+ArcwayStatus arcway_slot_publish(struct ArcwaySlot *slot, const struct ArcwayPath *path);
+
+/**
+ * As `arcway_slot_publish`, unless the slot's version is no longer `edited`. Then it fails with
+ * `ARCWAY_STATUS_CONFLICT`, and the newer path stays.
+ */
+ArcwayStatus arcway_slot_publish_if(struct ArcwaySlot *slot,
+                                    const struct ArcwayPath *path,
+                                    uint64_t edited);
+
+/**
+ * The current path, whole. The caller releases it.
+ */
+ArcwayStatus arcway_slot_acquire(const struct ArcwaySlot *slot, struct ArcwayPath **out);
+
+/**
+ * The current path's version, for the cost of one read. While it equals `arcway_path_version` of
+ * the path that you hold, nothing has changed. Null gives 0.
+ */
+uint64_t arcway_slot_version(const struct ArcwaySlot *slot);
+
+/**
+ * The hash of a path's curve and options, as in its report. Null gives 0.
+ */
+uint64_t arcway_path_version(const struct ArcwayPath *path);
+
+/**
+ * Adds an owner, who must release it too.
+ */
+void arcway_slot_retain(struct ArcwaySlot *slot);
+
+/**
+ * Gives up one owner's hold. Paths that were acquired from it stay valid.
+ */
+void arcway_slot_release(struct ArcwaySlot *slot);
+
+/**
+ * A new curve of the same kind, with other points and the same annotations. Values of t, such as
+ * markers, are not renumbered. Fails if the annotations no longer fit; any failure leaves `*out`
+ * as it was.
+ */
+ArcwayStatus arcway_curve_with_points(const struct ArcwayCurve *curve,
+                                      const struct ArcwayVec3 *points,
+                                      size_t count,
+                                      struct ArcwayCurve **out);
+
+/**
+ * A new path from `curve` and the options of `path`, copying the cells of every segment that the
+ * two share. It is bit for bit a fresh bake. The caller still owns `path`, and a failure leaves
+ * `*out` as it was.
+ */
+ArcwayStatus arcway_path_rebake(const struct ArcwayPath *path,
+                                const struct ArcwayCurve *curve,
+                                struct ArcwayPath **out);
+
+/**
+ * The distance on `edited`, from 0 to its length, that stands for `distance` on `path`. `keep` is
+ * an `ARCWAY_KEEP_*`.
+ */
+ArcwayStatus arcway_path_map_distance(const struct ArcwayPath *path,
+                                      const struct ArcwayPath *edited,
+                                      double distance,
+                                      uint32_t keep,
+                                      double *out);
 
 /**
  * A new curve with an up vector at each knot, for `ARCWAY_FRAME_MODE_AUTHORED`. A count of 0

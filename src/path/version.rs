@@ -1,26 +1,92 @@
-//! The hash of a path's content.
+//! A path's content as tagged arrays, which are hashed for its version and written when it is saved.
 
-use xxhash_rust::xxh3::Xxh3Default;
+use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
+use glam::DVec3;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::BakeOptions;
+use super::{BakeOptions, Path};
 use crate::curve::Curve;
+use crate::trajectory::Trajectory;
 
-/// Changes with any control point or option, and is the same on every platform.
-pub(super) fn content_version(curve: &Curve, options: &BakeOptions) -> u64 {
-    let mut hash = Xxh3Default::new();
-    let trajectory = curve.trajectory();
-    let words = [
-        curve.kind() as u32,
-        u32::from(curve.is_closed()),
-        curve.points().len() as u32,
-        trajectory.map_or(0, |trajectory| trajectory.kind() as u32),
-        options.chords,
-        options.frame_mode as u32,
-    ];
-    hash.update(bytemuck::bytes_of(&words));
-    hash.update(bytemuck::bytes_of(&[curve.parameter(), options.tolerance.unwrap_or(0.0)]));
-    hash.update(bytemuck::bytes_of(&options.up));
-    hash.update(bytemuck::cast_slice(curve.points()));
-    hash.update(bytemuck::cast_slice(trajectory.map_or(&[], |trajectory| trajectory.parameters())));
-    hash.digest()
+#[cfg(target_endian = "big")]
+compile_error!("arcway's versions and saved files need a little-endian target");
+
+/// Takes each section's tag and bytes, in the order of `docs/format.md`.
+pub(crate) type Visit<'a> = &'a mut dyn FnMut(&[u8; 4], &[u8]);
+
+/// The `CURV` section.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct CurveRecord {
+    pub kind: u32,
+    pub closed: u32,
+    pub parameter: f64,
+}
+
+/// The `OPTS` section.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct OptionsRecord {
+    pub chords: u32,
+    pub frame_mode: u32,
+    /// Zero for the default.
+    pub tolerance: f64,
+    pub up: DVec3,
+}
+
+impl Trajectory {
+    pub(crate) fn sections(&self, visit: Visit) {
+        visit(b"TRAJ", bytes_of(&(self.kind() as u32)));
+        visit(b"TPAR", cast_slice(self.parameters()));
+    }
+}
+
+impl Curve {
+    pub(crate) fn sections(&self, visit: Visit) {
+        let (kind, closed) = (self.kind() as u32, self.is_closed().into());
+        visit(b"CURV", bytes_of(&CurveRecord { kind, closed, parameter: self.parameter() }));
+        visit(b"PNTS", cast_slice(self.points()));
+        if let Some(trajectory) = self.trajectory() {
+            trajectory.sections(visit);
+        }
+        let annotations = self.annotations();
+        visit(b"UPVS", cast_slice(&annotations.ups));
+        visit(b"ROLL", cast_slice(&annotations.rolls));
+        visit(b"MARK", cast_slice(&annotations.markers));
+        for channel in &annotations.channels {
+            visit(b"CHAN", bytes_of(&[channel.anchor as u32, channel.interpolation as u32]));
+            visit(b"KEYS", cast_slice(&channel.keys));
+            visit(b"VALS", cast_slice(&channel.values));
+        }
+    }
+}
+
+impl BakeOptions {
+    pub(crate) fn sections(&self, visit: Visit) {
+        let Self { tolerance, chords, up, frame_mode } = *self;
+        let (frame_mode, tolerance) = (frame_mode as u32, tolerance.unwrap_or(0.0));
+        visit(b"OPTS", bytes_of(&OptionsRecord { chords, frame_mode, tolerance, up }));
+    }
+}
+
+impl Path {
+    /// A hash of the curve, its annotations and the options, which is the same on every platform.
+    #[inline]
+    pub fn version(&self) -> u64 {
+        self.version
+    }
+}
+
+/// Empty sections are passed over, so adding a new kind of section changes no existing version.
+pub(crate) fn content_version(curve: &Curve, options: &BakeOptions) -> u64 {
+    let mut version = 0;
+    let mut mix = |tag: &[u8; 4], bytes: &[u8]| {
+        if !bytes.is_empty() {
+            let section = [u32::from_le_bytes(*tag).into(), xxh3_64(bytes)];
+            version = xxh3_64_with_seed(bytes_of::<[u64; 2]>(&section), version);
+        }
+    };
+    curve.sections(&mut mix);
+    options.sections(&mut mix);
+    version
 }

@@ -1,1 +1,0 @@
-//! Rebaking after an edit.

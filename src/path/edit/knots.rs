@@ -1,0 +1,57 @@
+//! Finds a curve's knots by where they are, which is all that an edit leaves to know them by.
+
+use glam::DVec3;
+
+use crate::curve::Curve;
+use crate::path::Path;
+
+/// The most knots that one look-up compares. A curve with no more than this needs no table.
+const MOST_COMPARED: usize = 32;
+const NONE: u32 = u32::MAX;
+
+/// A chained hash table: each bucket's first knot, then each knot's successor in its bucket.
+#[derive(Clone, Debug)]
+pub(crate) struct Knots(Box<[u32]>);
+
+impl Knots {
+    pub fn new(curve: &Curve) -> Self {
+        let count = Some(curve.knot_count()).filter(|&count| count > MOST_COMPARED).unwrap_or(0);
+        let mut links = vec![NONE; 2 * count].into_boxed_slice();
+        for index in (0..count).rev() {
+            let first = &mut links[bucket(knot(curve, index), count)];
+            links[count + index] = std::mem::replace(first, index as u32);
+        }
+        Self(links)
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        size_of_val(&*self.0)
+    }
+}
+
+impl Path {
+    /// The knots that are exactly at `point`, in order.
+    pub(super) fn knots_at(&self, point: DVec3) -> impl Iterator<Item = usize> {
+        (0..self.curve.knot_count()).filter(move |&index| knot(&self.curve, index) == point)
+    }
+}
+
+/// Where a knot is. On a closed curve the first may also be called by the number after the last.
+#[inline(always)]
+pub(super) fn knot(curve: &Curve, index: usize) -> DVec3 {
+    if index < curve.segment_count() {
+        curve.segment(index).start
+    } else {
+        curve.segment(index - 1).end
+    }
+}
+
+#[inline(always)]
+fn bucket(point: DVec3, count: usize) -> usize {
+    // Adding zero turns -0 into +0.
+    let hash = (point + 0.0).to_array().into_iter().fold(0u64, |hash, coordinate| {
+        let bits = hash ^ coordinate.to_bits();
+        (bits ^ (bits >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    });
+    (((hash >> 32) * count as u64) >> 32) as usize
+}

@@ -1,0 +1,102 @@
+//! Editing: a new curve from an old one, a new path from both, and followers carried across.
+
+mod knots;
+mod mapping;
+
+use glam::DVec3;
+
+use super::Path;
+use crate::curve::{Curve, Form, Segment};
+use crate::error::{Result, check_count, error};
+use crate::table::Reuse;
+use crate::trajectory::Leg;
+pub(super) use knots::Knots;
+pub use mapping::Keep;
+
+impl Curve {
+    /// The same kind of curve with other [`Self::points`], and the same annotations.
+    ///
+    /// Values of t, such as markers, are not renumbered. It fails if the annotations no longer
+    /// fit, as when a knot is added to a curve that has a roll at each.
+    pub fn with_points(&self, points: &[DVec3]) -> Result<Self> {
+        let bare = match self.trajectory() {
+            Some(trajectory) => {
+                check_count("points", points.len(), 3)?;
+                let leg = Leg { from: points[0], to: points[1], offset: points[2] };
+                Self::from_trajectory(trajectory, &leg)?
+            }
+            None => Self::new(self.kind(), points, self.is_closed(), self.parameter())?,
+        };
+        bare.with_annotations(self.annotations().clone()).map_err(|cause| {
+            error!(InvalidArgument, "the curve's annotations do not fit the new points: {cause}")
+        })
+    }
+}
+
+impl Path {
+    /// Bakes `curve` with this path's options, copying the cells of every segment that the two
+    /// share. The result is bit for bit that of [`Self::bake`].
+    pub fn rebake(&self, curve: &Curve) -> Result<Self> {
+        let reuse = if self.options.chords == 0 { self.shared_runs(curve) } else { Vec::new() };
+        Self::bake_reusing(curve, &self.options, &reuse)
+    }
+
+    /// The runs of `curve`'s segments that this path has too, wherever they now stand.
+    fn shared_runs(&self, curve: &Curve) -> Vec<Reuse<'_>> {
+        let (count, old_count) = (curve.segment_count(), self.curve.segment_count());
+        let (mut runs, mut next) = (Vec::new(), 0);
+        while next < count {
+            let run_from = |first: usize| {
+                let pairs = (next..count).zip(first..old_count);
+                pairs.take_while(|&(new, old)| same_bits(curve, new, &self.curve, old)).count()
+            };
+            let found = (self.knots_at(curve.segment(next).start))
+                .map(|first| (first, run_from(first)))
+                .find(|&(_, length)| length > 0);
+            if let Some((first, length)) = found {
+                runs.push(Reuse { segments: next..next + length, table: &self.table, first });
+            }
+            next += found.map_or(1, |(_, length)| length);
+        }
+        runs
+    }
+}
+
+/// Whether two segments bake to the same bits. `==` would not tell the two zeros apart.
+#[inline(always)]
+fn same_bits(curve: &Curve, index: usize, other: &Curve, other_index: usize) -> bool {
+    let numbers = |Segment { start, end, form }: Segment| match form {
+        Form::Line => Some((1, [start, end, DVec3::ZERO, DVec3::ZERO, DVec3::ZERO])),
+        Form::Cubic([a, b, c]) => Some((3, [start, end, a, b, c])),
+        _ => None,
+    };
+    let (Some((degree, own)), Some((other_degree, others))) =
+        (numbers(curve.segment(index)), numbers(other.segment(other_index)))
+    else {
+        return false;
+    };
+    let [own, others]: [[u64; 15]; 2] = bytemuck::cast([own, others]);
+    degree == other_degree && own.iter().zip(others).fold(0, |bits, (a, b)| bits | (a ^ b)) == 0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::BakeOptions;
+
+    #[test]
+    fn only_edited_segments_are_baked_again() {
+        let knot = |index: u32| DVec3::new(index.into(), (index * index % 7).into(), 0.0);
+        let mut points: Vec<_> = (0..200).map(knot).collect();
+        let curve = Curve::polyline(&points, false).unwrap();
+        let path = Path::bake(&curve, &BakeOptions::default()).unwrap();
+        points.push(knot(200));
+        points.remove(150);
+        points.insert(100, DVec3::NEG_ONE);
+        points[60].z = -0.0;
+        points.drain(..40);
+        let runs = path.shared_runs(&curve.with_points(&points).unwrap());
+        let runs: Vec<_> = runs.into_iter().map(|run| (run.segments, run.first)).collect();
+        assert_eq!(runs, [(0..19, 40), (21..59, 61), (61..110, 100), (111..159, 151)]);
+    }
+}
