@@ -1,0 +1,221 @@
+//! The frame of every saved file: a header, tagged sections and a checksum.
+
+use std::fmt;
+
+use bytemuck::{Pod, Zeroable, bytes_of, pod_read_unaligned};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::error::{Result, ensure, error};
+use crate::path::Visit;
+
+/// The version of the format that is written, and the newest that is read.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// The line ending shows up a transfer that treated the file as text.
+const MAGIC: [u8; 8] = *b"ARCWAY\r\n";
+const CHECKSUM: usize = size_of::<u64>();
+
+/// What a file holds.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Asset {
+    Trajectory = 1,
+    Curve = 2,
+    Path = 3,
+}
+
+fn asset_name(number: u32) -> &'static str {
+    match number {
+        1 => "a trajectory",
+        2 => "a curve",
+        3 => "a path",
+        _ => "an unknown asset",
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Header {
+    magic: [u8; 8],
+    version: u32,
+    asset: u32,
+    size: u64,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct SectionHeader {
+    tag: [u8; 4],
+    reserved: u32,
+    size: u64,
+}
+
+/// Gives `put` the file's sections, piece by piece. Empty ones are left out.
+fn put_sections(sections: &dyn Fn(Visit), mut put: impl FnMut(&[u8])) {
+    sections(&mut |&tag, bytes| {
+        if !bytes.is_empty() {
+            put(bytes_of(&SectionHeader { tag, reserved: 0, size: bytes.len() as u64 }));
+            put(bytes);
+            put(&[0; 8][..bytes.len().wrapping_neg() % 8]);
+        }
+    });
+}
+
+pub(super) fn size(sections: &dyn Fn(Visit)) -> usize {
+    let mut size = size_of::<Header>() + CHECKSUM;
+    put_sections(sections, |bytes| size += bytes.len());
+    size
+}
+
+/// Writes the file at the start of `buffer`, and returns its size.
+pub(super) fn write(asset: Asset, sections: &dyn Fn(Visit), buffer: &mut [u8]) -> Result<usize> {
+    let (size, capacity) = (size(sections), buffer.len());
+    ensure!(
+        size <= capacity,
+        BufferTooSmall,
+        "capacity is {capacity}, but {size} bytes are needed"
+    );
+    let (content, checksum) = buffer[..size].split_at_mut(size - CHECKSUM);
+    let mut written = 0;
+    let mut put = |bytes: &[u8]| {
+        content[written..][..bytes.len()].copy_from_slice(bytes);
+        written += bytes.len();
+    };
+    let (version, asset) = (FORMAT_VERSION, asset as u32);
+    put(bytes_of(&Header { magic: MAGIC, version, asset, size: size as u64 }));
+    put_sections(sections, put);
+    checksum.copy_from_slice(&xxh3_64(content).to_le_bytes());
+    Ok(size)
+}
+
+/// The sections of a file that are still to be read, in order.
+pub(super) struct Reader<'a>(&'a [u8]);
+
+impl<'a> Reader<'a> {
+    /// Checks the header and the checksum.
+    pub fn open(bytes: &'a [u8], wanted: Asset) -> Result<Self> {
+        let found = bytes.len() as u64;
+        check_magic(bytes)?;
+        let Some((header, Some((sections, checksum)))) = bytes
+            .split_at_checked(size_of::<Header>())
+            .map(|(header, rest)| (header, rest.split_last_chunk::<CHECKSUM>()))
+        else {
+            return Err(error!(InvalidData, "the file is cut short: it has only {found} bytes"));
+        };
+        let Header { version, asset, size, .. } = pod_read_unaligned(header);
+        ensure!(
+            version <= FORMAT_VERSION,
+            NewerVersion,
+            "the file is in a newer version of the format: {version}, where this arcway reads up \
+             to {FORMAT_VERSION}"
+        );
+        ensure!(version > 0, InvalidData, "the file's format version is 0, which never existed");
+        ensure!(
+            found >= size,
+            InvalidData,
+            "the file is cut short: it has {found} of {size} bytes"
+        );
+        ensure!(found == size, InvalidData, "the file has {} trailing bytes", found - size);
+        ensure!(
+            xxh3_64(&bytes[..bytes.len() - CHECKSUM]) == u64::from_le_bytes(*checksum),
+            InvalidData,
+            "the file is damaged: its checksum does not match"
+        );
+        ensure!(
+            asset == wanted as u32,
+            InvalidData,
+            "wrong kind of file: it holds {}, not {}",
+            asset_name(asset),
+            asset_name(wanted as u32)
+        );
+        Ok(Self(sections))
+    }
+
+    /// Passes over all that is left, and returns how many bytes that was.
+    pub fn skip_rest(&mut self) -> usize {
+        std::mem::take(&mut self.0).len()
+    }
+
+    /// The next section that matters, and what follows it. One whose tag starts with a small
+    /// letter does not.
+    fn peek(&mut self) -> Result<Option<(Tag, &'a [u8], &'a [u8])>> {
+        while !self.0.is_empty() {
+            let overrun = || error!(InvalidData, "a section runs past the end of the file");
+            let (header, rest) =
+                self.0.split_at_checked(size_of::<SectionHeader>()).ok_or_else(overrun)?;
+            let SectionHeader { tag, reserved, size } = pod_read_unaligned(header);
+            ensure!(reserved == 0, InvalidData, "section {} has a damaged header", Tag(tag));
+            let padded =
+                usize::try_from(size).ok().and_then(|size| size.checked_next_multiple_of(8));
+            let (body, rest) =
+                padded.and_then(|padded| rest.split_at_checked(padded)).ok_or_else(overrun)?;
+            if !tag[0].is_ascii_lowercase() {
+                return Ok(Some((Tag(tag), &body[..size as usize], rest)));
+            }
+            self.0 = rest;
+        }
+        Ok(None)
+    }
+
+    /// The items of the next section if it has this tag, and otherwise none.
+    pub fn items<T: Pod>(
+        &mut self,
+        tag: &[u8; 4],
+    ) -> Result<impl ExactSizeIterator<Item = T> + use<'a, T>> {
+        let found = self.peek()?.filter(|(found, ..)| found.0 == *tag);
+        let (body, rest) = found.map_or((&[][..], self.0), |(_, body, rest)| (body, rest));
+        self.0 = rest;
+        let whole = body.len().is_multiple_of(size_of::<T>());
+        ensure!(whole, InvalidData, "section {} ends in the middle of an item", Tag(*tag));
+        Ok(body.chunks_exact(size_of::<T>()).map(pod_read_unaligned))
+    }
+
+    /// [`Self::items`], copied out.
+    pub fn array<T: Pod>(&mut self, tag: &[u8; 4]) -> Result<Vec<T>> {
+        let (items, mut array) = (self.items::<T>(tag)?, Vec::new());
+        array.try_reserve_exact(items.len())?;
+        array.extend(items);
+        Ok(array)
+    }
+
+    /// The one item of the next section, if it has this tag.
+    pub fn optional<T: Pod>(&mut self, tag: &[u8; 4]) -> Result<Option<T>> {
+        let mut items = self.items(tag)?;
+        ensure!(items.len() <= 1, InvalidData, "section {} is too long", Tag(*tag));
+        Ok(items.next())
+    }
+
+    /// The one item of the next section, which must have this tag.
+    pub fn record<T: Pod>(&mut self, tag: &[u8; 4]) -> Result<T> {
+        self.optional(tag)?.ok_or_else(|| error!(InvalidData, "section {} is missing", Tag(*tag)))
+    }
+
+    /// Checks that nothing is left.
+    pub fn finish(mut self) -> Result<()> {
+        self.peek()?.map_or(Ok(()), |(tag, ..)| {
+            Err(error!(InvalidData, "section {tag} is unknown or out of place"))
+        })
+    }
+}
+
+/// A file too short to hold the whole magic is left for the check of its size.
+fn check_magic(bytes: &[u8]) -> Result<()> {
+    if bytes.starts_with(&MAGIC) || MAGIC.starts_with(bytes) {
+        return Ok(());
+    }
+    let cause = if bytes.starts_with(b"ARCWAY\n") || bytes.starts_with(b"ARCWAY\r\r") {
+        "its line endings were converted: store and open it as binary"
+    } else if bytes.starts_with(b"version https://git-lfs") {
+        "it is a Git LFS pointer, whose content has not been fetched"
+    } else {
+        "it was not saved by arcway"
+    };
+    Err(error!(InvalidData, "wrong kind of file: {cause}"))
+}
+
+struct Tag([u8; 4]);
+
+impl fmt::Display for Tag {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.0.escape_ascii().fmt(formatter)
+    }
+}

@@ -1,0 +1,56 @@
+//! Reads what was authored. It goes through the public constructors, and so gets all their checks.
+
+use super::container::Reader;
+use crate::curve::{Annotations, Channel, Curve, CurveKind, MAX_CHANNELS};
+use crate::error::{Result, check_count, check_limit, ensure};
+use crate::path::BakeOptions;
+use crate::path::{CurveRecord, OptionsRecord};
+use crate::trajectory::{Leg, Trajectory};
+
+pub(super) fn read_trajectory(reader: &mut Reader) -> Result<Trajectory> {
+    let kind: u32 = reader.record(b"TRAJ")?;
+    Trajectory::new(kind.try_into()?, &reader.array(b"TPAR")?)
+}
+
+pub(super) fn read_curve(reader: &mut Reader) -> Result<Curve> {
+    let CurveRecord { kind, closed, parameter } = reader.record(b"CURV")?;
+    let points = reader.array(b"PNTS")?;
+    let curve = match kind.try_into()? {
+        CurveKind::Trajectory => {
+            check_count("points", points.len(), 3)?;
+            let leg = Leg { from: points[0], to: points[1], offset: points[2] };
+            Curve::from_trajectory(&read_trajectory(reader)?, &leg)?
+        }
+        kind => Curve::new(kind, &points, closed != 0, parameter)?,
+    };
+    ensure!(
+        closed == u32::from(curve.is_closed()) && parameter == curve.parameter(),
+        InvalidData,
+        "section CURV does not suit its kind of curve"
+    );
+    curve.with_annotations(read_annotations(reader)?)
+}
+
+fn read_annotations(reader: &mut Reader) -> Result<Annotations> {
+    let (ups, rolls, markers) =
+        (reader.array(b"UPVS")?, reader.array(b"ROLL")?, reader.array(b"MARK")?);
+    let mut channels = Vec::new();
+    while let Some([anchor, interpolation]) = reader.optional::<[u32; 2]>(b"CHAN")? {
+        check_limit("channels", channels.len() + 1, MAX_CHANNELS)?;
+        channels.push(Channel {
+            anchor: anchor.try_into()?,
+            interpolation: interpolation.try_into()?,
+            keys: reader.array(b"KEYS")?,
+            values: reader.array(b"VALS")?,
+        });
+    }
+    channels.shrink_to_fit();
+    Ok(Annotations { ups, rolls, channels, markers })
+}
+
+pub(super) fn read_options(reader: &mut Reader) -> Result<BakeOptions> {
+    let OptionsRecord { chords, frame_mode, tolerance, up } = reader.record(b"OPTS")?;
+    let tolerance = Some(tolerance).filter(|&tolerance| tolerance != 0.0);
+    let options = BakeOptions { tolerance, chords, up, frame_mode: frame_mode.try_into()? };
+    options.check().map(|()| options)
+}

@@ -1,0 +1,229 @@
+//! Writes a path's table, and reads one back without trusting it.
+
+use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
+use glam::DVec3;
+
+use super::container::Reader;
+use crate::curve::{Curve, Segment};
+use crate::error::{
+    Error, Item, Result, check_all_finite, check_finite, check_limit, ensure, error,
+};
+use crate::math::{MAX_COORDINATE, greater};
+use crate::path::{BakeOptions, Path};
+use crate::path::{Visit, content_version};
+use crate::table::{Cell, Fitted, Table};
+
+/// Rises whenever baking gives other bits. A path saved with a lower one is baked again on loading.
+pub const BAKER_REVISION: u32 = 1;
+
+/// As in baking.
+const MAX_CELLS: usize = 1 << 28;
+/// No baker, past or future, stores a cell in fewer bytes.
+const LEAST_CELL_BYTES: usize = 64;
+/// The most that a fitted cell's coefficients add up to, over its width. Real cells stay far
+/// below it, and it keeps derivatives by distance finite.
+const STEEPEST: f64 = 1e12;
+
+/// The `BAKE` section.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct BakeRecord {
+    revision: u32,
+    strict: u32,
+    version: u64,
+    length: f64,
+    max_error: f64,
+}
+
+pub(super) fn sections(path: &Path, visit: Visit) {
+    let (table, fitted) = (path.table(), path.table().fitted());
+    let record = BakeRecord {
+        revision: BAKER_REVISION,
+        strict: fitted.strict.into(),
+        version: path.version(),
+        length: table.length(),
+        max_error: table.max_error(),
+    };
+    visit(b"BAKE", bytes_of(&record));
+    visit(b"DIST", cast_slice(table.starts()));
+    visit(b"PARM", cast_slice(&fitted.parameters));
+    visit(b"SEGM", cast_slice(&fitted.segments));
+    visit(b"ERRS", cast_slice(&fitted.errors));
+    visit(b"CELL", cast_slice(table.cells()));
+}
+
+pub(super) fn read_path(reader: &mut Reader, curve: Curve, options: BakeOptions) -> Result<Path> {
+    let record: BakeRecord = reader.record(b"BAKE")?;
+    let revision = record.revision;
+    ensure!(
+        revision <= BAKER_REVISION,
+        NewerVersion,
+        "the file was baked by a newer version: revision {revision}, where this arcway has \
+         {BAKER_REVISION}"
+    );
+    if record.version != content_version(&curve, &options) {
+        return Err(foreign(format_args!(
+            "it was baked from another version of them or of the options"
+        )));
+    }
+    if revision < BAKER_REVISION {
+        check_rebake_is_justified(&curve, &options, reader.skip_rest())?;
+        return Path::bake(&curve, &options);
+    }
+    let table = read_table(reader, &curve, &options, &record)?;
+    Path::assemble(curve, options, table)
+}
+
+/// A few bytes can ask for millions of chords or waves, but a real file held their cells too.
+fn check_rebake_is_justified(curve: &Curve, options: &BakeOptions, bytes: usize) -> Result<()> {
+    let least = |segment: Segment| match options.chords {
+        0 if segment.size() < 1e-290 => 1,
+        0 => segment.stretches() as u64,
+        chords => chords.into(),
+    };
+    let cells: u64 = (0..curve.segment_count()).map(|index| least(curve.segment(index))).sum();
+    ensure!(
+        cells <= (bytes / LEAST_CELL_BYTES) as u64,
+        InvalidData,
+        "the curve and options need at least {cells} cells, but the table has only {bytes} bytes"
+    );
+    Ok(())
+}
+
+fn read_table(
+    reader: &mut Reader,
+    curve: &Curve,
+    options: &BakeOptions,
+    record: &BakeRecord,
+) -> Result<Table> {
+    let distances: Vec<f64> = reader.array(b"DIST")?;
+    let mut fitted = Fitted {
+        parameters: reader.array(b"PARM")?,
+        segments: reader.array(b"SEGM")?,
+        errors: reader.array(b"ERRS")?,
+        cells: Vec::new(),
+        max_error: record.max_error,
+        chords: options.chords > 0,
+        strict: record.strict != 0,
+    };
+    let cells = reader.items::<Cell>(b"CELL")?;
+    let count = cells.len();
+    check_limit("cells", count, MAX_CELLS)?;
+    let errors = if fitted.chords { 0 } else { curve.segment_count() };
+    ensure!(
+        [distances.len(), fitted.parameters.len(), fitted.segments.len()]
+            == [count + 1, count, count],
+        InvalidData,
+        "the table's sections disagree on its number of cells"
+    );
+    if fitted.errors.len() != errors {
+        return Err(foreign(format_args!("it has errors for {} segments", fitted.errors.len())));
+    }
+    check_distances(&distances, record.length)?;
+    check_places(&fitted, curve.segment_count())?;
+    check_errors(&fitted, options)?;
+
+    // Checking each cell as it is copied reads it from memory only once.
+    fitted.cells.try_reserve_exact(count + 1)?;
+    let mut cells = cells.enumerate();
+    for run in fitted.segments.chunk_by(|a, b| a == b) {
+        let segment = curve.segment(run[0] as usize);
+        let size = segment.size();
+        for (index, cell) in cells.by_ref().take(run.len()) {
+            fitted.cells.push(cell);
+            let anchor = segment.position(fitted.parameters[index]);
+            check_cell(index, &fitted.cells[index], anchor, size, fitted.chords)?;
+        }
+    }
+    let table = Table::new(curve, fitted);
+    ensure!(
+        table.starts() == distances,
+        InvalidData,
+        "the table's distances are not the sums of its cells' widths"
+    );
+    Ok(table)
+}
+
+fn check_distances(distances: &[f64], length: f64) -> Result<()> {
+    check_finite("the length", length)?;
+    check_all_finite("distances", distances)?;
+    let (first, last) = (distances[0], distances[distances.len() - 1]);
+    ensure!(first == 0.0, InvalidData, "the first distance is {first:?}, not zero");
+    if let Some(index) = distances.windows(2).position(|pair| pair[1] < pair[0]) {
+        return Err(error!(InvalidData, "distances decrease at entry {}", index + 1));
+    }
+    ensure!(
+        last == length,
+        InvalidData,
+        "the last distance is {last:?}, not the length {length:?}"
+    );
+    Ok(())
+}
+
+/// Cells run through every segment in turn, from t = 0 upwards in each.
+fn check_places(Fitted { parameters, segments, .. }: &Fitted, count: usize) -> Result<()> {
+    check_all_finite("parameters", parameters)?;
+    let mut last = (-1, 0.0);
+    for (index, (&segment, &t)) in segments.iter().zip(parameters).enumerate() {
+        let place = (i64::from(segment), t);
+        ensure!(place > last, InvalidData, "parameters decrease or repeat at entry {index}");
+        let follows = if place.0 == last.0 { t < 1.0 } else { place == (last.0 + 1, 0.0) };
+        ensure!(follows, InvalidData, "parameters skip part of the curve at entry {index}");
+        last = place;
+    }
+    if last.0 + 1 != count as i64 {
+        return Err(foreign(format_args!("it has {} segments, and they have {count}", last.0 + 1)));
+    }
+    Ok(())
+}
+
+fn check_errors(fitted: &Fitted, options: &BakeOptions) -> Result<()> {
+    let (max_error, errors): (f64, &[f64]) = (fitted.max_error, cast_slice(&fitted.errors));
+    check_finite("max_error", max_error)?;
+    check_all_finite("errors", errors)?;
+    // A chord table's error can be as large as the sum of all its segments.
+    let possible = |error: &f64| (0.0..=1e10 * MAX_COORDINATE).contains(error);
+    ensure!(
+        possible(&max_error) && errors.iter().all(possible),
+        InvalidData,
+        "an error bound is negative or impossibly large"
+    );
+    ensure!(
+        options.tolerance.is_none_or(|tolerance| max_error <= tolerance),
+        InvalidData,
+        "max_error is {max_error:e}, which is above the tolerance"
+    );
+    Ok(())
+}
+
+/// A cell starts at its `anchor` on the curve, and is no larger than a segment of this `size` can
+/// explain. NaN fails every comparison here.
+#[inline(always)]
+fn check_cell(index: usize, cell: &Cell, anchor: DVec3, size: f64, chords: bool) -> Result<()> {
+    let sum = |vector: DVec3| vector.abs().element_sum();
+    let reach = sum(cell.terms[1..].iter().fold(DVec3::ZERO, |reach, term| reach + term.abs()));
+    let allowed =
+        if chords { 64.0 * size } else { STEEPEST * greater(cell.width, f64::MIN_POSITIVE) };
+    let anchored = sum(cell.terms[0] - anchor) <= 1e-9 * size + 4.0 * f64::EPSILON * sum(anchor);
+    let Cell { width, rate, .. } = Cell::new(cell.terms, cell.width);
+    let possible = (cell.width.to_bits(), cell.rate) == (width.to_bits(), rate)
+        && width <= 16.0 * size
+        && reach <= allowed
+        && reach <= 1e3 * size;
+    if anchored && possible { Ok(()) } else { Err(bad_cell(index, cell, anchored)) }
+}
+
+#[cold]
+fn bad_cell(index: usize, cell: &Cell, anchored: bool) -> Error {
+    let numbers: &[f64] = cast_slice(bytes_of(cell));
+    match numbers.iter().try_for_each(|&number| check_finite(Item("cells", index), number)) {
+        Err(cause) => cause,
+        Ok(()) if anchored => error!(InvalidData, "cell {index} has an impossible width or shape"),
+        Ok(()) => foreign(format_args!("cell {index} does not start on their curve")),
+    }
+}
+
+#[cold]
+fn foreign(evidence: std::fmt::Arguments) -> Error {
+    error!(InvalidData, "the table belongs to other control points: {evidence}")
+}
