@@ -362,6 +362,28 @@ typedef struct ArcwayEntry {
 } ArcwayEntry;
 
 /**
+ * What an audit found.
+ */
+typedef struct ArcwayAudit {
+  /**
+   * `sizeof(ArcwayAudit)`, set by the caller.
+   */
+  uint32_t size;
+  /**
+   * 1 if `error` is within the path's reported `max_error`, allowing for the audit's rounding.
+   */
+  uint32_t passed;
+  /**
+   * The largest gap found between a position and the curve's exact point at that distance.
+   */
+  double error;
+  /**
+   * The distance at which it was found.
+   */
+  double distance;
+} ArcwayAudit;
+
+/**
  * How one of a curve's channels was made.
  */
 typedef struct ArcwayChannelInfo {
@@ -978,6 +1000,56 @@ ArcwayStatus arcway_path_entries(const struct ArcwayPath *path,
                                  struct ArcwayEntry *out,
                                  size_t capacity,
                                  size_t *total);
+
+/**
+ * Writes the path's file: its curve, options, table and report. Always sets `*size`. With a null
+ * buffer it does nothing else, and succeeds; with too small a one it fails, and writes no byte.
+ */
+ArcwayStatus arcway_path_save(const struct ArcwayPath *path,
+                              uint8_t *buffer,
+                              size_t capacity,
+                              size_t *size);
+
+/**
+ * Validates a saved path, which then gives the same bits as the one that was saved. One from an
+ * older baker is baked again. The bytes need no alignment and are not kept. Bad ones fail with
+ * `ARCWAY_STATUS_INVALID_DATA` or `ARCWAY_STATUS_NEWER_VERSION`.
+ */
+ArcwayStatus arcway_path_load(const uint8_t *bytes, size_t size, struct ArcwayPath **out);
+
+/**
+ * As `arcway_path_save`, for a curve and its annotations.
+ */
+ArcwayStatus arcway_curve_save(const struct ArcwayCurve *curve,
+                               uint8_t *buffer,
+                               size_t capacity,
+                               size_t *size);
+
+/**
+ * As `arcway_path_load`, for a saved curve.
+ */
+ArcwayStatus arcway_curve_load(const uint8_t *bytes, size_t size, struct ArcwayCurve **out);
+
+/**
+ * As `arcway_path_save`, for a trajectory.
+ */
+ArcwayStatus arcway_trajectory_save(const struct ArcwayTrajectory *trajectory,
+                                    uint8_t *buffer,
+                                    size_t capacity,
+                                    size_t *size);
+
+/**
+ * As `arcway_path_load`, for a saved trajectory.
+ */
+ArcwayStatus arcway_trajectory_load(const uint8_t *bytes,
+                                    size_t size,
+                                    struct ArcwayTrajectory **out);
+
+/**
+ * Measures the path's error against its own curve, trusting nothing in its table. It is slow, and
+ * meant for asset pipelines. A path that does not pass is not a failure of the call.
+ */
+ArcwayStatus arcway_path_audit(const struct ArcwayPath *path, struct ArcwayAudit *out);
 
 /**
  * A slot that holds `path`. The caller keeps its own hold on the path.

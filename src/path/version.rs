@@ -49,6 +49,11 @@ impl Curve {
         if let Some(trajectory) = self.trajectory() {
             trajectory.sections(visit);
         }
+        if let Some(derivation) = self.derivation() {
+            visit(b"DERV", bytes_of(&[derivation.fit_error, derivation.parent_lap]));
+            visit(b"PIEC", cast_slice(&derivation.pieces));
+            visit(b"LINK", cast_slice(&derivation.links));
+        }
         let annotations = self.annotations();
         visit(b"UPVS", cast_slice(&annotations.ups));
         visit(b"ROLL", cast_slice(&annotations.rolls));

@@ -130,6 +130,11 @@ impl<'a> Reader<'a> {
         Ok(Self(sections))
     }
 
+    /// How many bytes are still to be read.
+    pub fn remaining(&self) -> usize {
+        self.0.len()
+    }
+
     /// Passes over all that is left, and returns how many bytes that was.
     pub fn skip_rest(&mut self) -> usize {
         std::mem::take(&mut self.0).len()

@@ -1,11 +1,24 @@
 //! Reads what was authored. It goes through the public constructors, and so gets all their checks.
 
+use std::f64::consts::TAU;
+
 use super::container::Reader;
-use crate::curve::{Annotations, Channel, Curve, CurveKind, MAX_CHANNELS};
-use crate::error::{Result, check_count, check_limit, ensure};
+use crate::curve::{Annotations, Channel, Curve, CurveKind, Derivation, MAX_CHANNELS};
+use crate::error::{Result, check_count, check_limit, ensure, error};
 use crate::path::BakeOptions;
-use crate::path::{CurveRecord, OptionsRecord};
+use crate::path::{CurveRecord, OptionsRecord, Visit};
 use crate::trajectory::{Leg, Trajectory};
+
+/// An arc's file has at least this many bytes for each whole turn. Otherwise one number could ask
+/// for millions of segments.
+const TURN_BYTES: usize = 64;
+
+/// The sections of a file that holds only a curve.
+pub(super) fn curve_sections(curve: &Curve, visit: Visit) {
+    curve.sections(visit);
+    let turns = if curve.kind() == CurveKind::Arc { curve.segment_count() / 4 } else { 0 };
+    (1..turns).for_each(|_| visit(b"room", &[0; TURN_BYTES]));
+}
 
 pub(super) fn read_trajectory(reader: &mut Reader) -> Result<Trajectory> {
     let kind: u32 = reader.record(b"TRAJ")?;
@@ -20,6 +33,15 @@ pub(super) fn read_curve(reader: &mut Reader) -> Result<Curve> {
             check_count("points", points.len(), 3)?;
             let leg = Leg { from: points[0], to: points[1], offset: points[2] };
             Curve::from_trajectory(&read_trajectory(reader)?, &leg)?
+        }
+        CurveKind::Derived => {
+            let [fit_error, parent_lap] = reader.record(b"DERV")?;
+            let (pieces, links) = (reader.array(b"PIEC")?, reader.array(b"LINK")?);
+            let derivation = Derivation { pieces, links, fit_error, parent_lap };
+            Curve::from_derivation(&points, closed != 0, derivation)?
+        }
+        CurveKind::Arc if parameter.abs() / TAU > (2 + reader.remaining() / TURN_BYTES) as f64 => {
+            return Err(error!(InvalidData, "the file is too small for an angle of {parameter:e}"));
         }
         kind => Curve::new(kind, &points, closed != 0, parameter)?,
     };

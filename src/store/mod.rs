@@ -17,7 +17,7 @@ use container::{Asset, Reader};
 pub use table::BAKER_REVISION;
 
 macro_rules! saved {
-    ($type:ident, $read:path, $(#[$loading:meta])+) => {
+    ($type:ident, $sections:path, $read:path, $(#[$loading:meta])+) => {
         impl $type {
             /// Its file, which is the same on every platform.
             pub fn save(&self) -> Vec<u8> {
@@ -28,12 +28,12 @@ macro_rules! saved {
 
             /// The size of its file, in bytes.
             pub fn saved_size(&self) -> usize {
-                container::size(&|visit| self.sections(visit))
+                container::size(&|visit| $sections(self, visit))
             }
 
             /// Writes its file at the start of `buffer`, and returns the size.
             pub fn save_into(&self, buffer: &mut [u8]) -> Result<usize> {
-                container::write(Asset::$type, &|visit| self.sections(visit), buffer)
+                container::write(Asset::$type, &|visit| $sections(self, visit), buffer)
             }
 
             $(#[$loading])+
@@ -45,15 +45,15 @@ macro_rules! saved {
 }
 
 saved! {
-    Trajectory, geometry::read_trajectory,
+    Trajectory, Trajectory::sections, geometry::read_trajectory,
     /// Validates a saved trajectory. The bytes need no alignment.
 }
 saved! {
-    Curve, geometry::read_curve,
+    Curve, geometry::curve_sections, geometry::read_curve,
     /// Validates a saved curve, with its annotations. The bytes need no alignment.
 }
 saved! {
-    Path, read_path,
+    Path, Path::sections, read_path,
     /// Validates a saved path, which then gives the same bits as the one that was saved. One from
     /// an older [`BAKER_REVISION`] is baked again. The bytes need no alignment.
 }

@@ -3,10 +3,11 @@
 mod knots;
 mod mapping;
 
+use bytemuck::{Pod, bytes_of, cast_slice};
 use glam::DVec3;
 
 use super::Path;
-use crate::curve::{Curve, Form, Segment};
+use crate::curve::{Curve, Form, Piece};
 use crate::error::{Result, check_count, error};
 use crate::table::Reuse;
 use crate::trajectory::Leg;
@@ -67,18 +68,20 @@ impl Path {
 /// Whether two segments bake to the same bits. `==` would not tell the two zeros apart.
 #[inline(always)]
 fn same_bits(curve: &Curve, index: usize, other: &Curve, other_index: usize) -> bool {
-    let numbers = |Segment { start, end, form }: Segment| match form {
-        Form::Line => Some((1, [start, end, DVec3::ZERO, DVec3::ZERO, DVec3::ZERO])),
-        Form::Cubic([a, b, c]) => Some((3, [start, end, a, b, c])),
-        _ => None,
-    };
-    let (Some((degree, own)), Some((other_degree, others))) =
-        (numbers(curve.segment(index)), numbers(other.segment(other_index)))
-    else {
-        return false;
-    };
-    let [own, others]: [[u64; 15]; 2] = bytemuck::cast([own, others]);
-    degree == other_degree && own.iter().zip(others).fold(0, |bits, (a, b)| bits | (a ^ b)) == 0
+    let (own, other) = (curve.segment(index), other.segment(other_index));
+    same_words(&[own.start, own.end], &[other.start, other.end])
+        && match (own.form, other.form) {
+            (Form::Line, Form::Line) => true,
+            (Form::Cubic(own), Form::Cubic(other)) => same_words(&own, &other),
+            (Form::Swing { .. }, _) | (_, Form::Swing { .. }) => false,
+            (own, other) => same_words(&Piece::from(own), &Piece::from(other)),
+        }
+}
+
+#[inline(always)]
+fn same_words<T: Pod>(own: &T, other: &T) -> bool {
+    let [own, other]: [&[u64]; 2] = [own, other].map(|value| cast_slice(bytes_of(value)));
+    own.iter().zip(other).fold(0, |bits, (own, other)| bits | (own ^ other)) == 0
 }
 
 #[cfg(test)]
