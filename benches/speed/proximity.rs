@@ -1,3 +1,98 @@
-//! Benchmarks.
+//! Closest points, beside `kurbo`'s `nearest` behind an `rstar` tree.
 
-pub fn run() {}
+use std::hint::black_box;
+
+use arcway::glam::{DVec3, dvec3};
+use arcway::{BakeOptions, Closest, Curve, Path, Stretch};
+use kurbo::{CubicBez, ParamCurveExtrema, ParamCurveNearest, Point};
+use rstar::RTree;
+use rstar::primitives::{GeomWithData, Rectangle};
+
+use crate::common::{Random, winding};
+use crate::timing::{PASS, race};
+
+const TOLERANCE: f64 = 1e-4;
+/// How far a window reaches either way.
+const WINDOW: f64 = 10.0;
+
+/// The segments of a curve in the XZ plane, and a tree of their tight boxes.
+struct Peer {
+    segments: Vec<CubicBez>,
+    tree: RTree<GeomWithData<Rectangle<[f64; 2]>, usize>>,
+}
+
+impl Peer {
+    fn new(curve: &Curve) -> Self {
+        let flat: Vec<_> = curve.points().iter().map(|point| (point.x, point.z)).collect();
+        let segments: Vec<_> =
+            flat.windows(4).step_by(3).map(|p| CubicBez::new(p[0], p[1], p[2], p[3])).collect();
+        let boxes = segments.iter().map(CubicBez::bounding_box).enumerate().map(|(index, rect)| {
+            GeomWithData::new(Rectangle::from_corners([rect.x0, rect.y0], [rect.x1, rect.y1]), index)
+        });
+        Self { tree: RTree::bulk_load(boxes.collect()), segments }
+    }
+
+    /// The squared gap. It stops at the first box that is too far, and never finds the distance.
+    fn closest(&self, point: DVec3) -> f64 {
+        let mut least = f64::INFINITY;
+        for (item, square) in self.tree.nearest_neighbor_iter_with_distance_2([point.x, point.z]) {
+            if square >= least {
+                break;
+            }
+            let nearest = self.segments[item.data].nearest(Point::new(point.x, point.z), TOLERANCE);
+            least = least.min(nearest.distance_sq);
+        }
+        least
+    }
+}
+
+/// Points up to `spread` from the path on each axis, each with a window round where it came from.
+fn queries(path: &Path, spread: f64) -> (Vec<DVec3>, Vec<Stretch>) {
+    let mut random = Random(9);
+    let query = |_| {
+        let distance = random.between(0.0, path.length());
+        let point = path.position(distance) + random.point(spread) * dvec3(1.0, 0.0, 1.0);
+        (point, Stretch { from: distance - WINDOW, to: distance + WINDOW })
+    };
+    (0..16 * PASS).map(query).unzip()
+}
+
+pub fn run() {
+    for (name, curve, targeted) in [
+        ("track", winding(1, 64, 31.0, 0.0), true),
+        ("road", winding(2, 4096, 25.0, 0.0), true),
+        ("4 segments", winding(3, 4, 31.0, 0.0), false),
+        ("100,000 segments", winding(4, 100_000, 25.0, 0.0), false),
+    ] {
+        let path = Path::bake(&curve, &BakeOptions::with_tolerance(TOLERANCE)).unwrap();
+        let peer = Peer::new(&curve);
+        let spreads: &[f64] = if targeted { &[1.0, 5.0, 100.0] } else { &[5.0] };
+        for &spread in spreads {
+            let (points, windows) = queries(&path, spread);
+            for &point in &points[..256] {
+                assert!((path.closest(point).unwrap().gap - peer.closest(point).sqrt()).abs() < 1e-3);
+            }
+            let passes = || points.chunks(PASS).zip(windows.chunks(PASS)).cycle();
+            let mut out = vec![Closest::default(); PASS];
+            let mut compare = |form: &str, target: f64, ours: &dyn Fn(_, _, &mut [Closest])| {
+                let (mut our_passes, mut peer_passes) = (passes(), passes());
+                race(
+                    &format!("{name}, within {spread} m: {form}"),
+                    (targeted && spread < 100.0).then_some(target),
+                    PASS,
+                    || our_passes.next().map(|pass| ours(pass.0, pass.1, black_box(&mut out))),
+                    || {
+                        let pass = peer_passes.next().unwrap().0;
+                        pass.iter().map(|&point| peer.closest(point)).sum::<f64>()
+                    },
+                );
+            };
+            compare("closest", 2.0, &|points, _, out| path.closest_each(points, out).unwrap());
+            if spread < 100.0 {
+                compare(&format!("in a window of ±{WINDOW} m"), 4.0, &|points, windows, out| {
+                    path.closest_within_each(points, windows, out).unwrap();
+                });
+            }
+        }
+    }
+}
