@@ -27,7 +27,10 @@ impl Peer {
         let segments: Vec<_> =
             flat.windows(4).step_by(3).map(|p| CubicBez::new(p[0], p[1], p[2], p[3])).collect();
         let boxes = segments.iter().map(CubicBez::bounding_box).enumerate().map(|(index, rect)| {
-            GeomWithData::new(Rectangle::from_corners([rect.x0, rect.y0], [rect.x1, rect.y1]), index)
+            GeomWithData::new(
+                Rectangle::from_corners([rect.x0, rect.y0], [rect.x1, rect.y1]),
+                index,
+            )
         });
         Self { tree: RTree::bulk_load(boxes.collect()), segments }
     }
@@ -70,7 +73,9 @@ pub fn run() {
         for &spread in spreads {
             let (points, windows) = queries(&path, spread);
             for &point in &points[..256] {
-                assert!((path.closest(point).unwrap().gap - peer.closest(point).sqrt()).abs() < 1e-3);
+                assert!(
+                    (path.closest(point).unwrap().gap - peer.closest(point).sqrt()).abs() < 1e-3
+                );
             }
             let passes = || points.chunks(PASS).zip(windows.chunks(PASS)).cycle();
             let mut out = vec![Closest::default(); PASS];

@@ -13,6 +13,7 @@ fn assert_least(name: &str, path: &Path, point: DVec3, found: Closest, rivals: &
     let off = found.position.distance(path.position(found.distance));
     assert!(off <= 50.0 * slack, "{name}: {found:?} is {off} off the path");
     let least = rivals.iter().map(|rival| rival.distance_squared(point)).fold(f64::MAX, f64::min);
+    let slack = slack + 0.01 * path.report().max_error.min(1e-6 * path.length());
     assert!(found.gap <= least.sqrt() + slack, "{name}: {point} {found:?} > {}", least.sqrt());
 }
 

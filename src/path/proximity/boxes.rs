@@ -5,7 +5,7 @@
 use std::array::from_fn;
 use std::ops::RangeInclusive;
 
-use fearless_simd::{Level, Simd, dispatch, f64x4, prelude::*};
+use fearless_simd::{Level, Simd, dispatch, f32x8, f64x4, prelude::*};
 use glam::{DVec3, Vec3};
 
 use crate::curve::Curve;
@@ -21,6 +21,22 @@ pub(super) const FAN: usize = 8;
 const LEVELS: usize = 10;
 /// Covers what floats round away from a squared gap, as a share of it.
 const SLACK: f64 = 2e-6;
+
+/// The most boxes of one level that [`Boxes::leaves_near`] follows.
+pub(super) const CROWD: usize = 32;
+/// For each byte, the places of its set bits.
+static SET_BITS: [[u8; FAN]; 256] = {
+    let (mut table, mut byte) = ([[0; FAN]; 256], 0);
+    while byte < table.len() {
+        let (mut rest, mut count) = (byte, 0);
+        while rest != 0 {
+            table[byte][count] = rest.trailing_zeros() as u8;
+            (rest, count) = (rest & (rest - 1), count + 1);
+        }
+        byte += 1;
+    }
+    table
+};
 
 /// The boxes of a node's children, by axis, in the index's own coordinates.
 #[derive(Clone, Copy, Debug)]
@@ -97,12 +113,15 @@ pub(crate) struct Boxes {
     /// Level by level, from the leaves' parents to the root.
     nodes: Box<[Node]>,
     level_starts: [u32; LEVELS],
+    top: usize,
     /// The upper half of a float for each cell: see [`Self::bend`].
     bends: Box<[u16]>,
     /// The index's coordinates are relative to this point and multiplied by `gain`.
     anchor: DVec3,
     gain: f64,
     loss: f64,
+    /// Half the mean width of a cell: how close a point must be to count as near the path.
+    pub(super) near: f64,
     /// The path's last point.
     pub(super) end: DVec3,
 }
@@ -120,11 +139,13 @@ impl Boxes {
         let mut boxes = Self {
             nodes: filled(Node::EMPTY, level_starts[top] as usize + 1)?,
             level_starts,
+            top,
             bends: filled(0, cells.len())?,
             // Floats are finest near zero, and the middle cell is likely to be where cells crowd.
             anchor: cells[cells.len() / 2].terms[0],
             gain,
             loss: 1.0 / gain,
+            near: 0.5 * table.length() / cells.len() as f64,
             end: table.position(table.length()),
         };
         dispatch!(Level::new(), simd => boxes.measure(simd, cells));
@@ -199,6 +220,44 @@ impl Boxes {
         &self.nodes[self.nodes.len() - 1]
     }
 
+    /// The leaves within [`Self::near`] of a point, unless they are too many. Going level by
+    /// level, with no order to keep, it leaves the processor little to guess.
+    #[inline(always)]
+    pub(super) fn leaves_near<'a, S: Simd>(
+        &self,
+        simd: S,
+        point: Vec3,
+        lists: &'a mut [[u32; CROWD + FAN]; 2],
+    ) -> Option<&'a [u32]> {
+        let limit = f32x8::splat(simd, self.square_above(self.near));
+        let [mut parents, mut children] = lists.each_mut();
+        let mut count = 1;
+        parents[0] = 0;
+        for &start in self.level_starts[..=self.top].iter().rev() {
+            let mut found = 0;
+            for &parent in &parents[..count] {
+                let node = &self.nodes[(start + parent) as usize];
+                let mut squares = f32x8::splat(simd, 0.0);
+                for axis in 0..3 {
+                    let low = f32x8::from_slice(simd, &node.low[axis]);
+                    let high = f32x8::from_slice(simd, &node.high[axis]);
+                    let gap = (low - point[axis]).max(-high + point[axis]).max(0.0);
+                    squares += gap * gap;
+                }
+                let hits = squares.simd_lt(limit).to_bitmask() as u8;
+                let lanes =
+                    SET_BITS[usize::from(hits)].map(|lane| parent * FAN as u32 + u32::from(lane));
+                children[found..found + FAN].copy_from_slice(&lanes);
+                found += hits.count_ones() as usize;
+                if found > CROWD {
+                    return None;
+                }
+            }
+            (parents, children, count) = (children, parents, found);
+        }
+        Some(&parents[..count])
+    }
+
     /// Shows `search` the runs among `cells` that it asks for, each at most once.
     #[inline(always)]
     pub(super) fn walk(&self, cells: RangeInclusive<usize>, search: &mut impl Search) {
@@ -251,7 +310,7 @@ fn filled<T: Clone>(item: T, count: usize) -> Result<Box<[T]>> {
 
 /// One coefficient, in the first three lanes.
 #[inline(always)]
-fn term<S: Simd>(simd: S, cell: &Cell, power: usize) -> f64x4<S> {
+pub(super) fn term<S: Simd>(simd: S, cell: &Cell, power: usize) -> f64x4<S> {
     let numbers: &[f64; 26] = bytemuck::cast_ref(cell);
     f64x4::from_slice(simd, &numbers[3 * power..3 * power + 4])
 }

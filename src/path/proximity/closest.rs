@@ -1,12 +1,10 @@
 //! The closest point, over a whole path or within a window.
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 
-use super::boxes::{FAN, Node, RUN, Search};
-use super::piece::{Piece, settle};
-use super::{Closest, Path, Place, Span, Stretch};
+use super::{Closest, Path, Stretch};
 use crate::error::{Item, Result, check_count, check_finite, check_point, check_points, ensure};
-use crate::math::{gain, greater, held, lesser};
+use crate::math::{held, lesser};
 use crate::strided::Strided;
 
 impl Path {
@@ -104,126 +102,5 @@ impl Path {
             }
         };
         Closest { travel: held(lap_start + closest.distance, from, to), ..closest }
-    }
-
-    fn closest_in_span(&self, point: DVec3, span: Span) -> Closest {
-        let (first, last) = (span.first.cell, span.last.cell);
-        let size = (point - self.boxes.end).abs().element_sum() + self.length();
-        let mut search = Nearest {
-            path: self,
-            span,
-            point,
-            local: Vec3::ZERO,
-            gain: gain(size),
-            best: span.first,
-            gap: f64::INFINITY,
-        };
-        if last - first < 2 * RUN {
-            search.visit(first, last);
-        } else {
-            search.local = self.boxes.local(point);
-            self.boxes.walk(first..=last, &mut search);
-        }
-        self.describe(search.best, point)
-    }
-}
-
-/// The search for a closest point.
-struct Nearest<'a> {
-    path: &'a Path,
-    span: Span,
-    point: DVec3,
-    /// The point in the index's coordinates.
-    local: Vec3,
-    /// Lengths are multiplied by this before they are squared.
-    gain: f64,
-    best: Place,
-    gap: f64,
-}
-
-/// What a cell's chord tells of it, with lengths multiplied by the gain.
-#[derive(Clone, Copy, Default)]
-struct Chord {
-    /// No point of the cell is closer than this.
-    least_gap: f64,
-    /// Where the chord is closest.
-    u: f64,
-    squared_length: f64,
-    bend: f64,
-}
-
-impl Search for Nearest<'_> {
-    #[inline(always)]
-    fn ranks(&self, node: &Node) -> [f32; FAN] {
-        node.nearest(self.local)
-    }
-
-    #[inline(always)]
-    fn limit(&self) -> f32 {
-        self.path.boxes.square_above(self.gap)
-    }
-
-    /// Takes up to two runs, and looks at the most promising cell first.
-    fn visit(&mut self, first: usize, last: usize) {
-        let mut chords = [Chord::default(); 2 * RUN];
-        let chords = &mut chords[..=last - first];
-        let mut start = self.path.joint(first);
-        for (cell, chord) in (first..).zip(&mut *chords) {
-            let end = self.path.joint(cell + 1);
-            let (offset, along) = ((self.point - start) * self.gain, (end - start) * self.gain);
-            let (squared_length, bend) =
-                (along.length_squared(), self.path.boxes.bend(cell) * self.gain);
-            let u = held(offset.dot(along) / squared_length, 0.0, 1.0);
-            let least_gap = (offset - along * u).length() - 0.125 * bend;
-            *chord = Chord { least_gap, u, squared_length, bend };
-            start = end;
-        }
-        loop {
-            let (mut next, mut least) = (0, f64::INFINITY);
-            for (place, chord) in chords.iter().enumerate() {
-                next = std::hint::select_unpredictable(chord.least_gap < least, place, next);
-                least = lesser(chord.least_gap, least);
-            }
-            if least >= self.gap * self.gain {
-                return;
-            }
-            self.examine(first + next, chords[next]);
-            chords[next].least_gap = f64::INFINITY;
-        }
-    }
-}
-
-impl Nearest<'_> {
-    /// A local least is the cell's least if gap × bend < 0.7 speed², where speed is along the
-    /// chord. All closer points are then so near it that the squared gap is convex between them.
-    #[inline(always)]
-    fn examine(&mut self, cell: usize, chord: Chord) {
-        let (own, part) = (&self.path.table.cells()[cell], self.span.part(cell));
-        let speed = greater(chord.squared_length.sqrt() - 0.5 * chord.bend, 0.0);
-        let is_sure = |gap: f64| greater(gap, 0.0) * chord.bend < 0.7 * speed * speed;
-        if is_sure(chord.least_gap)
-            && let Some((u, square)) =
-                settle(own, self.point, self.gain, part, held(chord.u, part.0, part.1))
-            && is_sure(square.sqrt())
-        {
-            self.offer(Place { cell, u }, square.sqrt() / self.gain);
-        } else {
-            self.examine_every_turn(cell, part);
-        }
-    }
-
-    #[inline(never)]
-    fn examine_every_turn(&mut self, cell: usize, (from, to): (f64, f64)) {
-        let piece = Piece::new(&self.path.table.cells()[cell], self.point);
-        for u in piece.turns().between(from, to) {
-            self.offer(Place { cell, u }, piece.squared_gap(u).sqrt() / piece.gain);
-        }
-    }
-
-    #[inline(always)]
-    fn offer(&mut self, place: Place, gap: f64) {
-        if gap < self.gap {
-            (self.best, self.gap) = (place, gap);
-        }
     }
 }

@@ -4,9 +4,11 @@
 
 mod boxes;
 mod closest;
+mod nearest;
 mod outline;
 mod piece;
 mod reach;
+mod settle;
 
 use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
@@ -83,7 +85,7 @@ impl Path {
     /// Where a cell starts. One past the last is the end of the path.
     #[inline(always)]
     fn joint(&self, cell: usize) -> DVec3 {
-        self.table.cells().get(cell).map_or(self.boxes.end, |cell| cell.terms[0])
+        self.table.fitted().cells[cell].terms[0]
     }
 
     /// A place as seen from `point`, on the first lap.

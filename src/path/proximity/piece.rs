@@ -151,34 +151,6 @@ fn gap_slope(terms: &[DVec3; 8], u: f64) -> (f64, f64) {
     (offset.dot(velocity), velocity.length_squared() + offset.dot(bend))
 }
 
-/// Newton's method for a least gap within `from..=to`, from `u`. If it settles, it gives u and the
-/// squared gap, with lengths multiplied by `gain`. The least may be only a local one.
-#[inline(always)]
-pub(super) fn settle(
-    cell: &Cell,
-    point: DVec3,
-    gain: f64,
-    (from, to): (f64, f64),
-    mut u: f64,
-) -> Option<(f64, f64)> {
-    let mut terms = cell.terms;
-    terms[0] -= point;
-    let terms = terms.map(|term| term * gain);
-    for _ in 0..6 {
-        let [offset, velocity, bend] = derivatives(&terms, u);
-        let convexity = velocity.length_squared() + offset.dot(bend);
-        let next = held(u - offset.dot(velocity) / convexity, from, to);
-        let step = next - u;
-        // What a step leaves is about its square.
-        if step.abs() < 1e-6 {
-            let offset = offset + (velocity + bend * (0.5 * step)) * step;
-            return (convexity > 0.0).then(|| (next, offset.length_squared()));
-        }
-        u = next;
-    }
-    None
-}
-
 /// The root between a place where `function` is below zero and one where it is not. It gives a
 /// value and a slope, for Newton's method; a step that is not converging is replaced by halving.
 #[inline(always)]

@@ -1,0 +1,96 @@
+//! From a good guess to a local least gap: on a cell, and then on the curve itself.
+
+use fearless_simd::{Simd, f64x4, prelude::*};
+use glam::DVec3;
+
+use super::boxes::term;
+use super::{Closest, Path, Place};
+use crate::math::{gain, greater, held};
+use crate::table::Cell;
+
+/// Halley's method for a least gap within `from..=to`, from `u`. If it settles, it gives u and the
+/// squared gap, with lengths multiplied by `gain`. The least may be only a local one.
+#[inline(always)]
+pub(super) fn settle<S: Simd>(
+    simd: S,
+    cell: &Cell,
+    point: DVec3,
+    gain: f64,
+    (from, to): (f64, f64),
+    mut u: f64,
+) -> Option<(f64, f64)> {
+    let point = f64x4::from_slice(simd, &[point.x, point.y, point.z, 0.0]);
+    let mut c = [(term(simd, cell, 0) - point) * gain; 8];
+    for (power, scaled) in c.iter_mut().enumerate().skip(1) {
+        *scaled = term(simd, cell, power) * gain;
+    }
+    for _ in 0..5 {
+        // Taylor coefficients at u, from those of the low and high halves: two short chains.
+        let x = f64x4::splat(simd, u);
+        let ([l0, l1, l2, l3], [h0, h1, h2, h3]) =
+            (shifted([c[0], c[1], c[2], c[3]], x), shifted([c[4], c[5], c[6], c[7]], x));
+        let x2 = x * x;
+        let (x3, x4) = (x2 * x, x2 * x2);
+        let (w1, w2, w3) = (x3 * 4.0, x2 * 6.0, x * 4.0);
+        let p0 = l0 + x4 * h0;
+        let p1 = l1 + x4 * h1 + w1 * h0;
+        let p2 = (l2 + x4 * h2) + (w1 * h1 + w2 * h0);
+        let p3 = (l3 + x4 * h3) + (w1 * h2 + w2 * h1) + w3 * h0;
+
+        let slope = sum(p0 * p1);
+        let convexity = sum(p1 * p1 + (p0 + p0) * p2);
+        let change = sum(p1 * p2 + p0 * p3);
+        let square = convexity * convexity;
+        let divisor = greater(square - 3.0 * slope * change, 0.5 * square);
+        let next = held(u - slope * convexity / divisor, from, to);
+        let step = next - u;
+        // What a step leaves is about its cube.
+        if step.abs() < 2e-4 {
+            let offset = p0 + (p1 + (p2 + p3 * step) * step) * step;
+            return (convexity > 0.0).then_some((next, sum(offset * offset)));
+        }
+        u = next;
+    }
+    None
+}
+
+/// A cubic's Taylor coefficients at x.
+#[inline(always)]
+fn shifted<S: Simd>([a, b, c, d]: [f64x4<S>; 4], x: f64x4<S>) -> [f64x4<S>; 4] {
+    let rise = d * x;
+    let once = c + rise;
+    let (twice, inner) = (once + rise, b + once * x);
+    [a + inner * x, inner + twice * x, twice + rise, d]
+}
+
+#[inline(always)]
+fn sum<S: Simd>(lanes: f64x4<S>) -> f64 {
+    lanes[0] + lanes[1] + lanes[2]
+}
+
+impl Path {
+    /// Seen from afar, a cell's slight error in direction moves the closest place along it by more
+    /// than the path's error. This finds that place on the exact curve, and moves `found` to it.
+    #[inline(never)]
+    pub(super) fn sharpen(&self, point: DVec3, place: Place, part: (f64, f64)) -> Option<Closest> {
+        let cell = &self.table.cells()[place.cell];
+        let (index, from, to) = self.table.stretch(place.cell);
+        let (segment, gain) = (self.curve.segment(index), gain(cell.width));
+        let (target, rough) = (point - segment.start, cell.position(place.u));
+        let mut t = from + place.u * (to - from);
+        for _ in 0..8 {
+            let [offset, velocity, acceleration] = segment.derivatives(t);
+            let (away, pace) = ((offset - target) * gain, velocity * gain);
+            let step = -away.dot(pace) / (pace.length_squared() + away.dot(acceleration * gain));
+            if step.abs() < 1e-5 * (to - from) {
+                let shift = offset + velocity * step - (rough - segment.start);
+                let along = cell.velocity(place.u);
+                let shift = shift.dot(along) / along.length_squared() * cell.rate;
+                let u = held(place.u + shift, part.0, part.1);
+                return Some(self.describe(Place { u, ..place }, point));
+            }
+            t = held(t + step, from, to);
+        }
+        None
+    }
+}
