@@ -192,6 +192,76 @@
 #define ARCWAY_WRAP_PING_PONG 3
 
 /**
+ * A run starts at `start_speed` and ends at `end_speed`.
+ */
+#define ARCWAY_RUN_ENDS_SPEEDS 0
+
+/**
+ * A run starts at `start_speed` and finishes as fast as the limits allow.
+ */
+#define ARCWAY_RUN_ENDS_FREE_END 1
+
+/**
+ * A run laps a closed path again and again, ending each lap at the speed it began with.
+ */
+#define ARCWAY_RUN_ENDS_FLYING_LAP 2
+
+/**
+ * With u as the share of the time, the share of the distance is u.
+ */
+#define ARCWAY_EASING_LINEAR 0
+
+/**
+ * u^2.
+ */
+#define ARCWAY_EASING_QUADRATIC_IN 1
+
+/**
+ * 1 - (1 - u)^2.
+ */
+#define ARCWAY_EASING_QUADRATIC_OUT 2
+
+/**
+ * 2u^2 up to half way, then its mirror image.
+ */
+#define ARCWAY_EASING_QUADRATIC_IN_OUT 3
+
+/**
+ * u^3.
+ */
+#define ARCWAY_EASING_CUBIC_IN 4
+
+/**
+ * 1 - (1 - u)^3.
+ */
+#define ARCWAY_EASING_CUBIC_OUT 5
+
+/**
+ * 4u^3 up to half way, then its mirror image.
+ */
+#define ARCWAY_EASING_CUBIC_IN_OUT 6
+
+/**
+ * 1 - cos(pi u / 2).
+ */
+#define ARCWAY_EASING_SINE_IN 7
+
+/**
+ * sin(pi u / 2).
+ */
+#define ARCWAY_EASING_SINE_OUT 8
+
+/**
+ * (1 - cos(pi u)) / 2.
+ */
+#define ARCWAY_EASING_SINE_IN_OUT 9
+
+/**
+ * 3u^2 - 2u^3.
+ */
+#define ARCWAY_EASING_SMOOTHSTEP 10
+
+/**
  * This header's major version.
  */
 #define ARCWAY_VERSION_MAJOR 0
@@ -220,6 +290,11 @@ typedef struct ArcwayCurve ArcwayCurve;
  * A curve, its arc-length table and its error report, made together.
  */
 typedef struct ArcwayPath ArcwayPath;
+
+/**
+ * Maps time to distance, speed and acceleration, and distance to time. It keeps no hold on a path.
+ */
+typedef struct ArcwayProfile ArcwayProfile;
 
 /**
  * Holds one path, which any thread may read or replace. Readers never wait.
@@ -530,6 +605,76 @@ typedef struct ArcwayHoming {
    */
   uint32_t reserved;
 } ArcwayHoming;
+
+/**
+ * What the fastest run must stay within, in the path's unit of distance and any one unit of time.
+ * Each limit applies on its own: braking takes no grip from cornering.
+ */
+typedef struct ArcwaySpeedLimits {
+  /**
+   * `sizeof(ArcwaySpeedLimits)`.
+   */
+  uint32_t size;
+  /**
+   * `ARCWAY_RUN_ENDS_*`.
+   */
+  uint32_t ends;
+  /**
+   * The highest speed anywhere. Required.
+   */
+  double top_speed;
+  /**
+   * The highest rate of gaining speed. Required.
+   */
+  double acceleration;
+  /**
+   * The highest rate of losing speed, as a number above zero. Default: `acceleration`.
+   */
+  double braking;
+  /**
+   * The highest speed squared times curvature. Default: no limit.
+   */
+  double sideways_acceleration;
+  /**
+   * The run stops where the tangent jumps by more than this, in radians. With pi it never does.
+   * Default: 0.01.
+   */
+  double corner_angle;
+  /**
+   * The speed at distance 0. Zero for a flying lap.
+   */
+  double start_speed;
+  /**
+   * The speed at the path's length. Zero unless `ends` is `ARCWAY_RUN_ENDS_SPEEDS`.
+   */
+  double end_speed;
+  /**
+   * 1 if `speed_channel` is used.
+   */
+  uint32_t use_speed_channel;
+  /**
+   * One of the path's channels, which gives the highest speed at each distance.
+   */
+  uint32_t speed_channel;
+} ArcwaySpeedLimits;
+
+/**
+ * A mover at one time.
+ */
+typedef struct ArcwayProfileState {
+  /**
+   * From the path's start. It keeps growing over flying laps, so it is also a follower's travel.
+   */
+  double distance;
+  /**
+   * Never negative.
+   */
+  double speed;
+  /**
+   * Along the path: negative when braking.
+   */
+  double acceleration;
+} ArcwayProfileState;
 
 /**
  * The call succeeded.
@@ -1385,6 +1530,96 @@ ArcwayStatus arcway_trajectory_home_all(const struct ArcwayTrajectory *trajector
                                         const struct ArcwayVec3 *targets,
                                         const double *distances,
                                         size_t count);
+
+/**
+ * The fastest run along `path` within `limits`, which hold at every time. It stops at corners and
+ * cusps. With `ARCWAY_STATUS_INFEASIBLE`, the message names the limit and the distance.
+ */
+ArcwayStatus arcway_profile_fastest(const struct ArcwayPath *path,
+                                    const struct ArcwaySpeedLimits *limits,
+                                    struct ArcwayProfile **out);
+
+/**
+ * Covers `length`, such as a path's, in exactly `duration`, with an `ARCWAY_EASING_*`.
+ */
+ArcwayStatus arcway_profile_eased(double length,
+                                  double duration,
+                                  uint32_t easing,
+                                  struct ArcwayProfile **out);
+
+/**
+ * Passes each of at least two distances at its time, with a continuous speed and never backwards.
+ * `times` ascend from 0 or later. `distances` never descend, and a repeated one is a wait. An
+ * end's speed can be at most three times the mean speed of the stage beside it.
+ */
+ArcwayStatus arcway_profile_timetable(const double *times,
+                                      const double *distances,
+                                      size_t count,
+                                      double start_speed,
+                                      double end_speed,
+                                      struct ArcwayProfile **out);
+
+/**
+ * Adds an owner, who must release it too.
+ */
+void arcway_profile_retain(struct ArcwayProfile *profile);
+
+/**
+ * Gives up one owner's hold. The last one frees it.
+ */
+void arcway_profile_release(struct ArcwayProfile *profile);
+
+/**
+ * The time from start to end, or of one flying lap. Null gives 0.
+ */
+double arcway_profile_duration(const struct ArcwayProfile *profile);
+
+/**
+ * The distance at the end, or of one flying lap. Null gives 0.
+ */
+double arcway_profile_length(const struct ArcwayProfile *profile);
+
+/**
+ * The state at `time`. Outside 0..duration a flying lap repeats; any other profile keeps the
+ * distance and speed of its nearer end, with no acceleration. A time that is not finite fails, and
+ * gives the start or an end.
+ */
+ArcwayStatus arcway_profile_state(const struct ArcwayProfile *profile,
+                                  double time,
+                                  struct ArcwayProfileState *out);
+
+/**
+ * The first time at which `distance` is reached. Outside 0..length a flying lap repeats, and any
+ * other profile clamps.
+ */
+ArcwayStatus arcway_profile_time(const struct ArcwayProfile *profile, double distance, double *out);
+
+/**
+ * Writes the state at each time, `stride` bytes apart.
+ */
+ArcwayStatus arcway_profile_states(const struct ArcwayProfile *profile,
+                                   const double *times,
+                                   size_t count,
+                                   struct ArcwayProfileState *out,
+                                   size_t stride);
+
+/**
+ * Writes the distance alone at each time, as doubles `stride` bytes apart.
+ */
+ArcwayStatus arcway_profile_distances(const struct ArcwayProfile *profile,
+                                      const double *times,
+                                      size_t count,
+                                      double *out,
+                                      size_t stride);
+
+/**
+ * Writes the time at each distance, as doubles `stride` bytes apart.
+ */
+ArcwayStatus arcway_profile_times(const struct ArcwayProfile *profile,
+                                  const double *distances,
+                                  size_t count,
+                                  double *out,
+                                  size_t stride);
 
 /**
  * The running library's version, in the form of `ARCWAY_VERSION`.

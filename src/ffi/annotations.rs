@@ -99,7 +99,8 @@ pub unsafe extern "C" fn arcway_curve_with_channel(
                 anchor,
                 interpolation: interpolation.try_into()?,
                 values: numbers("values", values, count)?.into(),
-                keys: numbers("keys", keys, if anchor == Anchor::Knots { 0 } else { count })?.into(),
+                keys: numbers("keys", keys, if anchor == Anchor::Knots { 0 } else { count })?
+                    .into(),
             })
         })
     }

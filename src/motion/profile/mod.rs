@@ -1,1 +1,231 @@
-//! Speed profiles.
+//! Speed profiles: where a mover is at each time.
+
+mod bends;
+mod ceiling;
+mod fastest;
+mod limits;
+mod timed;
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::error::{Result, check_all_finite, check_count, ensure};
+use crate::math::{greater, held, lesser};
+use crate::path::each_distance;
+use crate::strided::Strided;
+use crate::table::Index;
+pub use limits::*;
+pub use timed::*;
+
+/// Maps time to distance, speed and acceleration, and distance to time. It never changes, keeps no
+/// hold on a path, and no query allocates or locks.
+#[derive(Clone, Debug)]
+pub struct Profile {
+    /// One for each start in either index. The last holds the final state.
+    pieces: Box<[Piece]>,
+    by_time: Index,
+    by_distance: Index,
+    /// Whether it repeats, as a flying lap.
+    repeats: bool,
+}
+
+/// A mover at one time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct ProfileState {
+    /// From the path's start. It keeps growing over flying laps, so it is also a follower's travel.
+    pub distance: f64,
+    /// Never negative.
+    pub speed: f64,
+    /// Along the path: negative when braking.
+    pub acceleration: f64,
+}
+
+/// Distance as a cubic in the time since the piece began. It never goes backwards.
+#[derive(Clone, Copy, Debug)]
+struct Piece {
+    from: f64,
+    to: f64,
+    speed: f64,
+    /// The coefficient of time squared: half the first acceleration.
+    square: f64,
+    cube: f64,
+}
+
+impl Piece {
+    /// A state that holds.
+    fn held_at(distance: f64, speed: f64) -> Self {
+        Self { from: distance, to: distance, speed, square: 0.0, cube: 0.0 }
+    }
+
+    #[inline(always)]
+    fn covered(&self, time: f64) -> f64 {
+        time * (self.speed + time * (self.square + time * self.cube))
+    }
+
+    #[inline(always)]
+    fn state(&self, time: f64) -> ProfileState {
+        let change = 3.0 * self.cube * time;
+        ProfileState {
+            distance: lesser(self.from + self.covered(time), self.to),
+            speed: greater(self.speed + time * (2.0 * self.square + change), 0.0),
+            acceleration: 2.0 * (self.square + change),
+        }
+    }
+
+    /// How long it takes to cover `distance`, which is above zero.
+    #[inline(always)]
+    fn time_to_cover(&self, distance: f64, duration: f64) -> f64 {
+        if self.cube != 0.0 {
+            return self.solve(distance, duration);
+        }
+        let reached = greater(self.speed * self.speed + 4.0 * self.square * distance, 0.0).sqrt();
+        2.0 * distance / (self.speed + reached)
+    }
+
+    /// Newton's method inside a bracket.
+    fn solve(&self, distance: f64, duration: f64) -> f64 {
+        let (mut low, mut high) = (0.0, duration);
+        let mut time = duration * (distance / (self.to - self.from));
+        for _ in 0..64 {
+            let miss = self.covered(time) - distance;
+            if miss.abs() <= 4.0 * f64::EPSILON * distance {
+                break;
+            }
+            *(if miss < 0.0 { &mut low } else { &mut high }) = time;
+            let next = time - miss / self.state(time).speed;
+            time = if next > low && next < high { next } else { 0.5 * (low + high) };
+        }
+        time
+    }
+}
+
+impl Profile {
+    /// `times` holds each piece's start. The last piece holds the final state.
+    fn new(pieces: Vec<Piece>, times: Vec<f64>, repeats: bool) -> Result<Self> {
+        let duration = times[times.len() - 1];
+        ensure!(duration.is_finite(), LimitExceeded, "the run is too slow for its time to be held");
+        let mut distances = Vec::with_capacity(pieces.len() + 2);
+        distances.push(0.0);
+        // Adding zero turns -0 into +0.
+        distances.extend(pieces[1..].iter().map(|piece| piece.from + 0.0));
+        Ok(Self {
+            pieces: pieces.into(),
+            by_time: Index::new(times),
+            by_distance: Index::new(distances),
+            repeats: repeats && duration > 0.0,
+        })
+    }
+
+    /// The time from start to end, or of one flying lap.
+    #[inline]
+    pub fn duration(&self) -> f64 {
+        self.by_time.length()
+    }
+
+    /// The distance at the end, or of one flying lap.
+    #[inline]
+    pub fn length(&self) -> f64 {
+        self.by_distance.length()
+    }
+
+    /// The state at `time`. Outside `0..=duration` a flying lap repeats; any other profile keeps
+    /// the distance and speed of its nearer end, with no acceleration. NaN is taken as 0.
+    #[inline]
+    pub fn state(&self, time: f64) -> ProfileState {
+        if self.by_time.covers(time) {
+            self.state_within(time)
+        } else if self.repeats {
+            let (laps, time) = split_laps(time, self.duration());
+            let state = self.state_within(time);
+            ProfileState { distance: laps * self.length() + state.distance, ..state }
+        } else {
+            let state = self.state_within(held(time, 0.0, self.duration()));
+            ProfileState {
+                acceleration: if time < 0.0 { 0.0 } else { state.acceleration },
+                ..state
+            }
+        }
+    }
+
+    /// `time` is in +0..=duration.
+    #[inline(always)]
+    fn state_within(&self, time: f64) -> ProfileState {
+        debug_assert!(self.by_time.covers(time));
+        // SAFETY: each caller has checked the time or held it, and there is a piece for each start.
+        unsafe {
+            let (piece, time) = self.by_time.find(time);
+            self.pieces.get_unchecked(piece).state(time)
+        }
+    }
+
+    /// The first time at which `distance` is reached. Outside `0..=length` a flying lap repeats,
+    /// and any other profile clamps. NaN is taken as 0.
+    #[inline]
+    pub fn time(&self, distance: f64) -> f64 {
+        let (laps, distance) = match self.repeats && !self.by_distance.covers(distance) {
+            true => split_laps(distance, self.length()),
+            false => (0.0, held(distance, 0.0, self.length())),
+        };
+        // SAFETY: the distance has been held to +0..=length.
+        let (index, _) = unsafe { self.by_distance.find(distance) };
+        let (piece, times) = (&self.pieces[index], self.by_time.starts());
+        let time = if distance > piece.from {
+            let (start, end) = (times[index], times[index + 1]);
+            lesser(start + piece.time_to_cover(distance - piece.from, end - start), end)
+        } else {
+            // Pieces that wait all start at one distance.
+            times[self.pieces[..index].partition_point(|piece| piece.from < distance)]
+        };
+        laps * self.duration() + time
+    }
+
+    /// [`Self::state`] at each time.
+    ///
+    /// Every item is written, even if one time is not finite; the error then names the first.
+    pub fn states<'a>(
+        &self,
+        times: &[f64],
+        out: impl Into<Strided<'a, ProfileState>>,
+    ) -> Result<()> {
+        self.each_time(times, out.into(), |state| state)
+    }
+
+    /// The distance alone at each time, ready for a path's batches. Bad items are as in
+    /// [`Self::states`].
+    pub fn distances<'a>(&self, times: &[f64], out: impl Into<Strided<'a, f64>>) -> Result<()> {
+        self.each_time(times, out.into(), |state| state.distance)
+    }
+
+    /// [`Self::time`] at each distance. Bad items are as in [`Self::states`].
+    pub fn times<'a>(&self, distances: &[f64], out: impl Into<Strided<'a, f64>>) -> Result<()> {
+        each_distance(distances, out.into(), |distance| self.time(distance))
+    }
+
+    #[inline(always)]
+    fn each_time<T: Pod>(
+        &self,
+        times: &[f64],
+        mut out: Strided<T>,
+        part: impl Fn(ProfileState) -> T,
+    ) -> Result<()> {
+        check_count("out", out.len(), times.len())?;
+        let mut finite = true;
+        for (index, &time) in times.iter().enumerate() {
+            finite &= self.by_time.covers(time) || time.is_finite();
+            out.set(index, part(self.state(time)));
+        }
+        if finite { Ok(()) } else { check_all_finite("times", times) }
+    }
+}
+
+/// The whole periods in `value`, and the rest in +0..=period. What is not finite gives zeros.
+#[inline(always)]
+fn split_laps(value: f64, period: f64) -> (f64, f64) {
+    let periods = value / period;
+    let laps = match periods {
+        0.0..1e18 => periods as i64 as f64,
+        _ if value.is_finite() => libm::floor(periods),
+        _ => return (0.0, 0.0),
+    };
+    (laps, held(value - laps * period, 0.0, period))
+}
