@@ -1,0 +1,142 @@
+//! Frames in bulk. A block's cells are found, then evaluated, then normalised with one item in
+//! each vector lane. Every item gets the bits of the single call.
+
+use fearless_simd::{Level, Simd, dispatch, f64x4, f64x8, prelude::*};
+use glam::DVec3;
+
+use super::{Frame, orient};
+use crate::path::Path;
+use crate::table::Cell;
+
+/// The most items in a block.
+pub(crate) const BLOCK: usize = 64;
+
+/// One number for each item.
+pub(super) type Row = [f64; BLOCK];
+
+/// One vector for each item, by axis.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct Vectors(pub [Row; 3]);
+
+impl Vectors {
+    pub const ZERO: Self = Self([[0.0; BLOCK]; 3]);
+
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> DVec3 {
+        DVec3::new(self.0[0][index], self.0[1][index], self.0[2][index])
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, index: usize, vector: DVec3) {
+        (self.0[0][index], self.0[1][index], self.0[2][index]) = vector.into();
+    }
+}
+
+/// The frames of up to [`BLOCK`] items.
+pub(super) struct Block {
+    pub position: Vectors,
+    pub forward: Vectors,
+    pub up: Vectors,
+    /// Each item's position and velocity, as its cell gave them.
+    samples: [[[f64; 4]; BLOCK]; 2],
+}
+
+impl Block {
+    #[inline(always)]
+    pub fn new() -> Self {
+        let zero = Vectors::ZERO;
+        Self { position: zero, forward: zero, up: zero, samples: [[[0.0; 4]; BLOCK]; 2] }
+    }
+
+    #[inline(always)]
+    pub fn frame(&self, index: usize) -> Frame {
+        let Self { position, forward, up, .. } = self;
+        Frame { position: position.get(index), forward: forward.get(index), up: up.get(index) }
+    }
+
+    /// Returns whether every distance was finite. `flat` frames lie in the XY plane, with +Z up.
+    pub fn fill(&mut self, path: &Path, distances: &[f64], flat: bool) -> bool {
+        dispatch!(Level::new(), simd => self.fill_with(simd, path, distances, flat))
+    }
+
+    #[inline(always)]
+    fn fill_with<S: Simd>(&mut self, simd: S, path: &Path, distances: &[f64], flat: bool) -> bool {
+        let (table, count) = (path.table(), distances.len());
+        assert!(count <= BLOCK);
+        let (mut cells, mut shares) = ([0; BLOCK], [0.0; BLOCK]);
+        let mut finite = true;
+        for (index, &distance) in distances.iter().enumerate() {
+            if !table.covers(distance) {
+                finite &= distance.is_finite();
+            }
+            let (cell, _, u) = table.locate(distance);
+            (cells[index], shares[index]) = (cell as u32, u);
+        }
+
+        let all_cells = table.cells();
+        for index in 0..count {
+            let (cell, u) = (&all_cells[cells[index] as usize], shares[index]);
+            self.samples[0][index] = cell.position_lanes(simd, u).into();
+            self.samples[1][index] = velocity_lanes(simd, cell, u).into();
+            if u >= 1.0 {
+                self.samples[0][index] = path.end_of_cell(distances[index]).extend(0.0).into();
+            }
+        }
+
+        match if flat { Some(DVec3::Z) } else { path.frames.constant_guide() } {
+            Some(guide) => (0..3).for_each(|axis| self.up.0[axis] = [guide[axis]; BLOCK]),
+            None => {
+                for index in 0..count {
+                    self.up.set(index, path.frames.guide(cells[index] as usize, shares[index]));
+                }
+            }
+        }
+
+        // Whole vectors need no scalar loop after them. The spare items are never read.
+        let mut unsound = 0u64;
+        for index in 0..count.next_multiple_of(8).min(BLOCK) {
+            let ([x, y, z, _], [dx, dy, dz, _]) = (self.samples[0][index], self.samples[1][index]);
+            let velocity = DVec3::new(dx, dy, if flat { 0.0 } else { dz });
+            let (forward, up, sound) = orient(velocity, self.up.get(index));
+            self.position.set(index, DVec3::new(x, y, z));
+            self.forward.set(index, forward);
+            self.up.set(index, up);
+            unsound |= u64::from(!sound & (index < count));
+        }
+        if unsound != 0 {
+            self.orient_singly(path, distances, flat);
+        }
+        if flat {
+            self.up.0[2] = [1.0; BLOCK];
+        }
+        finite
+    }
+
+    #[cold]
+    fn orient_singly(&mut self, path: &Path, distances: &[f64], flat: bool) {
+        for (index, &distance) in distances.iter().enumerate() {
+            let Frame { forward, up, .. } = path.frame(distance);
+            self.forward.set(index, if flat { path.flat_tangent(distance) } else { forward });
+            self.up.set(index, if flat { DVec3::Z } else { up });
+        }
+    }
+}
+
+/// The bits of [`Cell::velocity`] in the first three lanes, from the rows that position loads.
+#[inline(always)]
+fn velocity_lanes<S: Simd>(simd: S, cell: &Cell, u: f64) -> f64x4<S> {
+    let numbers: &[f64; 26] = bytemuck::cast_ref(cell);
+    let mut rows = [f64x8::splat(simd, 0.0); 4];
+    for (k, row) in rows.iter_mut().enumerate() {
+        let (even, odd) = ((2 * k) as f64, (2 * k + 1) as f64);
+        let powers = f64x8::simd_from(simd, [even, even, even, odd, odd, odd, 0.0, 0.0]);
+        *row = f64x8::from_slice(simd, &numbers[6 * k..6 * k + 8]) * powers;
+    }
+    let u = f64x8::splat(simd, u);
+    let square = u * u;
+    // The even chain is one term shorter than the odd one.
+    let even = rows[1] + square * (rows[2] + square * rows[3]);
+    let odd = rows[0] + square * even;
+    (odd.slide::<3>(odd).split().0 + u.split().0 * even.split().0) * cell.rate
+}

@@ -1,0 +1,137 @@
+//! The stored form of a path's frames: the guide vector, as polynomials over parts of cells.
+
+use glam::DVec3;
+
+use super::plan::{Planner, Step};
+use crate::curve::Curve;
+use crate::error::{Result, check_limit};
+use crate::math::unit;
+use crate::path::BakeOptions;
+use crate::table::Table;
+
+/// How far a fitted up vector may be rolled from the exact one, in radians.
+const TOLERANCE: f64 = 2e-6;
+/// The Chebyshev-Lobatto points, which a piece passes through, and the places where it is checked.
+const NODES: [f64; 6] = [0.0, 0.095_491_5, 0.345_491_5, 0.654_508_5, 0.904_508_5, 1.0];
+const CHECKS: [f64; 3] = [0.206, 0.5, 0.794];
+/// No piece is narrower than this share of the distance at its end, whose rounding it would see.
+const NARROWEST: f64 = 1e-10;
+
+/// The guide over part of a cell, as a quintic in the share of that part.
+#[derive(Clone, Copy, Debug)]
+struct Piece {
+    /// The u at which it starts, and one over its width in u.
+    from: f64,
+    rate: f64,
+    terms: [DVec3; 6],
+}
+
+impl Piece {
+    fn through(from: f64, to: f64, mut terms: [DVec3; 6]) -> Self {
+        for order in 1..6 {
+            for node in (order..6).rev() {
+                terms[node] = (terms[node] - terms[node - 1]) / (NODES[node] - NODES[node - order]);
+            }
+        }
+        for node in (1..5).rev() {
+            for power in node..5 {
+                terms[power] -= terms[power + 1] * NODES[node];
+            }
+        }
+        Self { from, rate: 1.0 / (to - from), terms }
+    }
+
+    #[inline(always)]
+    fn at(&self, u: f64) -> DVec3 {
+        let (x, c) = ((u - self.from) * self.rate, &self.terms);
+        let square = x * x;
+        let chain = |k: usize| c[k] + square * (c[k + 2] + square * c[k + 4]);
+        chain(0) + x * chain(1)
+    }
+}
+
+/// All that a path keeps for its frames.
+#[derive(Clone, Debug)]
+pub(crate) struct Frames {
+    /// The world's up, as a unit vector: the guide in a cell that has no pieces.
+    up: DVec3,
+    /// Each cell's first piece, then the number of pieces. Empty if there are none.
+    firsts: Box<[u32]>,
+    pieces: Box<[Piece]>,
+}
+
+impl Frames {
+    pub fn new(curve: &Curve, options: &BakeOptions, table: &Table) -> Result<Self> {
+        let up = unit(options.up).unwrap_or(DVec3::Y);
+        let planner = Planner { curve, table, up };
+        let (steps, mut firsts, mut pieces) = (planner.plan(options)?, Vec::new(), Vec::new());
+        for steps in steps.chunk_by(|a, b| a.cell == b.cell) {
+            if !steps.iter().all(Step::is_plain) {
+                firsts.resize(steps[0].cell + 1, pieces.len() as u32);
+                steps.iter().try_for_each(|step| fit(&planner, step, &mut pieces))?;
+                check_limit("pieces of frames", pieces.len(), u32::MAX as usize)?;
+            }
+        }
+        if !pieces.is_empty() {
+            firsts.resize(table.cells().len() + 1, pieces.len() as u32);
+        }
+        Ok(Self { up, firsts: firsts.into(), pieces: pieces.into() })
+    }
+
+    /// The guide, if it is the same everywhere.
+    #[inline(always)]
+    pub(super) fn constant_guide(&self) -> Option<DVec3> {
+        self.firsts.is_empty().then_some(self.up)
+    }
+
+    #[inline(always)]
+    pub(super) fn guide(&self, cell: usize, u: f64) -> DVec3 {
+        let Some(&[first, end]) = self.firsts.get(cell..cell + 2) else { return self.up };
+        match &self.pieces[first as usize..end as usize] {
+            [] => self.up,
+            pieces => pieces[pieces[1..].partition_point(|piece| piece.from <= u)].at(u),
+        }
+    }
+
+    /// The cell and u at which each piece starts, unless its cell starts there too.
+    pub(super) fn breaks(&self) -> impl Iterator<Item = (usize, f64)> {
+        self.firsts.windows(2).enumerate().flat_map(|(cell, ends)| {
+            let pieces = &self.pieces[ends[0] as usize..ends[1] as usize];
+            pieces.iter().skip(1).map(move |piece| (cell, piece.from))
+        })
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        size_of_val(&*self.firsts) + size_of_val(&*self.pieces)
+    }
+}
+
+/// Appends pieces for a step, halving them until they are within the tolerance.
+fn fit(planner: &Planner, step: &Step, pieces: &mut Vec<Piece>) -> Result<()> {
+    // Far more than any step needs, so that one made of rounding noise still ends soon.
+    let mut spare_halvings = 256 + 8 * step.roll[1].abs() as usize;
+    let (mut from, mut ends) = (step.from, vec![step.to]);
+    while let Some(&to) = ends.last() {
+        let place = |share: f64| if share < 1.0 { from + share * (to - from) } else { to };
+        let exact = |share: f64| planner.attitude(step, place(share));
+        let guides =
+            if step.is_plain() { [planner.up; 6] } else { NODES.map(|node| exact(node).up) };
+        let piece = Piece::through(from, to, guides);
+        let misses = |share: f64| {
+            let (exact, guide) = (exact(share), piece.at(place(share)));
+            guide.dot(exact.tangent.cross(exact.up)).abs() > TOLERANCE * guide.dot(exact.up)
+        };
+        let width = (to - from) * planner.cell(step).width;
+        let can_halve = spare_halvings > 0 && width > NARROWEST * planner.distance(step, 1.0);
+        if can_halve && !step.is_plain() && CHECKS.into_iter().any(misses) {
+            spare_halvings -= 1;
+            ends.push(0.5 * (from + to));
+        } else {
+            pieces.try_reserve(1)?;
+            pieces.push(piece);
+            from = to;
+            ends.pop();
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,236 @@
+//! Writing frames as floats, in the layouts that instance buffers have.
+
+use bytemuck::Pod;
+use fearless_simd::{Level, dispatch};
+use glam::DVec3;
+
+use super::axes::{Axes, quaternion};
+use super::block::{BLOCK, Block, Row, Vectors};
+use super::heading;
+use crate::error::{Result, check_all_finite, check_count, check_point, ensure, numbered};
+use crate::path::Path;
+use crate::strided::Strided;
+
+/// The floats that are written for each item. In a matrix, X, Y and Z are where the model's axes
+/// point and P is its position. The 2D layouts use the heading in the XY plane, and no up vector.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Layout {
+    /// 12 floats, by rows: `Xx Yx Zx Px  Xy Yy Zy Py  Xz Yz Zz Pz`. Godot's `MultiMesh` in 3D.
+    #[default]
+    Rows3x4 = 0,
+    /// 12 floats, by columns: X, Y, Z, P. Unity's `float3x4`.
+    Columns3x4 = 1,
+    /// 16 floats, by columns: X 0, Y 0, Z 0, P 1. OpenGL, glam's `Mat4` and Unity's `Matrix4x4`.
+    Columns4x4 = 2,
+    /// 3 floats: P.
+    Position = 3,
+    /// 4 floats: a quaternion's x, y, z and w.
+    Rotation = 4,
+    /// 7 floats: P, then the quaternion.
+    Pose = 5,
+    /// 2D, 8 floats, by rows: `Xx Yx 0 Px  Xy Yy 0 Py`. Godot's `MultiMesh` in 2D.
+    Rows2x4 = 6,
+    /// 2D, 6 floats, by columns: X, Y, P. Godot's `Transform2D`.
+    Columns2x3 = 7,
+    /// 2D, 2 floats: P.
+    Position2d = 8,
+    /// 2D, 3 floats: P, then the angle of X in radians.
+    Pose2d = 9,
+}
+
+numbered!(
+    Layout,
+    "layout",
+    [
+        Rows3x4, Columns3x4, Columns4x4, Position, Rotation, Pose, Rows2x4, Columns2x3, Position2d,
+        Pose2d
+    ]
+);
+
+/// Where one float comes from: a component of a vector, or a number.
+#[derive(Clone, Copy)]
+enum Source {
+    /// A model axis, and a component of it.
+    Column(usize, usize),
+    Position(usize),
+    /// A component of the quaternion. In 2D, the first is the angle.
+    Turn(usize),
+    Constant(f64),
+}
+
+impl Layout {
+    /// How many floats each item has.
+    pub fn floats(self) -> usize {
+        self.sources().len()
+    }
+
+    fn is_flat(self) -> bool {
+        matches!(self, Self::Rows2x4 | Self::Columns2x3 | Self::Position2d | Self::Pose2d)
+    }
+
+    #[rustfmt::skip]
+    fn sources(self) -> &'static [Source] {
+        use Source::{Column as C, Constant, Position as P, Turn};
+        const ZERO: Source = Constant(0.0);
+        match self {
+            Self::Rows3x4 => &[
+                C(0, 0), C(1, 0), C(2, 0), P(0),
+                C(0, 1), C(1, 1), C(2, 1), P(1),
+                C(0, 2), C(1, 2), C(2, 2), P(2),
+            ],
+            Self::Columns3x4 => &[
+                C(0, 0), C(0, 1), C(0, 2),
+                C(1, 0), C(1, 1), C(1, 2),
+                C(2, 0), C(2, 1), C(2, 2),
+                P(0), P(1), P(2),
+            ],
+            Self::Columns4x4 => &[
+                C(0, 0), C(0, 1), C(0, 2), ZERO,
+                C(1, 0), C(1, 1), C(1, 2), ZERO,
+                C(2, 0), C(2, 1), C(2, 2), ZERO,
+                P(0), P(1), P(2), Constant(1.0),
+            ],
+            Self::Position => &[P(0), P(1), P(2)],
+            Self::Rotation => &[Turn(0), Turn(1), Turn(2), Turn(3)],
+            Self::Pose => &[P(0), P(1), P(2), Turn(0), Turn(1), Turn(2), Turn(3)],
+            Self::Rows2x4 => &[C(0, 0), C(1, 0), ZERO, P(0), C(0, 1), C(1, 1), ZERO, P(1)],
+            Self::Columns2x3 => &[C(0, 0), C(0, 1), C(1, 0), C(1, 1), P(0), P(1)],
+            Self::Position2d => &[P(0), P(1)],
+            Self::Pose2d => &[P(0), P(1), Turn(0)],
+        }
+    }
+}
+
+/// How a batch writes its transforms.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Placement {
+    /// The floats of each item.
+    pub layout: Layout,
+    /// Which way the model faces. In 2D only the forward axis counts, and ±Z means +X.
+    pub axes: Axes,
+    /// Positions are relative to this, so that floats keep their precision far from zero.
+    pub origin: DVec3,
+}
+
+impl From<Layout> for Placement {
+    fn from(layout: Layout) -> Self {
+        Self { layout, ..Self::default() }
+    }
+}
+
+impl Path {
+    /// The frame at each distance, as floats. `T` is any type of the layout's size, such as
+    /// `[f32; 12]` or `Mat4`. Bad items are as in [`Self::positions`].
+    pub fn transforms<'a, T: Pod>(
+        &self,
+        distances: &[f64],
+        placement: &Placement,
+        out: impl Into<Strided<'a, T>>,
+    ) -> Result<()> {
+        let mut out = out.into();
+        placement.check(&out, distances.len())?;
+        let (mut placer, mut finite) = (Placer::new(self, placement), true);
+        for distances in distances.chunks(BLOCK) {
+            finite &= placer.place(distances, &[0.0; BLOCK], &[1.0; BLOCK]);
+            placer.write(out.take_front(distances.len()));
+        }
+        if finite { Ok(()) } else { check_all_finite("distances", distances) }
+    }
+}
+
+impl Placement {
+    pub(crate) fn check<T: Pod>(&self, out: &Strided<T>, count: usize) -> Result<()> {
+        let (size, layout, floats) = (size_of::<T>(), self.layout, self.layout.floats());
+        ensure!(
+            size == 4 * floats,
+            InvalidArgument,
+            "each item of out has {size} bytes, but layout {layout:?} writes {floats} floats"
+        );
+        check_count("out", out.len(), count)?;
+        check_point("origin", self.origin)
+    }
+}
+
+/// Turns blocks of distances into floats. Only the last copy depends on the type of the output.
+pub(crate) struct Placer<'a> {
+    path: &'a Path,
+    placement: &'a Placement,
+    block: Block,
+    right: Vectors,
+    turn: [Row; 4],
+    /// Each item's first four floats, then each item's next four, and so on.
+    quads: [[[f32; 4]; BLOCK]; 4],
+}
+
+impl<'a> Placer<'a> {
+    #[inline(always)]
+    pub fn new(path: &'a Path, placement: &'a Placement) -> Self {
+        let (turn, quads) = ([[0.0; BLOCK]; 4], [[[0.0; 4]; BLOCK]; 4]);
+        Self { path, placement, block: Block::new(), right: Vectors::ZERO, turn, quads }
+    }
+
+    /// Works out one block, and returns whether its distances were all finite. Each item is moved
+    /// sideways by its lane, and turned about if its facing is -1 and not 1.
+    pub fn place(&mut self, distances: &[f64], lanes: &Row, facings: &Row) -> bool {
+        let finite = self.block.fill(self.path, distances, self.placement.layout.is_flat());
+        dispatch!(Level::new(), _ => self.convert(distances.len(), lanes, facings));
+        finite
+    }
+
+    /// Copies out the block that was last placed.
+    #[inline(always)]
+    pub fn write<T: Pod>(&self, mut out: Strided<T>) {
+        for index in 0..out.len().min(BLOCK) {
+            let item = self.quads.each_ref().map(|quads| quads[index]);
+            out.set(
+                index,
+                bytemuck::pod_read_unaligned(&bytemuck::bytes_of(&item)[..size_of::<T>()]),
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn convert(&mut self, count: usize, lanes: &Row, facings: &Row) {
+        let Placement { layout, axes, origin } = *self.placement;
+        let (Block { position, forward, up, .. }, right) = (&mut self.block, &mut self.right);
+        let padded = count.next_multiple_of(16).min(BLOCK);
+        // With +Z up, the normal in the plane points left.
+        let (axes, side) = if layout.is_flat() { (axes.flattened(), -1.0) } else { (axes, 1.0) };
+        for index in 0..padded {
+            let sideways = forward.get(index).cross(up.get(index));
+            position.set(index, (position.get(index) - origin) + sideways * (side * lanes[index]));
+            forward.set(index, forward.get(index) * facings[index]);
+            right.set(index, sideways * facings[index]);
+        }
+
+        let directions = [&*forward, &*up, &*right];
+        let columns = axes.sources().map(|(source, sign)| (directions[source], sign));
+        let [(x, x_sign), (y, y_sign), (z, z_sign)] = columns;
+        if layout == Layout::Pose2d {
+            (0..count).for_each(|index| self.turn[0][index] = heading(x.get(index) * x_sign));
+        } else if matches!(layout, Layout::Rotation | Layout::Pose) {
+            let [qx, qy, qz, qw] = &mut self.turn;
+            for index in 0..padded {
+                let matrix = [x.get(index) * x_sign, y.get(index) * y_sign, z.get(index) * z_sign];
+                [qx[index], qy[index], qz[index], qw[index]] = quaternion(matrix);
+            }
+        }
+
+        for (sources, quads) in layout.sources().chunks(4).zip(&mut self.quads) {
+            let mut rows = [(&[1.0; BLOCK], 0.0); 4];
+            for (row, &source) in rows.iter_mut().zip(sources) {
+                *row = match source {
+                    Source::Column(axis, part) => (&columns[axis].0.0[part], columns[axis].1),
+                    Source::Position(part) => (&position.0[part], 1.0),
+                    Source::Turn(part) => (&self.turn[part], 1.0),
+                    Source::Constant(value) => (row.0, value),
+                };
+            }
+            for (index, quad) in quads[..padded].iter_mut().enumerate() {
+                for (float, (row, factor)) in quad.iter_mut().zip(rows) {
+                    *float = row[index] as f32 * factor as f32;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,298 @@
+//! What each frame mode means: the exact up vector, wherever it is not simply level.
+
+use glam::DVec3;
+
+use super::transport::{Attitude, gentle_parts};
+use super::{across, slope};
+use crate::curve::Curve;
+use crate::error::{Result, check_count, ensure};
+use crate::math::{held, norm};
+use crate::path::{BakeOptions, FrameMode};
+use crate::table::{Cell, Table};
+
+/// The most that the rolls at neighbouring knots may differ, in radians.
+pub const MAX_ROLL_STEP: f64 = 1024.0;
+
+/// A part of one cell, over which the up vector is smooth.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Step {
+    pub cell: usize,
+    pub from: f64,
+    pub to: f64,
+    /// The attitude at `from` that is carried along the step. Without one, the step is level.
+    carried: Option<Attitude>,
+    /// A roll that is a cubic in the share of a run of steps, and that share at the step's ends.
+    twist: [f64; 3],
+    shares: [f64; 2],
+    /// A roll that is linear in t: its value at the segment's start, and its change.
+    pub roll: [f64; 2],
+}
+
+impl Step {
+    fn level(cell: usize, from: f64, to: f64) -> Self {
+        Self { cell, from, to, carried: None, twist: [0.0; 3], shares: [0.0; 2], roll: [0.0; 2] }
+    }
+
+    /// Whether the world's up is its guide.
+    pub fn is_plain(&self) -> bool {
+        self.carried.is_none() && self.roll == [0.0; 2]
+    }
+}
+
+pub(super) struct Planner<'a> {
+    pub curve: &'a Curve,
+    pub table: &'a Table,
+    /// The world's up, as a unit vector.
+    pub up: DVec3,
+}
+
+impl Planner<'_> {
+    /// Steps in order. They cover the whole of each cell that they touch.
+    pub fn plan(&self, options: &BakeOptions) -> Result<Vec<Step>> {
+        let (ups, rolls) = (&self.curve.annotations().ups, &self.curve.annotations().rolls);
+        if options.frame_mode == FrameMode::Authored {
+            check_count(
+                "ups, which the authored frame mode reads,",
+                ups.len(),
+                self.curve.knot_count(),
+            )?;
+        }
+        let rolled = rolls.iter().any(|&roll| roll != 0.0);
+        let mut steps = match options.frame_mode {
+            FrameMode::Upright => self.upright(rolled, options.chords == 0),
+            FrameMode::Transported => self.transported(),
+            FrameMode::Authored => self.authored(ups),
+        };
+        for step in steps.iter_mut().filter(|_| rolled) {
+            let knot = self.table.stretch(step.cell).0;
+            let change = rolls[(knot + 1) % rolls.len()] - rolls[knot];
+            ensure!(
+                change.abs() <= MAX_ROLL_STEP,
+                LimitExceeded,
+                "rolls[{knot}] is {change:e} radians from the next, past the limit of {MAX_ROLL_STEP}"
+            );
+            step.roll = [libm::fmod(rolls[knot], std::f64::consts::TAU), step.roll[1] + change];
+        }
+        Ok(steps)
+    }
+
+    /// The exact attitude at `u` in a step.
+    pub fn attitude(&self, step: &Step, u: f64) -> Attitude {
+        let base = match step.carried {
+            Some(start) => start.carried(self.cell(step), step.from, u),
+            None => self.level(step, u),
+        };
+        let ([first, last], [a, b, c]) = (step.shares, step.twist);
+        let x = first + (last - first) * ((u - step.from) / (step.to - step.from));
+        let t = if step.roll[1] == 0.0 { 0.0 } else { self.parameter(step, u) };
+        base.rolled(x * (a + x * (b + x * c)) + step.roll[0] + step.roll[1] * t)
+    }
+
+    pub fn cell(&self, step: &Step) -> &Cell {
+        &self.table.cells()[step.cell]
+    }
+
+    pub fn distance(&self, step: &Step, u: f64) -> f64 {
+        self.table.starts()[step.cell] + u * self.cell(step).width
+    }
+
+    /// The segment's own t.
+    fn parameter(&self, step: &Step, u: f64) -> f64 {
+        let (segment, from, to) = self.table.stretch(step.cell);
+        if u == 0.0 || u == 1.0 {
+            return if u == 0.0 { from } else { to };
+        }
+        let distance = held(self.distance(step, u), 0.0, self.table.length());
+        held(self.table.parameter(self.curve, distance) - segment as f64, from, to)
+    }
+
+    fn level(&self, step: &Step, u: f64) -> Attitude {
+        Attitude::new(self.cell(step).tangent(u), self.up)
+    }
+
+    fn solid_cells(&self) -> impl DoubleEndedIterator<Item = (usize, &Cell)> {
+        self.table.cells().iter().enumerate().filter(|(_, cell)| cell.width > 0.0)
+    }
+
+    /// Whether the last frame must lead into the first: the curve is closed, or its ends meet
+    /// and point the same way.
+    fn loops(&self) -> bool {
+        let ends = self.solid_cells().next().zip(self.solid_cells().next_back());
+        self.curve.is_closed()
+            || ends.is_some_and(|((_, first), (_, last))| {
+                norm(first.position(0.0) - last.position(1.0)) <= 1e-6 * self.table.length()
+                    && first.tangent(0.0).dot(last.tangent(1.0)) >= 0.999
+            })
+    }
+
+    /// Appends steps that are to be carried. Their attitudes are set by [`Self::carry`].
+    fn push_carried(&self, steps: &mut Vec<Step>, cell: usize, from: f64, to: f64) {
+        let carried = Some(Attitude { tangent: DVec3::X, up: DVec3::Y });
+        gentle_parts(&self.table.cells()[cell], from, to, &mut |from, to| {
+            steps.push(Step { carried, ..Step::level(cell, from, to) });
+        });
+    }
+
+    fn all_carried(&self) -> Vec<Step> {
+        let mut steps = Vec::with_capacity(self.table.cells().len());
+        self.solid_cells().for_each(|(cell, _)| self.push_carried(&mut steps, cell, 0.0, 1.0));
+        steps
+    }
+
+    /// Carries `attitude` through a run of steps, and returns it at the end.
+    fn carry(&self, run: &mut [Step], mut attitude: Attitude) -> Attitude {
+        for step in run {
+            let start = attitude.swung(self.cell(step).tangent(step.from));
+            step.carried = Some(start);
+            attitude = start.carried(self.cell(step), step.from, step.to);
+        }
+        attitude
+    }
+
+    fn width(&self, step: &Step) -> f64 {
+        (step.to - step.from) * self.cell(step).width
+    }
+
+    fn length(&self, run: &[Step]) -> f64 {
+        run.iter().map(|step| self.width(step)).sum()
+    }
+
+    /// Spreads a roll over a run by distance, with the given slopes by share at its two ends.
+    fn spread(&self, run: &mut [Step], angle: f64, [first, last]: [f64; 2]) {
+        let (length, mut covered) = (self.length(run), 0.0);
+        for step in run {
+            let ends = [covered, covered + self.width(step)];
+            step.shares = ends.map(|end| held(end / length, 0.0, 1.0));
+            step.twist = [first, 3.0 * angle - 2.0 * first - last, first + last - 2.0 * angle];
+            covered = ends[1];
+        }
+    }
+
+    fn transported(&self) -> Vec<Step> {
+        let mut steps = self.all_carried();
+        self.transport_whole(&mut steps);
+        steps
+    }
+
+    fn transport_whole(&self, steps: &mut [Step]) {
+        let Some(start) = steps.first().map(|first| self.level(first, 0.0)) else { return };
+        let end = self.carry(steps, start);
+        if self.loops() {
+            let leftover = end.swung(start.tangent).roll_to(start.up);
+            self.spread(steps, leftover, [leftover; 2]);
+        }
+    }
+
+    /// An up that lies along the tangent says nothing, so that knot keeps the up it arrives with.
+    fn authored(&self, ups: &[DVec3]) -> Vec<Step> {
+        let mut steps = self.all_carried();
+        let Some(mut attitude) = steps.first().map(|first| self.level(first, 0.0)) else {
+            return steps;
+        };
+        let (segment, mut first) = (|step: &Step| self.table.stretch(step.cell).0, None);
+        let mut remaining = steps.len();
+        for run in steps.chunk_by_mut(|a, b| segment(a) == segment(b)) {
+            let (knot, tangent) = (segment(&run[0]), self.cell(&run[0]).tangent(0.0));
+            let start = across(ups[knot], tangent)
+                .map_or_else(|| attitude.swung(tangent), |up| Attitude { tangent, up });
+            let (first, end) = (*first.get_or_insert(start), self.carry(run, start));
+            remaining -= run.len();
+            let seam =
+                (remaining == 0 && self.curve.is_closed()).then(|| first.swung(end.tangent).up);
+            let target = across(ups[(knot + 1) % ups.len()], end.tangent).or(seam);
+            let mismatch = target.map_or(0.0, |up| end.roll_to(up));
+            run.iter_mut().for_each(|step| step.roll[1] = mismatch);
+            attitude = end.rolled(mismatch);
+        }
+        steps
+    }
+
+    /// Without `every_cell`, cells that are level throughout get no steps.
+    fn upright(&self, every_cell: bool, fitted: bool) -> Vec<Step> {
+        let (mut steps, mut stretches) = (Vec::new(), Vec::new());
+        // The level cell before a steep one and the one after give its entry and its exit. So may
+        // the path's first and last, over the seam.
+        let mut passed = None;
+        let mut keep_next = true;
+        let mut first_level = None;
+        for (index, cell) in self.solid_cells() {
+            let mut level = fitted && slope::is_gentle(cell, self.up);
+            if !level {
+                stretches.clear();
+                slope::divide(cell, self.up, &mut stretches);
+                level = stretches == [(1.0, false)];
+            }
+            if level && !every_cell {
+                match (std::mem::take(&mut keep_next), steps.is_empty()) {
+                    (true, true) => first_level = Some(index),
+                    (true, false) => steps.push(Step::level(index, 0.0, 1.0)),
+                    (false, _) => passed = Some(index),
+                }
+                continue;
+            }
+            let before = [first_level.take(), passed.take()].into_iter().flatten();
+            steps.extend(before.map(|cell| Step::level(cell, 0.0, 1.0)));
+            let mut from = 0.0;
+            for &(to, steep) in if level { &[(1.0, false)] } else { &stretches[..] } {
+                match steep {
+                    true => self.push_carried(&mut steps, index, from, to),
+                    false => steps.push(Step::level(index, from, to)),
+                }
+                from = to;
+            }
+            keep_next = true;
+        }
+        if !steps.is_empty() {
+            steps.extend(passed.map(|cell| Step::level(cell, 0.0, 1.0)));
+            self.bridge_all(&mut steps);
+        }
+        steps
+    }
+
+    /// Joins the level steps on either side of each run of steep ones.
+    fn bridge_all(&self, steps: &mut [Step]) {
+        let is_level = |step: &Step| step.carried.is_none();
+        let Some(first_level) = steps.iter().position(is_level) else {
+            return self.transport_whole(steps);
+        };
+        // On a loop, a run over the seam is brought together at the end.
+        let (loops, count) = (self.loops(), steps.len());
+        let shift = if loops { first_level } else { 0 };
+        steps.rotate_left(shift);
+        let mut start = 0;
+        while start < count {
+            let end = steps[start..].iter().position(is_level).map_or(count, |run| start + run);
+            if end > start {
+                let entry = start.checked_sub(1).map(|before| steps[before]);
+                let exit = (end < count || loops).then(|| steps[end % count]);
+                self.bridge(&mut steps[start..end], entry, exit);
+            }
+            start = end + 1;
+        }
+        steps.rotate_right(shift);
+    }
+
+    /// A run at an open end has one level neighbour, and is carried from it with no twist.
+    fn bridge(&self, run: &mut [Step], entry: Option<Step>, exit: Option<Step>) {
+        let start =
+            entry.map_or_else(|| self.level(&run[0], 0.0), |step| self.level(&step, step.to));
+        let end = self.carry(run, start);
+        let Some(exit) = exit else { return };
+        let target = self.level(&exit, exit.from);
+        let angle = end.swung(target.tangent).roll_to(target.up);
+        let Some(entry) = entry else {
+            self.carry(run, start.rolled(angle));
+            return;
+        };
+        // Meeting the level frames' own rate of twist hides the joins. The limit stops a long run
+        // from swinging far past its goal.
+        let (length, limit) = (self.length(run), 3.0 * angle.abs());
+        let slope = |step: &Step, u: f64| {
+            let (cell, Attitude { tangent, up }) = (self.cell(step), self.level(step, u));
+            let sideways = cell.bend(u).dot(tangent.cross(up)) / cell.velocity(u).length();
+            let slope = -sideways * self.up.dot(tangent) / self.up.dot(up) * (length * cell.rate);
+            if slope.is_nan() { 0.0 } else { held(slope, -limit, limit) }
+        };
+        self.spread(run, angle, [slope(&entry, entry.to), slope(&exit, exit.from)]);
+    }
+}
