@@ -31,6 +31,7 @@ pub struct Path {
     frames: Frames,
     boxes: Boxes,
     channels: Channels,
+    knots: edit::Knots,
     version: u64,
 }
 
@@ -68,7 +69,8 @@ impl Path {
         let frames = Frames::new(&curve, &options, &table)?;
         let boxes = Boxes::new(&curve, &table)?;
         let channels = Channels::new(&curve, &table)?;
-        Ok(Self { table, curve, options, frames, boxes, channels, version })
+        let knots = edit::Knots::new(&curve);
+        Ok(Self { table, curve, options, frames, boxes, channels, knots, version })
     }
 
     /// The distance from start to end, or of one lap.
@@ -101,7 +103,8 @@ impl Path {
             + self.curve.heap_bytes()
             + self.frames.heap_bytes()
             + self.boxes.heap_bytes()
-            + self.channels.heap_bytes();
+            + self.channels.heap_bytes()
+            + self.knots.heap_bytes();
         PathReport {
             cells: self.table.cells().len(),
             max_error: self.table.max_error(),
