@@ -2,9 +2,11 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::boundary::{answer, array, borrow, list};
+use super::boundary::{answer, array, borrow, input, list, point};
 use super::path::ArcwayPath;
+use super::proximity::ArcwayClosest;
 use super::status::ArcwayStatus;
+use super::types::ArcwayVec3;
 
 /// Loops a closed path and clamps an open one.
 pub const ARCWAY_WRAP_AUTO: u32 = 0;
@@ -60,6 +62,45 @@ pub unsafe extern "C" fn arcway_path_wrap(
     }
 }
 
+/// Moves a follower at `travel` to the place closest to `target`, at most `reach` along the path
+/// either way; INFINITY searches it all. `out->travel` is the follower's new travel. A loop goes the
+/// short way over its seam, so laps are counted, and a ping-pong turns only at an end.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn arcway_path_track(
+    path: *const ArcwayPath,
+    wrap: u32,
+    travel: f64,
+    target: *const ArcwayVec3,
+    reach: f64,
+    out: *mut ArcwayClosest,
+) -> ArcwayStatus {
+    unsafe {
+        answer("out", out, || {
+            let (path, target) = (borrow(path)?, point("target", target)?);
+            path.track(wrap.try_into()?, travel, target, reach).map(bytemuck::cast)
+        })
+    }
+}
+
+/// Carries a follower at `travel` on `path` over to `new_path`, on the same lap and with the same
+/// heading. `keep` is an `ARCWAY_KEEP_*`. `out->travel` is the follower's new travel.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn arcway_path_map_travel(
+    path: *const ArcwayPath,
+    new_path: *const ArcwayPath,
+    wrap: u32,
+    travel: f64,
+    keep: u32,
+    out: *mut ArcwayProgress,
+) -> ArcwayStatus {
+    unsafe {
+        answer("out", out, || {
+            let (path, new) = (borrow(path)?, input("new_path", new_path.cast())?);
+            path.map_travel(new, wrap.try_into()?, travel, keep.try_into()?).map(bytemuck::cast)
+        })
+    }
+}
+
 /// The markers crossed between travel `from` and travel `to`, in the order met. `*total` is how
 /// many there were, up to SIZE_MAX; the first `capacity` are written. Laps are counted, not walked.
 /// - Markers are distances that never descend. One outside 0..length stands at the nearer end.
@@ -87,5 +128,22 @@ pub unsafe extern "C" fn arcway_path_crossings(
             let (path, markers) = (borrow(path)?, array("markers", markers, marker_count)?);
             path.crossings(wrap.try_into()?, from, to, markers)
         })
+    }
+}
+
+/// As `arcway_path_crossings`, for the markers stored with the path, as `arcway_path_markers` lists
+/// them. They need no checking, so the cost grows only with the logarithm of their number.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn arcway_path_stored_crossings(
+    path: *const ArcwayPath,
+    wrap: u32,
+    from: f64,
+    to: f64,
+    out: *mut ArcwayCrossing,
+    capacity: usize,
+    total: *mut usize,
+) -> ArcwayStatus {
+    unsafe {
+        list(out.cast(), capacity, total, || borrow(path)?.stored_crossings(wrap.try_into()?, from, to))
     }
 }

@@ -45,6 +45,12 @@ impl Path {
     ) -> Result<Crossings<'a>> {
         Markers::new(self.course(wrap), markers)?.checked_crossings(from, to)
     }
+
+    /// [`Self::crossings`] of the path's own [`Self::markers`], which need no checking.
+    #[inline]
+    pub fn stored_crossings(&self, wrap: Wrap, from: f64, to: f64) -> Result<Crossings<'_>> {
+        Markers::ordered(self.course(wrap), self.markers()).checked_crossings(from, to)
+    }
 }
 
 /// Markers known to be in order, on the course that they are crossed on.

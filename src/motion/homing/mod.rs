@@ -4,12 +4,15 @@ mod step;
 
 use std::fmt::Display;
 
+use fearless_simd::{Level, dispatch};
 use glam::DVec3;
 
 use crate::error::{Item, Result, check_count, check_number, check_point, ensure};
-use crate::math::{MAX_COORDINATE, all_usable, unit};
+use crate::math::{MAX_COORDINATE, all_usable, held, unit};
 use crate::trajectory::{Leg, Trajectory};
 use step::Step;
+
+const BLOCK: usize = 32;
 
 /// A projectile in flight. It is plain data, so a rollback is a copy.
 #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -143,13 +146,11 @@ impl Trajectory {
     #[inline(never)]
     fn swings(&self, times: &[f64]) -> [[f64; BLOCK]; 3] {
         let mut swings = [[0.0; BLOCK]; 3];
-        fearless_simd::dispatch!(fearless_simd::Level::new(), _ => {
+        dispatch!(Level::new(), _ => {
             for (i, &t) in times.iter().enumerate().take(BLOCK) {
-                [swings[0][i], swings[1][i], swings[2][i]] = self.derivatives(crate::math::held(t, 0.0, 1.0));
+                [swings[0][i], swings[1][i], swings[2][i]] = self.derivatives(held(t, 0.0, 1.0));
             }
         });
         swings
     }
 }
-
-const BLOCK: usize = 32;

@@ -1,6 +1,8 @@
 //! Followers: one number, the travel, says where a mover is, which way it faces and on which lap.
 
-use crate::error::{Error, Result, error, numbered};
+mod placing;
+
+use crate::error::{Error, Result, check_finite, error, numbered};
 use crate::math::held;
 use crate::path::Path;
 
@@ -134,7 +136,7 @@ fn nearest_whole(value: f64) -> f64 {
 
 #[cold]
 fn refusal(name: &dyn std::fmt::Display, travel: f64) -> Error {
-    crate::error::check_finite(name, travel).err().unwrap_or_else(|| {
+    check_finite(name, travel).err().unwrap_or_else(|| {
         error!(LimitExceeded, "{name} is {travel:e}, which is beyond 2^52 lengths of the path")
     })
 }
