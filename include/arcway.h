@@ -1482,6 +1482,29 @@ ArcwayStatus arcway_path_wrap(const struct ArcwayPath *path,
                               struct ArcwayProgress *out);
 
 /**
+ * Moves a follower at `travel` to the place closest to `target`, at most `reach` along the path
+ * either way; INFINITY searches it all. `out->travel` is the follower's new travel. A loop goes the
+ * short way over its seam, so laps are counted, and a ping-pong turns only at an end.
+ */
+ArcwayStatus arcway_path_track(const struct ArcwayPath *path,
+                               uint32_t wrap,
+                               double travel,
+                               const struct ArcwayVec3 *target,
+                               double reach,
+                               struct ArcwayClosest *out);
+
+/**
+ * Carries a follower at `travel` on `path` over to `new_path`, on the same lap and with the same
+ * heading. `keep` is an `ARCWAY_KEEP_*`. `out->travel` is the follower's new travel.
+ */
+ArcwayStatus arcway_path_map_travel(const struct ArcwayPath *path,
+                                    const struct ArcwayPath *new_path,
+                                    uint32_t wrap,
+                                    double travel,
+                                    uint32_t keep,
+                                    struct ArcwayProgress *out);
+
+/**
  * The markers crossed between travel `from` and travel `to`, in the order met. `*total` is how
  * many there were, up to SIZE_MAX; the first `capacity` are written. Laps are counted, not walked.
  * - Markers are distances that never descend. One outside 0..length stands at the nearer end.
@@ -1502,6 +1525,18 @@ ArcwayStatus arcway_path_crossings(const struct ArcwayPath *path,
                                    struct ArcwayCrossing *out,
                                    size_t capacity,
                                    size_t *total);
+
+/**
+ * As `arcway_path_crossings`, for the markers stored with the path, as `arcway_path_markers` lists
+ * them. They need no checking, so the cost grows only with the logarithm of their number.
+ */
+ArcwayStatus arcway_path_stored_crossings(const struct ArcwayPath *path,
+                                          uint32_t wrap,
+                                          double from,
+                                          double to,
+                                          struct ArcwayCrossing *out,
+                                          size_t capacity,
+                                          size_t *total);
 
 /**
  * A projectile at the start of `leg`, facing the way that it will set off.

@@ -144,6 +144,8 @@ pub unsafe extern "C" fn arcway_path_stored_crossings(
     total: *mut usize,
 ) -> ArcwayStatus {
     unsafe {
-        list(out.cast(), capacity, total, || borrow(path)?.stored_crossings(wrap.try_into()?, from, to))
+        list(out.cast(), capacity, total, || {
+            borrow(path)?.stored_crossings(wrap.try_into()?, from, to)
+        })
     }
 }

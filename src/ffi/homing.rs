@@ -34,7 +34,9 @@ pub unsafe extern "C" fn arcway_trajectory_launch(
     out: *mut ArcwayHoming,
 ) -> ArcwayStatus {
     unsafe {
-        answer("out", out, || borrow(trajectory)?.launch(input("leg", leg.cast())?).map(bytemuck::cast))
+        answer("out", out, || {
+            borrow(trajectory)?.launch(input("leg", leg.cast())?).map(bytemuck::cast)
+        })
     }
 }
 

@@ -7,8 +7,10 @@ fn trajectories() -> impl Strategy<Value = Trajectory> {
     let numbers = |most| prop::collection::vec(-8.0..8.0, 0..most);
     prop_oneof![
         Just(Trajectory::linear()),
-        (-9.0..9.0, -4.0..4.0, any::<bool>(), -5.0..5.0)
-            .prop_map(|(waves, size, enveloped, arch)| Trajectory::sine(waves, size, enveloped, arch).unwrap()),
+        (-9.0..9.0, -4.0..4.0, any::<bool>(), -5.0..5.0).prop_map(
+            |(waves, size, enveloped, arch)| Trajectory::sine(waves, size, enveloped, arch)
+                .unwrap()
+        ),
         numbers(7).prop_map(|coefficients| Trajectory::polynomial(&coefficients).unwrap()),
         numbers(14).prop_map(|offsets| Trajectory::spline(&offsets).unwrap()),
     ]
@@ -185,7 +187,11 @@ fn a_bad_item_is_named_and_left_alone_while_the_rest_fly() {
     for (index, homing) in homings.iter().enumerate() {
         assert_eq!(*homing == launched, index == 40 || index == 66);
     }
-    fails(line.home_all(&mut homings, &targets[1..], &distances), ErrorKind::InvalidArgument, "targets");
+    fails(
+        line.home_all(&mut homings, &targets[1..], &distances),
+        ErrorKind::InvalidArgument,
+        "targets",
+    );
     fails(line.home(&mut homings[0], DVec3::X, -1.0), ErrorKind::InvalidArgument, "distance");
     homings[0].t = 2.0;
     fails(line.home(&mut homings[0], DVec3::X, 1.0), ErrorKind::InvalidArgument, "homing.t");

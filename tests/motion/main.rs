@@ -36,12 +36,17 @@ fn lengths() -> impl Strategy<Value = f64> {
 /// Laps near zero, and of every size up to the limit.
 fn laps() -> impl Strategy<Value = i64> {
     let limit = (1i64 << 52) - 16;
-    prop_oneof![-4..4i64, (-limit..limit, 0..50).prop_map(|(lap, shift)| lap >> shift), -limit..limit]
+    prop_oneof![
+        -4..4i64,
+        (-limit..limit, 0..50).prop_map(|(lap, shift)| lap >> shift),
+        -limit..limit
+    ]
 }
 
 /// The double `steps` places above `value`.
 fn nudged(value: f64, steps: i32) -> f64 {
-    (0..steps.abs()).fold(value, |value, _| if steps > 0 { value.next_up() } else { value.next_down() })
+    (0..steps.abs())
+        .fold(value, |value, _| if steps > 0 { value.next_up() } else { value.next_down() })
 }
 
 fn fails<T: std::fmt::Debug>(result: arcway::Result<T>, kind: arcway::ErrorKind, words: &str) {

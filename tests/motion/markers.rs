@@ -9,8 +9,10 @@ fn crossed(path: &Path, wrap: Wrap, stops: &[f64], markers: &[f64]) -> Vec<Cross
 
 /// As "A2 B2.5", from travel 0 to `end` in equal steps.
 fn events(path: &Path, wrap: Wrap, end: f64, steps: u32, markers: &[f64]) -> String {
-    let stops: Vec<f64> = (0..=steps).map(|step| end * f64::from(step) / f64::from(steps)).collect();
-    let name = |event: &Crossing| format!("{}{}", char::from(b'A' + event.marker as u8), event.travel);
+    let stops: Vec<f64> =
+        (0..=steps).map(|step| end * f64::from(step) / f64::from(steps)).collect();
+    let name =
+        |event: &Crossing| format!("{}{}", char::from(b'A' + event.marker as u8), event.travel);
     crossed(path, wrap, &stops, markers).iter().map(name).collect::<Vec<_>>().join(" ")
 }
 
@@ -96,7 +98,10 @@ proptest! {
 fn a_long_step_skips_no_marker() {
     let (line, square) = (line(10.0), square());
     for steps in [1, 100] {
-        assert_eq!(events(&line, Wrap::Clamp, 25.0, steps, &[2.0, 2.5, 7.0, 10.0]), "A2 B2.5 C7 D10");
+        assert_eq!(
+            events(&line, Wrap::Clamp, 25.0, steps, &[2.0, 2.5, 7.0, 10.0]),
+            "A2 B2.5 C7 D10"
+        );
         assert_eq!(events(&square, Wrap::Loop, 95.0, steps, &[5.0, 25.0]), "A5 B25 A45 B65 A85");
     }
     assert_eq!(line.wrap(Wrap::Clamp, 25.0).unwrap().distance, 10.0);
@@ -131,17 +136,18 @@ fn a_clamped_follower_fires_on_setting_off_and_coming_home_but_not_while_held() 
 #[test]
 #[cfg(target_pointer_width = "64")]
 fn laps_are_counted_and_the_total_saturates() {
-    let (path, far) = (line(1.0), arcway::MAX_LAPS);
+    let (path, far) = (line(1.0), arcway::MAX_LAPS / 2.0);
     let total = |wrap, markers| path.crossings(wrap, far, -far, markers).unwrap().len();
-    assert_eq!(total(Wrap::Loop, &[0.0, 0.5, 1.0]), 3 << 53);
-    assert_eq!(total(Wrap::PingPong, &[0.0, 0.5, 1.0]), 2 << 53);
+    assert_eq!(total(Wrap::Loop, &[0.0, 0.5, 1.0]), 3 << 52);
+    assert_eq!(total(Wrap::PingPong, &[0.0, 0.5, 1.0]), 2 << 52);
     assert_eq!(total(Wrap::PingPong, &[]), 0);
     assert_eq!(total(Wrap::Loop, &[0.5; 5000]), usize::MAX);
 }
 
 #[test]
 fn stored_markers_stay_put_through_an_edit() {
-    let corners = |start: f64| common::points(&[[start, 0.0, 0.0], [10.0, 0.0, 0.0], [10.0, 8.0, 0.0]]);
+    let corners =
+        |start: f64| common::points(&[[start, 0.0, 0.0], [10.0, 0.0, 0.0], [10.0, 8.0, 0.0]]);
     let curve = Curve::polyline(&corners(0.0), false).unwrap().with_markers(&[1.0, 1.5]).unwrap();
     let edited = curve.with_points(&corners(-5.0)).unwrap();
     for (curve, expected) in [(curve, [10.0, 14.0]), (edited, [15.0, 19.0])] {

@@ -124,7 +124,8 @@ impl Trajectory {
             *t = homing.t;
         }
         let here = self.swings(&times[..count]);
-        let step = |homing: &Homing, i: usize| Step::new(homing, targets[i], distances[i], here[0][i]);
+        let step =
+            |homing: &Homing, i: usize| Step::new(homing, targets[i], distances[i], here[0][i]);
         for (i, homing) in homings.iter().enumerate() {
             let step = step(homing, i);
             shares[i] = step.guess([here[0][i], here[1][i], here[2][i]], stretches);

@@ -71,7 +71,8 @@ impl Step {
         let rough = self.distance / norm(self.velocity(slope));
         let halfway = slope + 0.5 * bend * (1.0 - self.t) * rough;
         let stride = self.stride(stretches);
-        let share = if rough < stride { self.distance / norm(self.velocity(halfway)) } else { stride };
+        let share =
+            if rough < stride { self.distance / norm(self.velocity(halfway)) } else { stride };
         snapped(held(share, 0.0, stride))
     }
 
@@ -116,7 +117,8 @@ impl Step {
             (self.distance - probe.reach) / growth
         };
         let stride = self.stride(trajectory.stretches());
-        let top_speed = norm(self.line) + norm(self.offset) * trajectory.steepness() * (1.0 - self.t);
+        let top_speed =
+            norm(self.line) + norm(self.offset) * trajectory.steepness() * (1.0 - self.t);
 
         let (mut inside, mut tries) = (0.0, 0);
         while probe.reach < self.distance && !self.ends_at(&probe) {
@@ -158,7 +160,7 @@ fn snapped(share: f64) -> f64 {
 fn direction(velocity: DVec3, shift: DVec3, before: DVec3) -> DVec3 {
     let speed = norm(velocity);
     if speed > 1e-300 {
-        return velocity * (1.0 / speed);
+        return velocity / speed;
     }
     [velocity, shift, before].into_iter().find_map(unit).unwrap_or(DVec3::X)
 }
