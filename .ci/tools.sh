@@ -31,3 +31,11 @@ need_conda() {
         fi
     done
 }
+
+# The oldest Rust that arcway supports, with every target it is built for, in $TOOLS/cross.
+need_cross_rust() {
+    local version=1.93.1
+    need_conda cross {rust,rust-src}=$version rust-std-wasm32-unknown-unknown=$version \
+        rust-std-aarch64-{unknown-linux-gnu,linux-android,apple-ios,apple-darwin}=$version \
+        rust-std-x86_64-pc-windows-msvc=$version
+}
