@@ -172,6 +172,92 @@
 #define ARCWAY_INTERPOLATION_SMOOTH 2
 
 /**
+ * As a model's forward axis, -Z. As its up axis, +Y, or +Z if it faces along Y.
+ */
+#define ARCWAY_AXIS_DEFAULT 0
+
+/**
+ * The model's +X.
+ */
+#define ARCWAY_AXIS_X 1
+
+/**
+ * The model's +Y.
+ */
+#define ARCWAY_AXIS_Y 2
+
+/**
+ * The model's +Z.
+ */
+#define ARCWAY_AXIS_Z 3
+
+/**
+ * The model's -X.
+ */
+#define ARCWAY_AXIS_NEG_X 4
+
+/**
+ * The model's -Y.
+ */
+#define ARCWAY_AXIS_NEG_Y 5
+
+/**
+ * The model's -Z.
+ */
+#define ARCWAY_AXIS_NEG_Z 6
+
+/**
+ * 12 floats by rows, `Xx Yx Zx Px  Xy Yy Zy Py  Xz Yz Zz Pz`, where X, Y and Z are the model's
+ * axes and P is its position. Godot's MultiMesh in 3D.
+ */
+#define ARCWAY_LAYOUT_ROWS_3X4 0
+
+/**
+ * 12 floats by columns: X, Y, Z, P. Unity's float3x4.
+ */
+#define ARCWAY_LAYOUT_COLUMNS_3X4 1
+
+/**
+ * 16 floats by columns: X 0, Y 0, Z 0, P 1. OpenGL, GLM and Unity's Matrix4x4.
+ */
+#define ARCWAY_LAYOUT_COLUMNS_4X4 2
+
+/**
+ * 3 floats: P.
+ */
+#define ARCWAY_LAYOUT_POSITION 3
+
+/**
+ * 4 floats: a quaternion's x, y, z and w.
+ */
+#define ARCWAY_LAYOUT_ROTATION 4
+
+/**
+ * 7 floats: P, then the quaternion.
+ */
+#define ARCWAY_LAYOUT_POSE 5
+
+/**
+ * 2D, 8 floats by rows: `Xx Yx 0 Px  Xy Yy 0 Py`. Godot's MultiMesh in 2D.
+ */
+#define ARCWAY_LAYOUT_ROWS_2X4 6
+
+/**
+ * 2D, 6 floats by columns: X, Y, P. Godot's Transform2D.
+ */
+#define ARCWAY_LAYOUT_COLUMNS_2X3 7
+
+/**
+ * 2D, 2 floats: P.
+ */
+#define ARCWAY_LAYOUT_POSITION_2D 8
+
+/**
+ * 2D, 3 floats: P, then the angle of X in radians.
+ */
+#define ARCWAY_LAYOUT_POSE_2D 9
+
+/**
  * Loops a closed path and clamps an open one.
  */
 #define ARCWAY_WRAP_AUTO 0
@@ -481,6 +567,79 @@ typedef struct ArcwayChannelInfo {
 } ArcwayChannelInfo;
 
 /**
+ * Where a mover is and how it moves, in the units of its speed.
+ */
+typedef struct ArcwayKinematics {
+  /**
+   * The point on the path.
+   */
+  struct ArcwayVec3 position;
+  /**
+   * The tangent times the speed.
+   */
+  struct ArcwayVec3 velocity;
+  /**
+   * The tangent times the rate of change of speed, plus the curvature times the speed squared.
+   */
+  struct ArcwayVec3 acceleration;
+} ArcwayKinematics;
+
+/**
+ * A place on a path and the way to face there. The two directions are unit and perpendicular.
+ * Its right is forward x up, which in left-handed axes is to the left.
+ */
+typedef struct ArcwayFrame {
+  /**
+   * The point on the path.
+   */
+  struct ArcwayVec3 position;
+  /**
+   * The tangent.
+   */
+  struct ArcwayVec3 forward;
+  /**
+   * As the path's frame mode and rolls choose it.
+   */
+  struct ArcwayVec3 up;
+} ArcwayFrame;
+
+/**
+ * A unit quaternion.
+ */
+typedef struct ArcwayQuat {
+  double x;
+  double y;
+  double z;
+  double w;
+} ArcwayQuat;
+
+/**
+ * How a batch writes its transforms. Zero is the default for every field but `size`.
+ */
+typedef struct ArcwayPlacement {
+  /**
+   * `sizeof(ArcwayPlacement)`.
+   */
+  uint32_t size;
+  /**
+   * `ARCWAY_LAYOUT_*`. The 2D ones use the heading in the XY plane, and no up vector.
+   */
+  uint32_t layout;
+  /**
+   * The `ARCWAY_AXIS_*` that the model faces along. In 2D, the default and Z mean +X.
+   */
+  uint32_t forward_axis;
+  /**
+   * The `ARCWAY_AXIS_*` that is the model's up.
+   */
+  uint32_t up_axis;
+  /**
+   * Positions are relative to this, so that floats keep their precision far from zero.
+   */
+  struct ArcwayVec3 origin;
+} ArcwayPlacement;
+
+/**
  * A place on a path, as found from a point.
  */
 typedef struct ArcwayClosest {
@@ -675,6 +834,56 @@ typedef struct ArcwayProfileState {
    */
   double acceleration;
 } ArcwayProfileState;
+
+/**
+ * Followers on one path, in the caller's own arrays. None depends on another, so any part of the
+ * arrays is a crowd too, and parts may be advanced on different threads.
+ */
+typedef struct ArcwayCrowd {
+  /**
+   * Each follower's travel, which is updated.
+   */
+  double *travels;
+  /**
+   * Each follower's travel in a unit of time. It may be negative.
+   */
+  const double *speeds;
+  /**
+   * Each follower's offset along the frame's forward x up, or in a 2D layout along the normal,
+   * whichever way it faces. Null for none.
+   */
+  const double *lanes;
+  /**
+   * The number of followers.
+   */
+  size_t count;
+  /**
+   * `ARCWAY_WRAP_*`.
+   */
+  uint32_t wrap;
+  /**
+   * 0: each follower faces the way it is going. 1: along the tangent, as a reversing train does.
+   */
+  uint32_t face_tangent;
+} ArcwayCrowd;
+
+/**
+ * One follower's pass of one marker.
+ */
+typedef struct ArcwayCrowdCrossing {
+  /**
+   * Which marker, where and which way.
+   */
+  struct ArcwayCrossing crossing;
+  /**
+   * The follower's index in the crowd.
+   */
+  uint32_t follower;
+  /**
+   * Zero.
+   */
+  uint32_t reserved;
+} ArcwayCrowdCrossing;
 
 /**
  * The call succeeded.
@@ -1391,6 +1600,111 @@ ArcwayStatus arcway_path_channel_values(const struct ArcwayPath *path,
                                         size_t stride);
 
 /**
+ * The second derivative of position by distance: it points into the bend, with length 1 / radius.
+ * At a corner it is the one leaving; at a cusp it is large but finite.
+ */
+ArcwayStatus arcway_path_curvature(const struct ArcwayPath *path,
+                                   double distance,
+                                   struct ArcwayVec3 *out);
+
+/**
+ * Writes the curvature at each distance, `stride` bytes apart, in an `ARCWAY_FORMAT_*`.
+ */
+ArcwayStatus arcway_path_curvatures(const struct ArcwayPath *path,
+                                    const double *distances,
+                                    size_t count,
+                                    uint32_t format,
+                                    void *out,
+                                    size_t stride);
+
+/**
+ * The motion of something at `distance` whose `speed` along the path changes at the rate
+ * `speed_change`. Either may be negative.
+ */
+ArcwayStatus arcway_path_kinematics(const struct ArcwayPath *path,
+                                    double distance,
+                                    double speed,
+                                    double speed_change,
+                                    struct ArcwayKinematics *out);
+
+/**
+ * `arcway_path_kinematics` for each distance and speed. `speed_changes` may be null, for zeros.
+ * If a speed or its change is bad, nothing is written.
+ */
+ArcwayStatus arcway_path_kinematics_batch(const struct ArcwayPath *path,
+                                          const double *distances,
+                                          const double *speeds,
+                                          const double *speed_changes,
+                                          size_t count,
+                                          struct ArcwayKinematics *out);
+
+/**
+ * The frame at `distance`. It is continuous wherever the tangent is, over a seam too.
+ */
+ArcwayStatus arcway_path_frame(const struct ArcwayPath *path,
+                               double distance,
+                               struct ArcwayFrame *out);
+
+/**
+ * Writes the frame at each distance, `stride` bytes apart.
+ */
+ArcwayStatus arcway_path_frames(const struct ArcwayPath *path,
+                                const double *distances,
+                                size_t count,
+                                struct ArcwayFrame *out,
+                                size_t stride);
+
+/**
+ * The rotation that turns a model's two `ARCWAY_AXIS_*` to a frame's forward and up.
+ */
+ArcwayStatus arcway_frame_rotation(const struct ArcwayFrame *frame,
+                                   uint32_t forward_axis,
+                                   uint32_t up_axis,
+                                   struct ArcwayQuat *out);
+
+/**
+ * Writes the frame at each distance as floats, `stride` bytes apart: matrices, quaternions or 2D
+ * transforms, as `placement` says (null: the defaults).
+ */
+ArcwayStatus arcway_path_transforms(const struct ArcwayPath *path,
+                                    const double *distances,
+                                    size_t count,
+                                    const struct ArcwayPlacement *placement,
+                                    float *out,
+                                    size_t stride);
+
+/**
+ * The angle of the tangent in the XY plane, from +X towards +Y, in radians from -pi to pi.
+ */
+ArcwayStatus arcway_path_heading(const struct ArcwayPath *path, double distance, double *angle);
+
+/**
+ * Writes the heading at each distance, `stride` bytes apart.
+ */
+ArcwayStatus arcway_path_headings(const struct ArcwayPath *path,
+                                  const double *distances,
+                                  size_t count,
+                                  double *out,
+                                  size_t stride);
+
+/**
+ * The unit normal in the XY plane: the tangent turned a quarter from +X towards +Y. Its z is 0.
+ */
+ArcwayStatus arcway_path_normal(const struct ArcwayPath *path,
+                                double distance,
+                                struct ArcwayVec3 *out);
+
+/**
+ * Writes the normal at each distance, `stride` bytes apart, in an `ARCWAY_FORMAT_*`.
+ */
+ArcwayStatus arcway_path_normals(const struct ArcwayPath *path,
+                                 const double *distances,
+                                 size_t count,
+                                 uint32_t format,
+                                 void *out,
+                                 size_t stride);
+
+/**
  * The place on the whole path that is closest to `point`.
  */
 ArcwayStatus arcway_path_closest(const struct ArcwayPath *path,
@@ -1655,6 +1969,36 @@ ArcwayStatus arcway_profile_times(const struct ArcwayProfile *profile,
                                   size_t count,
                                   double *out,
                                   size_t stride);
+
+/**
+ * Adds speed * `dt` to each travel, as `arcway_path_wrap` keeps it, and writes each follower's
+ * transform as `arcway_path_transforms` does. A follower with a bad travel, speed or lane spoils
+ * no other: it keeps its travel and is written on the centre line, and the failure names the first.
+ */
+ArcwayStatus arcway_path_advance_crowd(const struct ArcwayPath *path,
+                                       const struct ArcwayCrowd *crowd,
+                                       double dt,
+                                       const struct ArcwayPlacement *placement,
+                                       float *out,
+                                       size_t stride);
+
+/**
+ * As `arcway_path_advance_crowd`, and reports the markers crossed as `arcway_path_crossings` does:
+ * by follower, and each follower's in the order met. `*total` is how many there are. If that is
+ * more than `capacity`, the call fails with `ARCWAY_STATUS_BUFFER_TOO_SMALL`, moves no one and
+ * leaves `out` alone, so that the same step can be taken again with more room.
+ */
+ArcwayStatus arcway_path_advance_crowd_with_markers(const struct ArcwayPath *path,
+                                                    const struct ArcwayCrowd *crowd,
+                                                    double dt,
+                                                    const struct ArcwayPlacement *placement,
+                                                    float *out,
+                                                    size_t stride,
+                                                    const double *markers,
+                                                    size_t marker_count,
+                                                    struct ArcwayCrowdCrossing *crossings,
+                                                    size_t capacity,
+                                                    size_t *total);
 
 /**
  * The running library's version, in the form of `ARCWAY_VERSION`.

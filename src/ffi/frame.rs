@@ -1,1 +1,330 @@
-//! Orientation.
+//! Derivatives, frames and transforms.
+
+use std::ffi::c_void;
+
+use bytemuck::{Pod, Zeroable, cast};
+
+use super::boundary::{self, answer, array, borrow, guard, input, packed, strided, with_format};
+use super::path::{ArcwayPath, at_distance};
+use super::status::ArcwayStatus;
+use super::types::ArcwayVec3;
+use crate::error::{check_finite, check_point, ensure};
+use crate::{Axes, Axis, Frame, Path, Placement, Result};
+
+/// A place on a path and the way to face there. The two directions are unit and perpendicular.
+/// Its right is forward x up, which in left-handed axes is to the left.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct ArcwayFrame {
+    /// The point on the path.
+    pub position: ArcwayVec3,
+    /// The tangent.
+    pub forward: ArcwayVec3,
+    /// As the path's frame mode and rolls choose it.
+    pub up: ArcwayVec3,
+}
+
+/// Where a mover is and how it moves, in the units of its speed.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct ArcwayKinematics {
+    /// The point on the path.
+    pub position: ArcwayVec3,
+    /// The tangent times the speed.
+    pub velocity: ArcwayVec3,
+    /// The tangent times the rate of change of speed, plus the curvature times the speed squared.
+    pub acceleration: ArcwayVec3,
+}
+
+/// A unit quaternion.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+#[expect(missing_docs, reason = "components")]
+pub struct ArcwayQuat {
+    pub x: f64,
+    pub y: f64,
+    pub z: f64,
+    pub w: f64,
+}
+
+/// As a model's forward axis, -Z. As its up axis, +Y, or +Z if it faces along Y.
+pub const ARCWAY_AXIS_DEFAULT: u32 = 0;
+/// The model's +X.
+pub const ARCWAY_AXIS_X: u32 = 1;
+/// The model's +Y.
+pub const ARCWAY_AXIS_Y: u32 = 2;
+/// The model's +Z.
+pub const ARCWAY_AXIS_Z: u32 = 3;
+/// The model's -X.
+pub const ARCWAY_AXIS_NEG_X: u32 = 4;
+/// The model's -Y.
+pub const ARCWAY_AXIS_NEG_Y: u32 = 5;
+/// The model's -Z.
+pub const ARCWAY_AXIS_NEG_Z: u32 = 6;
+
+/// 12 floats by rows, `Xx Yx Zx Px  Xy Yy Zy Py  Xz Yz Zz Pz`, where X, Y and Z are the model's
+/// axes and P is its position. Godot's MultiMesh in 3D.
+pub const ARCWAY_LAYOUT_ROWS_3X4: u32 = 0;
+/// 12 floats by columns: X, Y, Z, P. Unity's float3x4.
+pub const ARCWAY_LAYOUT_COLUMNS_3X4: u32 = 1;
+/// 16 floats by columns: X 0, Y 0, Z 0, P 1. OpenGL, GLM and Unity's Matrix4x4.
+pub const ARCWAY_LAYOUT_COLUMNS_4X4: u32 = 2;
+/// 3 floats: P.
+pub const ARCWAY_LAYOUT_POSITION: u32 = 3;
+/// 4 floats: a quaternion's x, y, z and w.
+pub const ARCWAY_LAYOUT_ROTATION: u32 = 4;
+/// 7 floats: P, then the quaternion.
+pub const ARCWAY_LAYOUT_POSE: u32 = 5;
+/// 2D, 8 floats by rows: `Xx Yx 0 Px  Xy Yy 0 Py`. Godot's MultiMesh in 2D.
+pub const ARCWAY_LAYOUT_ROWS_2X4: u32 = 6;
+/// 2D, 6 floats by columns: X, Y, P. Godot's Transform2D.
+pub const ARCWAY_LAYOUT_COLUMNS_2X3: u32 = 7;
+/// 2D, 2 floats: P.
+pub const ARCWAY_LAYOUT_POSITION_2D: u32 = 8;
+/// 2D, 3 floats: P, then the angle of X in radians.
+pub const ARCWAY_LAYOUT_POSE_2D: u32 = 9;
+
+/// How a batch writes its transforms. Zero is the default for every field but `size`.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct ArcwayPlacement {
+    /// `sizeof(ArcwayPlacement)`.
+    pub size: u32,
+    /// `ARCWAY_LAYOUT_*`. The 2D ones use the heading in the XY plane, and no up vector.
+    pub layout: u32,
+    /// The `ARCWAY_AXIS_*` that the model faces along. In 2D, the default and Z mean +X.
+    pub forward_axis: u32,
+    /// The `ARCWAY_AXIS_*` that is the model's up.
+    pub up_axis: u32,
+    /// Positions are relative to this, so that floats keep their precision far from zero.
+    pub origin: ArcwayVec3,
+}
+
+fn axes(forward: u32, up: u32) -> Result<Axes> {
+    let axis = |name: &str, number: u32, default: Axis| {
+        ensure!(
+            number <= ARCWAY_AXIS_NEG_Z,
+            InvalidArgument,
+            "{name} is {number}, which is not a known value"
+        );
+        if number == ARCWAY_AXIS_DEFAULT { Ok(default) } else { number.try_into() }
+    };
+    let forward = axis("forward_axis", forward, Axis::NegZ)?;
+    let usual_up = if matches!(forward, Axis::Y | Axis::NegY) { Axis::Z } else { Axis::Y };
+    Axes::new(forward, axis("up_axis", up, usual_up)?)
+}
+
+pub(super) unsafe fn placement(placement: *const ArcwayPlacement) -> Result<Placement> {
+    let placement = unsafe { boundary::options("placement", placement) }?;
+    Ok(Placement {
+        layout: placement.layout.try_into()?,
+        axes: axes(placement.forward_axis, placement.up_axis)?,
+        origin: placement.origin.into(),
+    })
+}
+
+/// Runs `$body` with `$out` as a [`crate::Strided`] of as many floats as `$layout` has.
+macro_rules! with_layout {
+    ($layout:expr, $out:ident, $stride:expr, $count:expr, $body:expr) => {
+        $crate::ffi::frame::with_layout!(@ $layout, $out, $stride, $count, $body; 2 3 4 6 7 8 12 16)
+    };
+    (@ $layout:expr, $out:ident, $stride:expr, $count:expr, $body:expr; $($floats:literal)+) => {
+        match $layout.floats() {
+            $($floats => {
+                let $out = $crate::ffi::boundary::strided::<[f32; $floats]>("out", $out.cast(), $stride, $count)?;
+                $body
+            })+
+            _ => unreachable!("every layout's size is listed"),
+        }
+    };
+}
+pub(super) use with_layout;
+
+/// The second derivative of position by distance: it points into the bend, with length 1 / radius.
+/// At a corner it is the one leaving; at a cusp it is large but finite.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn arcway_path_curvature(
+    path: *const ArcwayPath,
+    distance: f64,
+    out: *mut ArcwayVec3,
+) -> ArcwayStatus {
+    unsafe { at_distance(path, distance, "out", out, |path, at| path.curvature(at).into()) }
+}
+
+/// Writes the curvature at each distance, `stride` bytes apart, in an `ARCWAY_FORMAT_*`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn arcway_path_curvatures(
+    path: *const ArcwayPath,
+    distances: *const f64,
+    count: usize,
+    format: u32,
+    out: *mut c_void,
+    stride: usize,
+) -> ArcwayStatus {
+    guard(|| unsafe {
+        let (path, distances) = (borrow(path)?, array("distances", distances, count)?);
+        with_format!(format, out, stride, count, path.curvatures(distances, out))
+    })
+}
+
+/// The motion of something at `distance` whose `speed` along the path changes at the rate
+/// `speed_change`. Either may be negative.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn arcway_path_kinematics(
+    path: *const ArcwayPath,
+    distance: f64,
+    speed: f64,
+    speed_change: f64,
+    out: *mut ArcwayKinematics,
+) -> ArcwayStatus {
+    let mut bad_distance = Ok(());
+    let status = unsafe {
+        answer("out", out, || {
+            let kinematics = borrow(path)?.kinematics(distance, speed, speed_change)?;
+            bad_distance = check_finite("distance", distance);
+            Ok(cast(kinematics))
+        })
+    };
+    bad_distance.map_or_else(super::status::record, |()| status)
+}
+
+/// `arcway_path_kinematics` for each distance and speed. `speed_changes` may be null, for zeros.
+/// If a speed or its change is bad, nothing is written.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn arcway_path_kinematics_batch(
+    path: *const ArcwayPath,
+    distances: *const f64,
+    speeds: *const f64,
+    speed_changes: *const f64,
+    count: usize,
+    out: *mut ArcwayKinematics,
+) -> ArcwayStatus {
+    guard(|| unsafe {
+        borrow(path)?.kinematics_batch(
+            array("distances", distances, count)?,
+            array("speeds", speeds, count)?,
+            array("speed_changes", speed_changes, if speed_changes.is_null() { 0 } else { count })?,
+            packed("out", out.cast(), count)?,
+        )
+    })
+}
+
+/// The frame at `distance`. It is continuous wherever the tangent is, over a seam too.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn arcway_path_frame(
+    path: *const ArcwayPath,
+    distance: f64,
+    out: *mut ArcwayFrame,
+) -> ArcwayStatus {
+    unsafe { at_distance(path, distance, "out", out, |path, at| cast(path.frame(at))) }
+}
+
+/// Writes the frame at each distance, `stride` bytes apart.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn arcway_path_frames(
+    path: *const ArcwayPath,
+    distances: *const f64,
+    count: usize,
+    out: *mut ArcwayFrame,
+    stride: usize,
+) -> ArcwayStatus {
+    guard(|| unsafe {
+        let (path, distances) = (borrow(path)?, array("distances", distances, count)?);
+        path.frames(distances, strided("out", out.cast(), stride, count)?)
+    })
+}
+
+/// The rotation that turns a model's two `ARCWAY_AXIS_*` to a frame's forward and up.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn arcway_frame_rotation(
+    frame: *const ArcwayFrame,
+    forward_axis: u32,
+    up_axis: u32,
+    out: *mut ArcwayQuat,
+) -> ArcwayStatus {
+    unsafe {
+        answer("out", out, || {
+            let frame: Frame = cast(*input("frame", frame)?);
+            check_point("frame.forward", frame.forward)?;
+            check_point("frame.up", frame.up)?;
+            Ok(cast(frame.rotation(axes(forward_axis, up_axis)?).to_array()))
+        })
+    }
+}
+
+/// Writes the frame at each distance as floats, `stride` bytes apart: matrices, quaternions or 2D
+/// transforms, as `placement` says (null: the defaults).
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn arcway_path_transforms(
+    path: *const ArcwayPath,
+    distances: *const f64,
+    count: usize,
+    placement: *const ArcwayPlacement,
+    out: *mut f32,
+    stride: usize,
+) -> ArcwayStatus {
+    guard(|| unsafe {
+        let (path, distances) = (borrow(path)?, array("distances", distances, count)?);
+        let placement = self::placement(placement)?;
+        with_layout!(
+            placement.layout,
+            out,
+            stride,
+            count,
+            path.transforms(distances, &placement, out)
+        )
+    })
+}
+
+/// The angle of the tangent in the XY plane, from +X towards +Y, in radians from -pi to pi.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn arcway_path_heading(
+    path: *const ArcwayPath,
+    distance: f64,
+    angle: *mut f64,
+) -> ArcwayStatus {
+    unsafe { at_distance(path, distance, "angle", angle, Path::heading) }
+}
+
+/// Writes the heading at each distance, `stride` bytes apart.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn arcway_path_headings(
+    path: *const ArcwayPath,
+    distances: *const f64,
+    count: usize,
+    out: *mut f64,
+    stride: usize,
+) -> ArcwayStatus {
+    guard(|| unsafe {
+        let (path, distances) = (borrow(path)?, array("distances", distances, count)?);
+        path.headings(distances, strided("out", out.cast(), stride, count)?)
+    })
+}
+
+/// The unit normal in the XY plane: the tangent turned a quarter from +X towards +Y. Its z is 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn arcway_path_normal(
+    path: *const ArcwayPath,
+    distance: f64,
+    out: *mut ArcwayVec3,
+) -> ArcwayStatus {
+    unsafe {
+        at_distance(path, distance, "out", out, |path, at| path.normal(at).extend(0.0).into())
+    }
+}
+
+/// Writes the normal at each distance, `stride` bytes apart, in an `ARCWAY_FORMAT_*`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn arcway_path_normals(
+    path: *const ArcwayPath,
+    distances: *const f64,
+    count: usize,
+    format: u32,
+    out: *mut c_void,
+    stride: usize,
+) -> ArcwayStatus {
+    guard(|| unsafe {
+        let (path, distances) = (borrow(path)?, array("distances", distances, count)?);
+        with_format!(format, out, stride, count, path.normals(distances, out))
+    })
+}

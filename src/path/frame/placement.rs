@@ -129,10 +129,20 @@ impl Path {
     ) -> Result<()> {
         let mut out = out.into();
         placement.check(&out, distances.len())?;
+        self.place_all(distances, placement, &mut |placer| placer.write(&mut out))
+    }
+
+    /// Not generic, so that there is one copy of it whatever is written.
+    fn place_all(
+        &self,
+        distances: &[f64],
+        placement: &Placement,
+        write: &mut dyn FnMut(&Placer),
+    ) -> Result<()> {
         let (mut placer, mut finite) = (Placer::new(self, placement), true);
         for distances in distances.chunks(BLOCK) {
             finite &= placer.place(distances, &[0.0; BLOCK], &[1.0; BLOCK]);
-            placer.write(out.take_front(distances.len()));
+            write(&placer);
         }
         if finite { Ok(()) } else { check_all_finite("distances", distances) }
     }
@@ -177,10 +187,11 @@ impl<'a> Placer<'a> {
         finite
     }
 
-    /// Copies out the block that was last placed.
-    #[inline(always)]
-    pub fn write<T: Pod>(&self, mut out: Strided<T>) {
-        for index in 0..out.len().min(BLOCK) {
+    /// Copies the block that was last placed to the front of `rest`, which loses those items.
+    #[inline(never)]
+    pub fn write<T: Pod>(&self, rest: &mut Strided<T>) {
+        let mut out = rest.take_front(rest.len().min(BLOCK));
+        for index in 0..out.len() {
             let item = self.quads.each_ref().map(|quads| quads[index]);
             out.set(
                 index,

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::transport::{Attitude, gentle_parts};
 use super::{across, slope};
 use crate::curve::Curve;
-use crate::error::{Result, check_count, ensure};
+use crate::error::{Result, ensure};
 use crate::math::{held, norm};
 use crate::path::{BakeOptions, FrameMode};
 use crate::table::{Cell, Table};
@@ -50,13 +50,11 @@ impl Planner<'_> {
     /// Steps in order. They cover the whole of each cell that they touch.
     pub fn plan(&self, options: &BakeOptions) -> Result<Vec<Step>> {
         let (ups, rolls) = (&self.curve.annotations().ups, &self.curve.annotations().rolls);
-        if options.frame_mode == FrameMode::Authored {
-            check_count(
-                "ups, which the authored frame mode reads,",
-                ups.len(),
-                self.curve.knot_count(),
-            )?;
-        }
+        ensure!(
+            options.frame_mode != FrameMode::Authored || !ups.is_empty(),
+            InvalidArgument,
+            "frame_mode is authored, but the curve has no ups: give it one for each knot"
+        );
         let rolled = rolls.iter().any(|&roll| roll != 0.0);
         let mut steps = match options.frame_mode {
             FrameMode::Upright => self.upright(rolled, options.chords == 0),
