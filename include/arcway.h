@@ -690,6 +690,76 @@ typedef struct ArcwayBounds {
 } ArcwayBounds;
 
 /**
+ * Takes the point (x, y, z) to `x_axis` x + `y_axis` y + `z_axis` z + `origin`.
+ */
+typedef struct ArcwayAffine {
+  /**
+   * The image of +X.
+   */
+  struct ArcwayVec3 x_axis;
+  /**
+   * The image of +Y.
+   */
+  struct ArcwayVec3 y_axis;
+  /**
+   * The image of +Z.
+   */
+  struct ArcwayVec3 z_axis;
+  /**
+   * The translation.
+   */
+  struct ArcwayVec3 origin;
+} ArcwayAffine;
+
+/**
+ * Where a lane runs, in the points' unit.
+ */
+typedef struct ArcwayOffset {
+  /**
+   * `sizeof(ArcwayOffset)`.
+   */
+  uint32_t size;
+  /**
+   * 1 to follow the normal in the XY plane, (-tangent.y, tangent.x), in place of the frame.
+   */
+  uint32_t planar;
+  /**
+   * Along forward x up, or along the 2D normal if `planar`.
+   */
+  double sideways;
+  /**
+   * Along the frame's up, or along +Z on a flat path if `planar`.
+   */
+  double up;
+  /**
+   * What the weave's k = 1 adds to `sideways`.
+   */
+  double weave_sideways;
+  /**
+   * What the weave's k = 1 adds to `up`.
+   */
+  double weave_up;
+} ArcwayOffset;
+
+/**
+ * A place on the path that another was made from.
+ */
+typedef struct ArcwayParentPlace {
+  /**
+   * The distance along it.
+   */
+  double distance;
+  /**
+   * Which of a route's parts. It is 0 for any other derived path.
+   */
+  uint32_t parent;
+  /**
+   * Zero.
+   */
+  uint32_t reserved;
+} ArcwayParentPlace;
+
+/**
  * Where a travel puts a follower. A clamped one is at an end when `travel` is 0 or the length.
  * A mover faces tangent x heading x the sign of its speed.
  */
@@ -1784,6 +1854,71 @@ ArcwayStatus arcway_path_polyline(const struct ArcwayPath *path,
                                   size_t stride,
                                   size_t capacity,
                                   size_t *total);
+
+/**
+ * The exact image of a curve, with the same t. It keeps its kind where that kind can hold the
+ * image. Up vectors turn with it, rolls are mirrored with it, and channels keep their keys.
+ */
+ArcwayStatus arcway_curve_transformed(const struct ArcwayCurve *curve,
+                                      const struct ArcwayAffine *transform,
+                                      struct ArcwayCurve **out);
+
+/**
+ * The path of the transformed curve, with the same options. Both share t, which maps distances
+ * between them. Channels that are keyed by distance keep their places on the curve.
+ */
+ArcwayStatus arcway_path_transformed(const struct ArcwayPath *path,
+                                     const struct ArcwayAffine *transform,
+                                     struct ArcwayPath **out);
+
+/**
+ * The open path from distance `from` to `to`. On an open path both are clamped, and `to` may not
+ * come first. On a closed one it runs forwards, across the seam if need be, for at most one lap.
+ */
+ArcwayStatus arcway_path_slice(const struct ArcwayPath *path,
+                               double from,
+                               double to,
+                               struct ArcwayPath **out);
+
+/**
+ * The same way, from end to start. A closed path keeps its seam.
+ */
+ArcwayStatus arcway_path_reversed(const struct ArcwayPath *path, struct ArcwayPath **out);
+
+/**
+ * A route along each of `parts` in turn, with the options of the first. A straight bridge crosses
+ * each gap, and so closes the route if it is `closed`.
+ */
+ArcwayStatus arcway_path_join(const struct ArcwayPath *const *parts,
+                              size_t count,
+                              uint32_t closed,
+                              struct ArcwayPath **out);
+
+/**
+ * The lane at `offset` from a path, which goes round each corner and cusp in an arc. `weave` may
+ * be null; its k(t) is stretched over the path, with t as the share of that path's length.
+ */
+ArcwayStatus arcway_path_offset(const struct ArcwayPath *path,
+                                const struct ArcwayOffset *offset,
+                                const struct ArcwayTrajectory *weave,
+                                struct ArcwayPath **out);
+
+/**
+ * The place on its parent that `distance` along a lane, slice, reverse or route stands for.
+ * Fails on any other path.
+ */
+ArcwayStatus arcway_path_to_parent(const struct ArcwayPath *path,
+                                   double distance,
+                                   struct ArcwayParentPlace *out);
+
+/**
+ * The distance along a lane, slice, reverse or route for `distance` along a `parent`, which is 0
+ * unless the path is a route. A place that the path leaves out gives its nearer end.
+ */
+ArcwayStatus arcway_path_from_parent(const struct ArcwayPath *path,
+                                     uint32_t parent,
+                                     double distance,
+                                     double *out);
 
 /**
  * Where `travel` puts a follower under an `ARCWAY_WRAP_*`. A follower is that one number, which

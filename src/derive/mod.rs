@@ -1,1 +1,12 @@
-//! New curves made from paths.
+//! New paths from old: transforms, slices, routes and lanes.
+
+mod carry;
+mod draft;
+mod fit;
+mod map;
+mod offset;
+mod route;
+mod transform;
+
+pub use map::ParentPlace;
+pub use offset::Offset;

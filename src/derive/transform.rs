@@ -1,0 +1,134 @@
+//! Curves and paths under an affine transform.
+
+use glam::{DAffine3, DMat3, DVec3};
+
+use super::carry::Stretch;
+use crate::curve::{Anchor, Curve, CurveKind, Derivation, Piece};
+use crate::error::{Result, check_numbers};
+use crate::math::{gain, greater, norm, unit};
+use crate::path::Path;
+use crate::trajectory::Leg;
+
+impl Curve {
+    /// The exact image of this curve, with the same t. It keeps its kind where that kind can hold
+    /// the image; under uneven scale a spline becomes Hermite, and arcs become a derived curve.
+    /// Up vectors turn with it, and rolls are mirrored with it. Channels keep their keys.
+    pub fn transformed(&self, transform: &DAffine3) -> Result<Self> {
+        check_numbers("transform", &transform.to_cols_array())?;
+        let linear = Linear::new(transform.matrix3);
+        let mut annotations = self.annotations().clone();
+        for up in &mut annotations.ups {
+            *up = unit(linear.scaled * *up).unwrap_or(*up);
+        }
+        annotations.rolls.iter_mut().for_each(|roll| *roll *= linear.handedness());
+        self.image(transform, &linear)?.with_annotations(annotations)
+    }
+
+    fn image(&self, transform: &DAffine3, linear: &Linear) -> Result<Self> {
+        let point = |point: DVec3| transform.transform_point3(point);
+        let vector = |vector: DVec3| transform.transform_vector3(vector);
+        let (kind, closed, given) = (self.kind(), self.is_closed(), self.points());
+        let same_kind = |parameter: f64| {
+            let points: Vec<_> = given.iter().copied().map(point).collect();
+            Self::new(kind, &points, closed, parameter)
+        };
+        let segments = || (0..self.segment_count()).map(|index| self.segment(index));
+        let knots = || -> Vec<DVec3> {
+            (0..self.knot_count()).map(|knot| point(self.position(knot as f64))).collect()
+        };
+        if let Some(trajectory) = self.trajectory() {
+            let leg = Leg { from: point(given[0]), to: point(given[1]), offset: vector(given[2]) };
+            return Self::from_trajectory(trajectory, &leg);
+        }
+        match kind {
+            CurveKind::Bezier | CurveKind::Polyline | CurveKind::BSpline => same_kind(0.0),
+            CurveKind::Hermite => {
+                let (knots, _) = given.as_chunks();
+                let knots: Vec<_> = knots
+                    .iter()
+                    .map(|&[arrive, at, leave]| [vector(arrive), point(at), vector(leave)])
+                    .collect();
+                Self::new(kind, knots.as_flattened(), closed, 0.0)
+            }
+            CurveKind::CatmullRom | CurveKind::Spline => {
+                // Spacing follows the lengths of chords, which only a similarity keeps in step.
+                let uniform = self.parameter() == 0.0 && linear.scaled.determinant().abs() > 1e-12;
+                if linear.similar || uniform {
+                    return same_kind(self.parameter());
+                }
+                let mut leave: Vec<_> = segments().map(|one| vector(one.velocity(0.0))).collect();
+                let mut arrive: Vec<_> = segments().map(|one| vector(one.velocity(1.0))).collect();
+                if closed {
+                    arrive.rotate_right(1);
+                } else {
+                    leave.push(arrive[arrive.len() - 1]);
+                    arrive.insert(0, leave[0]);
+                }
+                Self::hermite(&knots(), &arrive, &leave, closed)
+            }
+            CurveKind::Arc if linear.similar => {
+                let axis = linear.scaled * unit(given[2]).unwrap_or_default() * linear.handedness();
+                Self::new(kind, &[point(given[0]), point(given[1]), axis], closed, self.parameter())
+            }
+            CurveKind::RoundedPolyline if linear.similar => {
+                same_kind(self.parameter() * linear.stretch)
+            }
+            _ => {
+                let pieces = segments().map(|one| Piece::from(one.form).mapped(vector)).collect();
+                let fit_error = self.fit_error() * linear.stretch;
+                let derivation = Derivation { pieces, fit_error, ..Derivation::default() };
+                Self::from_derivation(&knots(), closed, derivation)
+            }
+        }
+    }
+}
+
+impl Path {
+    /// [`Curve::transformed`], baked with this path's options, so that distances are true after
+    /// the transform. Both share t: `moved.distance(path.parameter(distance))` maps a distance.
+    /// Channels that are keyed by distance keep their places on the curve.
+    pub fn transformed(&self, transform: &DAffine3) -> Result<Self> {
+        let curve = self.curve().transformed(transform)?;
+        let mut annotations = curve.annotations().clone();
+        let whole = Stretch { parent: self, from: 0.0, to: self.length(), wraps: self.is_closed() };
+        for (number, channel) in annotations.channels.iter_mut().enumerate() {
+            if channel.anchor == Anchor::Distances {
+                let keys = whole.keys(number)?.into_iter();
+                (channel.keys, channel.values) =
+                    keys.map(|(distance, value)| (self.parameter(distance), value)).unzip();
+                channel.anchor = Anchor::Parameters;
+            }
+        }
+        Self::bake(&curve.with_annotations(annotations)?, self.options())
+    }
+}
+
+/// What a transform does to vectors.
+struct Linear {
+    /// The matrix, brought to a size near 1.
+    scaled: DMat3,
+    /// Whether it keeps every angle, to within rounding.
+    similar: bool,
+    /// A bound on how much it lengthens a vector, which is its scale if it is similar.
+    stretch: f64,
+}
+
+impl Linear {
+    fn new(matrix: DMat3) -> Self {
+        let largest = |matrix: DMat3| {
+            matrix.to_cols_array().iter().fold(0.0, |largest, entry| greater(entry.abs(), largest))
+        };
+        let gain = gain(largest(matrix));
+        let scaled = matrix * gain;
+        let products = scaled.transpose() * scaled;
+        let square = products.x_axis.x;
+        let similar = largest(products - DMat3::IDENTITY * square) < 8.0 * f64::EPSILON * square;
+        let lengths = [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(norm);
+        Self { scaled, similar, stretch: if similar { lengths[0] } else { norm(lengths.into()) } }
+    }
+
+    /// -1 for a mirror image, or else 1.
+    fn handedness(&self) -> f64 {
+        if self.scaled.determinant() < 0.0 { -1.0 } else { 1.0 }
+    }
+}
