@@ -10,14 +10,20 @@ mod crowds;
 mod derived;
 mod followers;
 mod frames;
+mod inputs;
+mod libraries;
 mod paths;
 mod profiles;
 mod proximity;
 mod timing;
+mod trajectories;
 
 fn main() {
-    let groups: [(&str, fn()); 8] = [
+    let groups: [(&str, fn()); 11] = [
         ("paths", paths::run),
+        ("libraries", libraries::run),
+        ("trajectories", trajectories::run),
+        ("inputs", inputs::run),
         ("assets", assets::run),
         ("frames", frames::run),
         ("proximity", proximity::run),
