@@ -1,4 +1,5 @@
-//! Under the `c-harness` feature, generates the header and compiles the C tests into `OUT_DIR`.
+//! Under the `c-harness` feature, generates the header and compiles the C tests and the manual's
+//! programs, into `OUT_DIR` only.
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
@@ -8,10 +9,11 @@ fn main() {
 
 #[cfg(feature = "c-harness")]
 mod harness {
-    use std::{env, fs, path::PathBuf};
+    use std::path::{Path, PathBuf};
+    use std::{env, fs};
 
     pub fn build() {
-        for input in ["src/ffi", "tests/c", "cbindgen.toml"] {
+        for input in ["src/ffi", "tests/c", "cbindgen.toml", "README.md", "docs"] {
             println!("cargo::rerun-if-changed={input}");
         }
         let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
@@ -22,15 +24,14 @@ mod harness {
             .expect("src/ffi parses")
             .write_to_file(out.join("arcway.h"));
 
-        let mut sources: Vec<PathBuf> = fs::read_dir("tests/c")
-            .expect("tests/c exists")
-            .map(|entry| entry.expect("tests/c is readable").path())
-            .filter(|path| path.extension().is_some_and(|extension| extension == "c"))
-            .collect();
-        sources.sort();
-        let names = sources.iter().filter_map(|source| source.file_stem()?.to_str());
-        let suites: String = names.map(|name| format!("suite!({name});\n")).collect();
-        fs::write(out.join("suites.rs"), suites).expect("OUT_DIR is writable");
+        let mut pages = files("docs", "md");
+        pages.push("README.md".into());
+        let mut sources = files("tests/c", "c");
+        sources.extend(pages.iter().flat_map(|page| c_snippets(page, &out)));
+        let suites = sources.iter().map(|source| format!("suite!({});\n", name(source)));
+        write(&out.join("suites.rs"), suites.collect());
+        write(&out.join("pages.rs"), pages.iter().map(|page| doctest(page)).collect());
+
         // No link directive: tests/c_harness.rs names the archive, so only it links the C code.
         cc::Build::new()
             .files(sources)
@@ -41,5 +42,41 @@ mod harness {
             .cargo_metadata(false)
             .compile("arcway_harness");
         println!("cargo::rustc-link-search=native={}", out.display());
+    }
+
+    /// Writes each C program on a page as a suite of its own.
+    fn c_snippets(page: &Path, out: &Path) -> Vec<PathBuf> {
+        let text = fs::read_to_string(page).expect("a readable page").replace("\r\n", "\n");
+        let blocks = text.split("```c\n").skip(1).filter_map(|rest| rest.split("```").next());
+        let write_suite = |(number, code): (usize, &str)| {
+            let suite = format!("docs_{}_{number}", name(page));
+            let file = out.join(format!("{suite}.c"));
+            write(&file, format!("#define main arcway_test_{suite}\n{code}"));
+            file
+        };
+        (1..).zip(blocks).map(write_suite).collect()
+    }
+
+    /// A module whose documentation is the page, so that its Rust runs as doctests.
+    fn doctest(page: &Path) -> String {
+        let path = std::path::absolute(page).expect("a working directory");
+        format!("#[doc = include_str!({path:?})]\nmod {} {{}}\n", name(page))
+    }
+
+    fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
+        let entries = fs::read_dir(folder).expect(folder);
+        let paths = entries.map(|entry| entry.expect(folder).path());
+        let mut paths: Vec<_> =
+            paths.filter(|path| path.extension() == Some(extension.as_ref())).collect();
+        paths.sort();
+        paths
+    }
+
+    fn name(path: &Path) -> String {
+        path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
+    }
+
+    fn write(path: &Path, text: String) {
+        fs::write(path, text).expect("OUT_DIR is writable");
     }
 }

@@ -47,3 +47,8 @@ pub use path::*;
 pub use store::*;
 pub use strided::{Point, Strided};
 pub use trajectory::*;
+
+#[cfg(all(doctest, feature = "c-harness"))]
+mod manual {
+    include!(concat!(env!("OUT_DIR"), "/pages.rs"));
+}
