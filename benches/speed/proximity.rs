@@ -15,6 +15,9 @@ const TOLERANCE: f64 = 1e-4;
 /// How far a window reaches either way.
 const WINDOW: f64 = 10.0;
 
+/// One timed pass over points and their windows.
+type Pass<'a> = dyn Fn(&[DVec3], &[Stretch], &mut [Closest]) + 'a;
+
 /// The segments of a curve in the XZ plane, and a tree of their tight boxes.
 struct Peer {
     segments: Vec<CubicBez>,
@@ -79,7 +82,7 @@ pub fn run() {
             }
             let passes = || points.chunks(PASS).zip(windows.chunks(PASS)).cycle();
             let mut out = vec![Closest::default(); PASS];
-            let mut compare = |form: &str, target: f64, ours: &dyn Fn(_, _, &mut [Closest])| {
+            let mut compare = |form: &str, target: f64, ours: &Pass| {
                 let (mut our_passes, mut peer_passes) = (passes(), passes());
                 race(
                     &format!("{name}, within {spread} m: {form}"),
@@ -92,9 +95,21 @@ pub fn run() {
                     },
                 );
             };
-            compare("closest", 2.0, &|points, _, out| path.closest_each(points, out).unwrap());
+            compare("closest", 2.0, &|points, _, out| {
+                for (&point, out) in points.iter().zip(out) {
+                    *out = path.closest(point).unwrap();
+                }
+            });
+            compare("closest, batch", 2.0, &|points, _, out| {
+                path.closest_each(points, out).unwrap()
+            });
             if spread < 100.0 {
-                compare(&format!("in a window of ±{WINDOW} m"), 4.0, &|points, windows, out| {
+                compare(&format!("window of ±{WINDOW} m"), 4.0, &|points, windows, out| {
+                    for ((&point, window), out) in points.iter().zip(windows).zip(out) {
+                        *out = path.closest_within(point, window.from, window.to).unwrap();
+                    }
+                });
+                compare(&format!("window of ±{WINDOW} m, batch"), 4.0, &|points, windows, out| {
                     path.closest_within_each(points, windows, out).unwrap();
                 });
             }

@@ -1,18 +1,23 @@
 //! The closest point, over a whole path or within a window.
 
+use std::array::from_fn;
+
 use glam::DVec3;
 
-use super::{Closest, Path, Stretch};
-use crate::error::{Item, Result, check_count, check_finite, check_point, check_points, ensure};
-use crate::math::{held, lesser};
+use super::{Closest, Path, Span, Stretch};
+use crate::error::{Item, Result, check_count, check_finite, check_point, ensure};
+use crate::math::{all_usable, held, lesser};
 use crate::strided::Strided;
+
+/// How many searches of a batch run together.
+const BLOCK: usize = 8;
 
 impl Path {
     /// The place on the whole path that is closest to `point`. Of several that are equally close
     /// it gives one, the same on every machine.
     pub fn closest(&self, point: DVec3) -> Result<Closest> {
         check_point("point", point)?;
-        Ok(self.closest_anywhere(point))
+        Ok(self.closest_in_window(point, Window::Everywhere))
     }
 
     /// The closest place whose travel is in `from..=to`, which keeps a mover on its own branch at
@@ -25,7 +30,7 @@ impl Path {
         check_finite("from", from)?;
         check_finite("to", to)?;
         ensure!(from <= to, InvalidArgument, "from is {from}, which is past to, {to}");
-        Ok(self.closest_in_window(point, from, to))
+        Ok(self.closest_in_window(point, Window::new(self, Stretch { from, to })))
     }
 
     /// [`Self::closest`] for each point.
@@ -36,12 +41,10 @@ impl Path {
         points: &[DVec3],
         out: impl Into<Strided<'a, Closest>>,
     ) -> Result<()> {
-        let mut out = out.into();
+        let out = out.into();
         check_count("out", out.len(), points.len())?;
-        for (index, &point) in points.iter().enumerate() {
-            out.set(index, self.closest(point).unwrap_or_default());
-        }
-        check_points("points", points)
+        let first_bad = self.closest_in_windows(points, out, |_| Some(Window::Everywhere));
+        first_bad.map_or(Ok(()), |index| check_point(Item("points", index), points[index]))
     }
 
     /// [`Self::closest_within`] for each point and its own window. Bad items are as in
@@ -52,14 +55,13 @@ impl Path {
         windows: &[Stretch],
         out: impl Into<Strided<'a, Closest>>,
     ) -> Result<()> {
-        let (mut out, mut first_bad) = (out.into(), None);
+        let out = out.into();
         check_count("windows", windows.len(), points.len())?;
         check_count("out", out.len(), points.len())?;
-        for (index, (&point, window)) in points.iter().zip(windows).enumerate() {
-            let closest = self.closest_within(point, window.from, window.to);
-            first_bad = first_bad.or(closest.is_err().then_some(index));
-            out.set(index, closest.unwrap_or_default());
-        }
+        let first_bad = self.closest_in_windows(points, out, |index| {
+            let travel @ Stretch { from, to } = windows[index];
+            (from >= f64::MIN && from <= to && to <= f64::MAX).then(|| Window::new(self, travel))
+        });
         let Some(index) = first_bad else { return Ok(()) };
         let (name, Stretch { from, to }) = (Item("windows", index), windows[index]);
         check_point(Item("points", index), points[index])?;
@@ -69,38 +71,110 @@ impl Path {
         Ok(())
     }
 
-    fn closest_anywhere(&self, point: DVec3) -> Closest {
-        let closest = self.closest_in_span(point, self.whole_span());
-        match closest.distance == self.length() && self.is_closed() {
-            true => Closest { distance: 0.0, travel: 0.0, ..closest },
-            false => closest,
+    /// Answers each point in its window, a block at a time. Returns the first item that is bad.
+    #[inline(always)]
+    fn closest_in_windows(
+        &self,
+        points: &[DVec3],
+        mut out: Strided<Closest>,
+        window: impl Fn(usize) -> Option<Window>,
+    ) -> Option<usize> {
+        let mut first_bad = None;
+        let query = |index: usize| {
+            let point = *points.get(index)?;
+            Some((point, window(index).filter(|_| all_usable(&point.to_array()))?))
+        };
+        for first in (0..points.len()).step_by(BLOCK) {
+            let queries: [_; BLOCK] = from_fn(|item| query(first + item));
+            let found = self.closest_in_spans::<BLOCK>(from_fn(|item| match &queries[item] {
+                Some((point, window)) => (*point, window.span(self)),
+                None => (self.joint(0), self.span(0.0, 0.0)),
+            }));
+            for (index, (query, found)) in (first..points.len()).zip(queries.iter().zip(found)) {
+                let answer = query.map(|(point, window)| window.finish(self, point, found));
+                first_bad = first_bad.or(answer.is_none().then_some(index));
+                out.set(index, answer.unwrap_or_default());
+            }
+        }
+        first_bad
+    }
+
+    #[inline(never)]
+    fn closest_in_window(&self, point: DVec3, window: Window) -> Closest {
+        let [found] = self.closest_in_spans([(point, window.span(self))]);
+        window.finish(self, point, found)
+    }
+}
+
+/// Where a closest point is sought.
+#[derive(Clone, Copy)]
+enum Window {
+    /// The whole path.
+    Everywhere,
+    /// Distances in `0..=length`.
+    Plain(Stretch),
+    /// Less than a lap of a closed path, which starts at the distance `start`.
+    Lapped { travel: Stretch, start: f64 },
+    /// A lap or more of a closed path.
+    Laps(Stretch),
+}
+
+impl Window {
+    #[inline(always)]
+    fn new(path: &Path, travel @ Stretch { from, to }: Stretch) -> Self {
+        let length = path.length();
+        if (from >= 0.0 && to <= length) || !path.is_closed() || length == 0.0 {
+            Self::Plain(Stretch { from: held(from, 0.0, length), to: held(to, 0.0, length) })
+        } else if to - from < length {
+            Self::Lapped { travel, start: path.table.within(from) }
+        } else {
+            Self::Laps(travel)
         }
     }
 
-    fn closest_in_window(&self, point: DVec3, from: f64, to: f64) -> Closest {
-        let length = self.length();
-        let between = |from: f64, to: f64| {
-            let whole = from == 0.0 && to == length;
-            let span = if whole { self.whole_span() } else { self.span(from, to) };
-            let closest = self.closest_in_span(point, span);
-            let distance = held(closest.distance, from, to);
-            Closest { distance, travel: distance, ..closest }
+    /// Its cells, as far as the seam.
+    #[inline(always)]
+    fn span(self, path: &Path) -> Span {
+        let (from, to) = match self {
+            Self::Plain(Stretch { from, to }) if from > 0.0 || to < path.length() => (from, to),
+            Self::Lapped { travel, start } => {
+                (start, lesser(start + (travel.to - travel.from), path.length()))
+            }
+            _ => return path.whole_span(),
         };
-        if (from >= 0.0 && to <= length) || !self.is_closed() || length == 0.0 {
-            return between(held(from, 0.0, length), held(to, 0.0, length));
-        }
-        let (closest, lap_start) = if to - from >= length {
-            let closest = self.closest_anywhere(point);
-            (closest, length * libm::round((0.5 * from + 0.5 * to - closest.distance) / length))
-        } else {
-            let start = self.table.within(from);
-            let end = start + (to - from);
-            let before = between(start, lesser(end, length));
-            match (end > length).then(|| between(0.0, lesser(end - length, length))) {
-                Some(after) if after.gap <= before.gap => (after, from - start + length),
-                _ => (before, from - start),
+        path.span(from, to)
+    }
+
+    /// The answer, given the closest place in [`Self::span`].
+    #[inline(always)]
+    fn finish(self, path: &Path, point: DVec3, mut found: Closest) -> Closest {
+        let length = path.length();
+        let (Stretch { from, to }, lap_start) = match self {
+            Self::Plain(Stretch { from, to }) => {
+                let distance = held(found.distance, from, to);
+                return Closest { distance, travel: distance, ..found };
+            }
+            Self::Everywhere if found.distance == length && path.is_closed() => {
+                return Closest { distance: 0.0, travel: 0.0, ..found };
+            }
+            Self::Everywhere => return found,
+            Self::Laps(travel) => {
+                let middle = 0.5 * travel.from + 0.5 * travel.to;
+                (travel, length * libm::round((middle - found.distance) / length))
+            }
+            Self::Lapped { travel, start } => {
+                let mut lap_start = travel.from - start;
+                let past_seam = start + (travel.to - travel.from) - length;
+                if past_seam > 0.0 {
+                    let rest = Self::Plain(Stretch { from: 0.0, to: lesser(past_seam, length) });
+                    let after = path.closest_in_window(point, rest);
+                    if after.gap <= found.gap {
+                        (found, lap_start) = (after, lap_start + length);
+                    }
+                }
+                (travel, lap_start)
             }
         };
-        Closest { travel: held(lap_start + closest.distance, from, to), ..closest }
+        Closest { travel: held(lap_start + found.distance, from, to), ..found }
     }
 }

@@ -99,3 +99,61 @@ impl Path {
         Closest { position, distance, travel: distance, gap: norm(position - point) }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::table::{Cell, Fitted, Table};
+    use crate::{BakeOptions, Curve};
+
+    /// Cells that do not join and are not as long as they claim, as a file might hold.
+    fn arbitrary_path(
+        exponents: impl Strategy<Value = i32> + Clone,
+    ) -> impl Strategy<Value = Path> {
+        let number = (-1.0..1.0, exponents).prop_map(|(share, power)| share * 10f64.powi(power));
+        let cell = prop::array::uniform25(number).prop_map(|numbers: [f64; 25]| {
+            let terms = std::array::from_fn(|power| DVec3::from_slice(&numbers[3 * power..]));
+            Cell::new(terms, numbers[24].abs())
+        });
+        prop::collection::vec(cell, 1..80).prop_map(|cells| {
+            let curve = Curve::polyline(&[DVec3::ZERO, DVec3::X], false).unwrap();
+            let (parameters, segments) = (vec![0.0; cells.len()], vec![0; cells.len()]);
+            let table =
+                Table::new(&curve, Fitted { cells, parameters, segments, ..Fitted::default() });
+            let boxes = Boxes::new(&curve, &table).unwrap();
+            Path { table, boxes, ..Path::bake(&curve, &BakeOptions::default()).unwrap() }
+        })
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
+        })]
+
+        #[test]
+        fn any_cells_give_the_least_gap(path in arbitrary_path(-3..2)) {
+            let piece = |cell| piece::Piece::new(cell, DVec3::ONE);
+            let least = path.table.cells().iter().map(piece).flat_map(|piece| {
+                (0..=64).map(move |step| piece.squared_gap(f64::from(step) / 64.0).sqrt() / piece.gain)
+            });
+            prop_assert!(path.closest(DVec3::ONE)?.gap <= least.fold(f64::MAX, f64::min) + 1e-9);
+        }
+
+        #[test]
+        fn cells_of_any_size_give_finite_answers(path in arbitrary_path(-320..150)) {
+            let (point, middle) = (DVec3::ONE, 0.5 * path.length());
+            for found in [
+                path.closest(point)?,
+                path.closest_within(point, 0.5 * middle, middle)?,
+                path.ahead(0.0, 1e100)?,
+            ] {
+                prop_assert!(found.gap.is_finite() && found.travel.is_finite());
+            }
+            prop_assert!(path.stretches_within(point, 1e100, &mut [])? <= 8 * path.table.cells().len());
+            prop_assert!(path.bounds().0.is_finite() && path.bounds().1.is_finite());
+        }
+    }
+}

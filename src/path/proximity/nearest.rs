@@ -9,106 +9,173 @@ use glam::{DVec3, Vec3};
 
 use super::boxes::{CROWD, FAN, Node, RUN, Search};
 use super::piece::Piece;
-use super::settle::settle;
+use super::settle::Step;
 use super::{Closest, Path, Place, Span};
 use crate::math::{gain, greater, held, lesser};
 
-/// How many runs are weighed against each other before any is solved.
-const GROUP: usize = 4;
-/// A gap of more than this share of its cell's width is solved again on the exact curve.
-const AFAR: f64 = 0.25;
+/// The most runs that a search starts from.
+const GROUP: usize = 8;
+/// Stands for no cell.
+const NONE: usize = usize::MAX;
 
 impl Path {
+    /// The place in each span that is closest to its point.
     #[inline(always)]
-    pub(super) fn closest_in_span(&self, point: DVec3, span: Span) -> Closest {
-        let size = (point - self.boxes.end).abs().element_sum() + self.length();
-        let (gain, gap) = (gain(size), f64::INFINITY);
-        let mut search = Nearest { path: self, span, point, gain, best: span.first, gap };
-        search.run();
-        let (place, found) = (search.best, self.describe(search.best, point));
-        let part = span.part(place.cell);
-        if found.gap > AFAR * self.table.cells()[place.cell].width
-            && (part.0 < place.u && place.u < part.1)
-            && let Some(sharper) = self.sharpen(point, place, part)
-            && sharper.gap <= found.gap + 0.01 * self.table.max_error()
-        {
-            return sharper;
-        }
-        found
+    pub(super) fn closest_in_spans<const N: usize>(
+        &self,
+        queries: [(DVec3, Span); N],
+    ) -> [Closest; N] {
+        let mut searches = from_fn::<_, N, _>(|index| Nearest::new(self, queries[index]));
+        try_likeliest(&mut searches);
+        from_fn(|index| {
+            let search = &mut searches[index];
+            if search.gap > search.proven {
+                search.try_the_rest();
+            }
+            self.sharpened(search.point, search.best, search.span)
+        })
     }
 }
 
+/// Solves each search's likeliest cell, which is usually all that it needs. Every stage waits on
+/// the one before, so several searches go through each together and overlap in the processor.
+#[inline(never)]
+fn try_likeliest(searches: &mut [Nearest]) {
+    dispatch!(Level::new(), simd => {
+        for search in &mut *searches {
+            search.gather(simd);
+        }
+        for search in &mut *searches {
+            search.choose(simd);
+        }
+        for search in &mut *searches {
+            search.best.u = search.step(simd, search.best).u;
+        }
+        for search in &mut *searches {
+            let step = search.step(simd, search.best);
+            let sure = search.is_least(search.best.cell, step);
+            search.best.u = step.u;
+            search.gap = select_unpredictable(sure, step.gap, f64::INFINITY);
+            search.solved = select_unpredictable(sure, search.best.cell, NONE);
+        }
+    });
+}
+
+/// One search. Its gaps are multiplied by `gain`, so that they can be squared.
 struct Nearest<'a> {
     path: &'a Path,
     span: Span,
     point: DVec3,
-    /// Lengths are multiplied by this, so that they can be squared.
     gain: f64,
+    /// The first cell of each run that it starts from.
+    runs: [u32; GROUP],
+    run_count: usize,
+    /// No cell outside those runs is closer than this.
+    covered: f64,
+    /// No cell but the likeliest is closer than this.
+    proven: f64,
+    /// The likeliest cell, if it has been solved.
+    solved: usize,
     best: Place,
-    /// The gap at `best`, times the gain.
     gap: f64,
 }
 
-/// What their chords tell of a run of cells, with lengths multiplied by the gain.
-#[derive(Clone, Copy, Default)]
+/// What their chords tell of a run of cells.
 struct Chords {
     /// No point of the cell is closer than this.
     least_gap: [f64; RUN],
     /// Where the chord is closest.
     u: [f64; RUN],
-    squared_length: [f64; RUN],
 }
 
-impl Nearest<'_> {
-    #[inline(never)]
-    fn run(&mut self) {
-        let (boxes, first, last) = (&self.path.boxes, self.span.first.cell, self.span.last.cell);
-        if last - first < GROUP * RUN {
-            let runs: [u32; GROUP] = from_fn(|run| (first + run * RUN) as u32);
-            return self.examine_runs(&runs[..=(last - first) / RUN], 1);
+impl<'a> Nearest<'a> {
+    #[inline(always)]
+    fn new(path: &'a Path, (point, span): (DVec3, Span)) -> Self {
+        let count = (span.last.cell - span.first.cell) / RUN + 1;
+        Self {
+            path,
+            span,
+            point,
+            gain: gain((point - path.boxes.end).abs().element_sum() + path.length()),
+            runs: from_fn(|run| (span.first.cell + run * RUN) as u32),
+            run_count: if count <= GROUP / 2 { count } else { 0 },
+            covered: if count <= GROUP / 2 { f64::MAX } else { -1.0 },
+            proven: 0.0,
+            solved: NONE,
+            best: span.first,
+            gap: f64::INFINITY,
         }
-        let local = boxes.local(self.point);
-        if last - first + 1 == self.path.table.cells().len() {
-            let lists = &mut [[0; CROWD + FAN]; 2];
-            let near = dispatch!(Level::new(), simd => boxes.leaves_near(simd, local, lists));
-            for leaves in near.unwrap_or_default().chunks(GROUP) {
-                self.examine_runs(leaves, RUN);
-            }
-            if self.gap <= boxes.near * self.gain {
-                return;
-            }
-        }
-        boxes.walk(first..=last, &mut Descent { nearest: self, local });
     }
 
-    /// Takes up to [`GROUP`] runs, each of which starts at its number times `scale`.
-    #[inline(never)]
-    fn examine_runs(&mut self, runs: &[u32], scale: usize) {
-        dispatch!(Level::new(), simd => self.examine_by_promise(simd, runs, scale));
+    /// A short span starts from all its runs, and a long one from those near the point.
+    #[inline(always)]
+    fn gather<S: Simd>(&mut self, simd: S) {
+        if self.run_count > 0 {
+            return;
+        }
+        let (boxes, lists) = (&self.path.boxes, &mut [[0; CROWD + FAN]; 2]);
+        let Some(leaves) = boxes.leaves_near(simd, boxes.local(self.point), lists) else { return };
+        self.covered = boxes.near * self.gain;
+        let (first, last) = (self.span.first.cell, self.span.last.cell);
+        for &leaf in
+            leaves.iter().filter(|&&leaf| (first / RUN..=last / RUN).contains(&(leaf as usize)))
+        {
+            if self.run_count == GROUP {
+                self.covered = -1.0;
+                break;
+            }
+            self.runs[self.run_count] = (leaf * RUN as u32).max(first as u32);
+            self.run_count += 1;
+        }
     }
 
     #[inline(always)]
-    fn examine_by_promise<S: Simd>(&mut self, simd: S, runs: &[u32], scale: usize) {
-        let mut chords = [Chords::default(); GROUP];
-        for (chords, &run) in chords.iter_mut().zip(runs) {
-            *chords = self.chords(simd, run as usize * scale);
+    fn choose<S: Simd>(&mut self, simd: S) {
+        let (mut least, mut second) = (f64::INFINITY, self.covered);
+        let Place { mut cell, mut u } = self.best;
+        for &first in &self.runs[..self.run_count] {
+            let chords = self.chords(simd, first as usize);
+            for (lane, gap) in chords.least_gap.into_iter().enumerate() {
+                cell = select_unpredictable(gap < least, first as usize + lane, cell);
+                u = select_unpredictable(gap < least, chords.u[lane], u);
+                (least, second) = (lesser(gap, least), lesser(greater(gap, least), second));
+            }
         }
-        let chords = &mut chords[..runs.len()];
-        loop {
-            let (mut next, mut least) = (0, self.gap);
-            for (run, chords) in chords.iter().enumerate() {
-                for (lane, &gap) in chords.least_gap.iter().enumerate() {
-                    next = select_unpredictable(gap < least, run * RUN + lane, next);
+        (self.best, self.proven) = (Place { cell, u }, second);
+    }
+
+    #[inline(never)]
+    fn try_the_rest(&mut self) {
+        for run in 0..self.run_count {
+            self.examine_run(self.runs[run] as usize);
+        }
+        if self.gap > self.covered {
+            let (boxes, cells) = (&self.path.boxes, self.span.first.cell..=self.span.last.cell);
+            boxes.walk(cells, &mut Descent { local: boxes.local(self.point), nearest: self });
+        }
+    }
+
+    /// Solves each cell of a run that may hold a closer place, the likeliest first.
+    #[inline(never)]
+    fn examine_run(&mut self, first: usize) {
+        dispatch!(Level::new(), simd => {
+            let mut chords = self.chords(simd, first);
+            let mut next = self.solved.wrapping_sub(first);
+            loop {
+                let mut least = self.gap;
+                if let Some(done) = chords.least_gap.get_mut(next) {
+                    *done = f64::INFINITY;
+                }
+                for (lane, gap) in chords.least_gap.into_iter().enumerate() {
+                    next = select_unpredictable(gap < least, lane, next);
                     least = lesser(gap, least);
                 }
+                if least >= self.gap {
+                    break;
+                }
+                self.examine(simd, Place { cell: first + next, u: chords.u[next] });
             }
-            if least >= self.gap {
-                return;
-            }
-            let (run, lane) = (next / RUN, next % RUN);
-            self.examine(simd, runs[run] as usize * scale + lane, &chords[run], lane);
-            chords[run].least_gap[lane] = f64::INFINITY;
-        }
+        });
     }
 
     #[inline(always)]
@@ -143,24 +210,37 @@ impl Nearest<'_> {
         let wanted = f64x4::from_slice(simd, &[0.0, 1.0, 2.0, 3.0])
             .simd_le(f64::from((last - first) as u32));
         let least_gap = wanted.select(least_gap, f64x4::splat(simd, f64::INFINITY));
-        Chords { least_gap: least_gap.into(), u: u.into(), squared_length: squared_length.into() }
+        Chords { least_gap: least_gap.into(), u: u.into() }
+    }
+
+    #[inline(always)]
+    fn step<S: Simd>(&self, simd: S, Place { cell, u }: Place) -> Step {
+        let (own, part) = (&self.path.table.cells()[cell], self.span.part(cell));
+        Step::take(simd, own, self.point, self.gain, part, held(u, part.0, part.1))
     }
 
     /// A local least is the cell's least if gap × bend < 0.7 speed², where speed is along the
     /// chord. All closer points are then so near it that the squared gap is convex between them.
     #[inline(always)]
-    fn examine<S: Simd>(&mut self, simd: S, cell: usize, chords: &Chords, lane: usize) {
-        let (own, part) = (&self.path.table.cells()[cell], self.span.part(cell));
+    fn is_least(&self, cell: usize, step: Step) -> bool {
+        let chord = (self.path.joint(cell + 1) - self.path.joint(cell)) * self.gain;
         let bend = self.path.boxes.bend(cell) * self.gain;
-        let speed = greater(chords.squared_length[lane].sqrt() - 0.5 * bend, 0.0);
-        let (room, guess) = (0.7 * speed * speed, held(chords.u[lane], part.0, part.1));
-        if let Some((u, square)) = settle(simd, own, self.point, self.gain, part, guess)
-            && square.sqrt() * bend < room
-        {
-            self.offer(Place { cell, u }, square.sqrt());
-        } else {
-            self.examine_every_turn(cell, part);
+        let speed = greater(chord.length() - 0.5 * bend, 0.0);
+        step.settled & (step.gap * bend < 0.7 * speed * speed)
+    }
+
+    #[inline(always)]
+    fn examine<S: Simd>(&mut self, simd: S, mut place: Place) {
+        for _ in 0..4 {
+            let step = self.step(simd, place);
+            place.u = step.u;
+            if self.is_least(place.cell, step) {
+                return self.offer(place, step.gap);
+            } else if step.settled {
+                break;
+            }
         }
+        self.examine_every_turn(place.cell, self.span.part(place.cell));
     }
 
     #[inline(never)]
@@ -202,6 +282,6 @@ impl Search for Descent<'_, '_> {
     }
 
     fn visit(&mut self, first: usize, _last: usize) {
-        self.nearest.examine_runs(&[first as u32], 1);
+        self.nearest.examine_run(first);
     }
 }

@@ -4,27 +4,39 @@ use fearless_simd::{Simd, f64x4, prelude::*};
 use glam::DVec3;
 
 use super::boxes::term;
-use super::{Closest, Path, Place};
+use super::{Closest, Path, Place, Span};
 use crate::math::{gain, greater, held};
 use crate::table::Cell;
 
-/// Halley's method for a least gap within `from..=to`, from `u`. If it settles, it gives u and the
-/// squared gap, with lengths multiplied by `gain`. The least may be only a local one.
-#[inline(always)]
-pub(super) fn settle<S: Simd>(
-    simd: S,
-    cell: &Cell,
-    point: DVec3,
-    gain: f64,
-    (from, to): (f64, f64),
-    mut u: f64,
-) -> Option<(f64, f64)> {
-    let point = f64x4::from_slice(simd, &[point.x, point.y, point.z, 0.0]);
-    let mut c = [(term(simd, cell, 0) - point) * gain; 8];
-    for (power, scaled) in c.iter_mut().enumerate().skip(1) {
-        *scaled = term(simd, cell, power) * gain;
-    }
-    for _ in 0..5 {
+/// How far a cell's error typically moves a closest place, for a gap of one cell's width.
+const SHIFT_PER_ERROR: f64 = 4.0;
+
+/// One step of Halley's method towards a least gap, which may be only a local one.
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    pub u: f64,
+    /// Whether `u` is the least, to within rounding.
+    pub settled: bool,
+    /// The gap at `u` once it has settled, times the gain.
+    pub gap: f64,
+}
+
+impl Step {
+    /// From `u`, staying within `from..=to`. Lengths are multiplied by `gain`.
+    #[inline(always)]
+    pub fn take<S: Simd>(
+        simd: S,
+        cell: &Cell,
+        point: DVec3,
+        gain: f64,
+        (from, to): (f64, f64),
+        u: f64,
+    ) -> Self {
+        let point = f64x4::from_slice(simd, &[point.x, point.y, point.z, 0.0]);
+        let mut c = [(term(simd, cell, 0) - point) * gain; 8];
+        for (power, scaled) in c.iter_mut().enumerate().skip(1) {
+            *scaled = term(simd, cell, power) * gain;
+        }
         // Taylor coefficients at u, from those of the low and high halves: two short chains.
         let x = f64x4::splat(simd, u);
         let ([l0, l1, l2, l3], [h0, h1, h2, h3]) =
@@ -44,14 +56,11 @@ pub(super) fn settle<S: Simd>(
         let divisor = greater(square - 3.0 * slope * change, 0.5 * square);
         let next = held(u - slope * convexity / divisor, from, to);
         let step = next - u;
+        let offset = p0 + (p1 + (p2 + p3 * step) * step) * step;
         // What a step leaves is about its cube.
-        if step.abs() < 2e-4 {
-            let offset = p0 + (p1 + (p2 + p3 * step) * step) * step;
-            return (convexity > 0.0).then_some((next, sum(offset * offset)));
-        }
-        u = next;
+        let settled = (step.abs() < 2e-4) & (convexity > 0.0);
+        Self { u: next, settled, gap: sum(offset * offset).sqrt() }
     }
-    None
 }
 
 /// A cubic's Taylor coefficients at x.
@@ -70,9 +79,26 @@ fn sum<S: Simd>(lanes: f64x4<S>) -> f64 {
 
 impl Path {
     /// Seen from afar, a cell's slight error in direction moves the closest place along it by more
-    /// than the path's error. This finds that place on the exact curve, and moves `found` to it.
+    /// than the path's error. Where it may have, this gives the place on the exact curve instead.
+    #[inline(always)]
+    pub(super) fn sharpened(&self, point: DVec3, place: Place, span: Span) -> Closest {
+        let (found, (from, to)) = (self.describe(place, point), span.part(place.cell));
+        let widths = found.gap * self.table.cells()[place.cell].rate;
+        let (fitted, allowed) = (self.table.fitted(), self.table.max_error());
+        let error = fitted.errors.get(fitted.segments[place.cell] as usize);
+        let shift = SHIFT_PER_ERROR * widths * error.map_or(0.0, |error| error.fit);
+        if (shift > allowed) & (from < place.u) & (place.u < to)
+            && let Some(sharper) = self.on_exact_curve(point, place, (from, to))
+            && sharper.gap <= found.gap + 0.01 * allowed
+        {
+            return sharper;
+        }
+        found
+    }
+
+    /// Newton's method in t, brought back to the cell along its tangent.
     #[inline(never)]
-    pub(super) fn sharpen(&self, point: DVec3, place: Place, part: (f64, f64)) -> Option<Closest> {
+    fn on_exact_curve(&self, point: DVec3, place: Place, part: (f64, f64)) -> Option<Closest> {
         let cell = &self.table.cells()[place.cell];
         let (index, from, to) = self.table.stretch(place.cell);
         let (segment, gain) = (self.curve.segment(index), gain(cell.width));
