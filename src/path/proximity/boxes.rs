@@ -311,7 +311,7 @@ fn filled<T: Clone>(item: T, count: usize) -> Result<Box<[T]>> {
 /// One coefficient, in the first three lanes.
 #[inline(always)]
 pub(super) fn term<S: Simd>(simd: S, cell: &Cell, power: usize) -> f64x4<S> {
-    let numbers: &[f64; 26] = bytemuck::cast_ref(cell);
+    let numbers: &[f64; size_of::<Cell>() / 8] = bytemuck::cast_ref(cell);
     f64x4::from_slice(simd, &numbers[3 * power..3 * power + 4])
 }
 

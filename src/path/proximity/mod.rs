@@ -109,7 +109,7 @@ mod tests {
     use crate::table::{Cell, Fitted, Table};
     use crate::{BakeOptions, Curve};
 
-    /// Cells that do not join and are not as long as they claim, as a file might hold.
+    /// Cells that wander, and are not as long as they claim, as a file might hold.
     fn arbitrary_path(
         exponents: impl Strategy<Value = i32> + Clone,
     ) -> impl Strategy<Value = Path> {
@@ -118,7 +118,12 @@ mod tests {
             let terms = std::array::from_fn(|power| DVec3::from_slice(&numbers[3 * power..]));
             Cell::new(terms, numbers[24].abs())
         });
-        prop::collection::vec(cell, 1..80).prop_map(|cells| {
+        prop::collection::vec(cell, 1..80).prop_map(|mut cells| {
+            let mut next = DVec3::X;
+            for Cell { terms, .. } in cells.iter_mut().rev() {
+                terms[1] += next - terms.iter().sum::<DVec3>();
+                next = terms[0];
+            }
             let curve = Curve::polyline(&[DVec3::ZERO, DVec3::X], false).unwrap();
             let (parameters, segments) = (vec![0.0; cells.len()], vec![0; cells.len()]);
             let table =

@@ -205,8 +205,11 @@ impl<'a> Nearest<'a> {
         for (step, bend) in bends.iter_mut().enumerate() {
             *bend = path.boxes.bend((first + step).min(last));
         }
-        let least_gap =
-            dot(across, across).sqrt() - f64x4::from_slice(simd, &bends) * (0.125 * self.gain);
+        let reach = f64x4::from_slice(simd, &bends) * (0.5 * self.gain);
+        // Beyond an end, the chord may lead away faster than the cell can leave it.
+        let (square, recession) = (dot(across, across), dot(across, along));
+        let recedes = (recession * recession).simd_gt(reach * reach * square);
+        let least_gap = square.sqrt() - recedes.select(f64x4::splat(simd, 0.0), reach * 0.25);
         let wanted = f64x4::from_slice(simd, &[0.0, 1.0, 2.0, 3.0])
             .simd_le(f64::from((last - first) as u32));
         let least_gap = wanted.select(least_gap, f64x4::splat(simd, f64::INFINITY));
