@@ -1,0 +1,80 @@
+//! Limits hold at every time, on any path.
+
+use arcway::{BakeOptions, Channel, Interpolation};
+use proptest::prelude::*;
+
+use super::common::{Random, seeded, winding};
+use super::*;
+
+/// Checks `steps` even times, and times on both sides of every cell's start.
+pub fn assert_limits_hold(path: &Path, limits: &SpeedLimits, steps: u32) {
+    let run = Profile::fastest(path, limits).unwrap();
+    let mut times: Vec<_> = (0..=steps).map(|i| run.duration() * (f64::from(i) / f64::from(steps))).collect();
+    for (_, distance) in path.entries() {
+        let near = [-1e-3, -1e-6, 0.0, 1e-6, 1e-3].map(|shift| run.time(distance) + shift);
+        times.extend(near.map(|time| time.clamp(0.0, run.duration())));
+    }
+    times.sort_by(f64::total_cmp);
+    let (slack, rounding) = (1.0 + 1e-9, 1e-11 * run.duration());
+    let mut last = (0.0, run.state(0.0));
+    for time in times {
+        let state @ ProfileState { distance, speed, acceleration } = run.state(time);
+        assert!((0.0..=limits.top_speed * slack).contains(&speed), "{state:?}");
+        assert!((-limits.braking..=limits.acceleration).contains(&acceleration), "{state:?}");
+        if let Some(grip) = limits.sideways_acceleration {
+            let sideways = speed * speed * path.curvature(distance).length();
+            assert!(sideways <= grip * slack, "{sideways} over {grip}: {state:?}");
+        }
+        if let Some(channel) = limits.speed_channel {
+            assert!(speed <= path.channel(channel, distance).unwrap() * slack, "{state:?}");
+        }
+        // What it does agrees with what it reports.
+        let (step, gained) = (time - last.0 + rounding, speed - last.1.speed);
+        assert!(gained <= limits.acceleration * step && -gained <= limits.braking * step, "{last:?} {state:?}");
+        let missed = distance - last.1.distance - 0.5 * (speed + last.1.speed) * (time - last.0);
+        let most = (limits.acceleration + limits.braking) * step * step + limits.top_speed * rounding;
+        assert!(missed.abs() <= most && distance >= last.1.distance, "{last:?} {state:?}");
+        assert!((run.time(distance) - time).abs() < 1e-6 * run.duration(), "{time} {state:?}");
+        last = (time, state);
+    }
+    assert_eq!(last.1.distance, path.length());
+    assert_near(last.1.speed, run.state(0.0).speed, 1e-12);
+}
+
+fn any_curve(random: &mut Random, kind: u32, closed: bool) -> Curve {
+    let mut points: Vec<_> = (0..10 - usize::from(closed)).map(|_| random.point(60.0)).collect();
+    match kind {
+        0 => return winding(random.0, 6, 30.0, 0.3),
+        1 => return Curve::spline(&points, closed, 0.5).unwrap(),
+        2 => return Curve::catmull_rom(&points, closed, 0.0).unwrap(),
+        3 => (points[1], points[2], points[4]) = (points[0], points[3], points[3]),
+        4 => points.iter_mut().for_each(|point| point.z = 0.0),
+        _ => points.iter_mut().for_each(|point| *point = (*point / 40.0).round().with_z(0.0) * 10.0),
+    }
+    Curve::bezier(&points, closed).unwrap()
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn limits_hold_everywhere(seed: u64, kind in 0..6u32, closed: bool, chords in 0..4u32, posted in 0..6u32) {
+        let mut random = Random(seed);
+        let curve = any_curve(&mut random, kind, closed);
+        let speeds: Vec<_> = (0..curve.knot_count()).map(|_| random.between(0.5, 40.0)).collect();
+        let interpolation = Interpolation::try_from(posted % 3).unwrap();
+        let curve = curve.with_channel(Channel::at_knots(&speeds, interpolation)).unwrap();
+        let options = BakeOptions { chords: if chords == 0 { 15 } else { 0 }, ..Default::default() };
+        let mut rate = || 10f64.powf(random.between(-0.5, 2.5));
+        let mut limits = SpeedLimits {
+            braking: rate(),
+            sideways_acceleration: Some(rate()),
+            speed_channel: (posted < 3).then_some(0),
+            ..SpeedLimits::new(rate(), rate())
+        };
+        if curve.is_closed() {
+            limits.ends = RunEnds::FlyingLap;
+        }
+        assert_limits_hold(&Path::bake(&curve, &options).unwrap(), &limits, 5000);
+    }
+}
