@@ -41,7 +41,10 @@ fn knot_values_blend_by_distance() {
 #[test]
 fn a_closed_path_runs_across_its_seam_and_an_open_one_holds() {
     let channel = |interpolation| Channel::at_distances(&[10.0, 50.0], &[0.0, 8.0], interpolation);
-    assert_reads(&carrying(true, channel(Linear)), &[(0.0, 2.0), (5.0, 1.0), (70.0, 4.0), (80.0, 2.0)]);
+    assert_reads(
+        &carrying(true, channel(Linear)),
+        &[(0.0, 2.0), (5.0, 1.0), (70.0, 4.0), (80.0, 2.0)],
+    );
     assert_reads(&carrying(true, channel(Step)), &[(0.0, 8.0), (10.0, 0.0), (80.0, 8.0)]);
     assert_reads(&carrying(false, channel(Linear)), &[(0.0, 0.0), (30.0, 4.0), (70.0, 8.0)]);
     let single = Channel::at_distances(&[20.0], &[3.0], Smooth);
@@ -51,14 +54,19 @@ fn a_closed_path_runs_across_its_seam_and_an_open_one_holds() {
 #[test]
 fn keys_may_repeat_or_lie_beyond_the_ends() {
     let jump = Channel::at_distances(&[-10.0, 10.0, 10.0, 110.0], &[0.0, 2.0, 5.0, 15.0], Linear);
-    assert_reads(&carrying(false, jump.clone()), &[(0.0, 1.0), (9.0, 1.9), (10.0, 5.0), (70.0, 11.0)]);
+    assert_reads(
+        &carrying(false, jump.clone()),
+        &[(0.0, 1.0), (9.0, 1.9), (10.0, 5.0), (70.0, 11.0)],
+    );
     assert_reads(&carrying(true, jump), &[(0.0, 0.0), (5.0, 1.0), (45.0, 10.0)]);
 }
 
 #[test]
 fn markers_and_parameter_keys_stand_at_their_distances() {
     let curve = rectangle(true).with_markers(&[0.0, 0.5, 2.0, 2.0, 4.0]).unwrap();
-    let path = bake(&curve.with_channel(Channel::at_parameters(&[0.5, 1.5], &[0.0, 4.0], Linear)).unwrap());
+    let path = bake(
+        &curve.with_channel(Channel::at_parameters(&[0.5, 1.5], &[0.0, 4.0], Linear)).unwrap(),
+    );
     assert_eq!(path.markers(), [0.0, 15.0, 40.0, 40.0, 80.0]);
     assert_reads(&path, &[(15.0, 0.0), (30.0, 3.0), (35.0, 4.0)]);
 }

@@ -3,17 +3,25 @@
 use std::hint::black_box;
 
 use arcway::glam::DVec3;
-use arcway::{Channel, Curve, Easing, Interpolation, Path, Profile, ProfileState, RunEnds, SpeedLimits};
+use arcway::{
+    Channel, Curve, Easing, Interpolation, Path, Profile, ProfileState, RunEnds, SpeedLimits,
+};
 
 use crate::common::{bake, circuit, road, test_cubic, track};
-use crate::timing::{Distances, PASS, heading, race};
+use crate::timing::{Distances, PASS, race};
 
 pub fn run() {
-    heading("Profiles (the peer is the same path's position or bake)");
-    let monza = circuit("Monza").map(|points| ("Monza", Curve::spline(&points, true, 0.5).unwrap()));
-    for (name, curve) in [("cubic", test_cubic()), ("track", track()), ("road", road())].into_iter().chain(monza) {
+    let monza =
+        circuit("Monza").map(|points| ("Monza", Curve::spline(&points, true, 0.5).unwrap()));
+    for (name, curve) in
+        [("cubic", test_cubic()), ("track", track()), ("road", road())].into_iter().chain(monza)
+    {
         let path = bake(&curve);
-        let mut limits = SpeedLimits { braking: 14.0, sideways_acceleration: Some(15.0), ..SpeedLimits::new(80.0, 8.0) };
+        let mut limits = SpeedLimits {
+            braking: 14.0,
+            sideways_acceleration: Some(15.0),
+            ..SpeedLimits::new(80.0, 8.0)
+        };
         if path.is_closed() {
             limits.ends = RunEnds::FlyingLap;
         }
@@ -23,18 +31,25 @@ pub fn run() {
     }
 
     let widths: Vec<_> = (0..65).map(|knot| f64::from(knot % 7)).collect();
-    let path = bake(&track().with_channel(Channel::at_knots(&widths, Interpolation::Smooth)).unwrap());
+    let path =
+        bake(&track().with_channel(Channel::at_knots(&widths, Interpolation::Smooth)).unwrap());
     queries("sine easing", &path, &Profile::eased(path.length(), 60.0, Easing::SineInOut).unwrap());
-    against_position("track: a smooth channel", None, &path, path.length(), |distance| path.channel(0, distance));
+    against_position("track: a smooth channel", None, &path, path.length(), |distance| {
+        path.channel(0, distance)
+    });
 }
 
 fn queries(name: &str, path: &Path, profile: &Profile) {
     let row = |what: &str| format!("{name}: {what}");
     let (duration, target) = (profile.duration(), Some(0.5));
     against_position(&row("state at a time"), target, path, duration, |time| profile.state(time));
-    against_position(&row("time at a distance"), target, path, path.length(), |distance| profile.time(distance));
+    against_position(&row("time at a distance"), target, path, path.length(), |distance| {
+        profile.time(distance)
+    });
     if path.is_closed() {
-        against_position(&row("state on a later lap"), target, path, 100.0 * duration, |time| profile.state(time));
+        against_position(&row("state on a later lap"), target, path, 100.0 * duration, |time| {
+            profile.state(time)
+        });
     }
     let (mut times, mut distances) = (Distances::new(duration), Distances::new(path.length()));
     let (mut states, mut points) = (vec![ProfileState::default(); PASS], vec![DVec3::ZERO; PASS]);
@@ -48,7 +63,13 @@ fn queries(name: &str, path: &Path, profile: &Profile) {
 }
 
 /// Races `query`, on inputs from 0 to `range`, against the path's position.
-fn against_position<T>(label: &str, target: Option<f64>, path: &Path, range: f64, query: impl Fn(f64) -> T) {
+fn against_position<T>(
+    label: &str,
+    target: Option<f64>,
+    path: &Path,
+    range: f64,
+    query: impl Fn(f64) -> T,
+) {
     let (mut inputs, mut distances) = (Distances::new(range), Distances::new(path.length()));
     race(
         label,

@@ -23,7 +23,11 @@ unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         let Usage { allocations, largest, kept } = USAGE.get();
         let size = layout.size();
-        USAGE.set(Usage { allocations: allocations + 1, largest: largest.max(size), kept: kept + size as isize });
+        USAGE.set(Usage {
+            allocations: allocations + 1,
+            largest: largest.max(size),
+            kept: kept + size as isize,
+        });
         // SAFETY: the caller's promise.
         unsafe { System.alloc(layout) }
     }

@@ -12,12 +12,16 @@ const AT_REST: RunEnds = RunEnds::Speeds { start: 0.0, end: 0.0 };
 #[test]
 fn a_straight_is_a_trapezium_at_any_scale() {
     for scale in [1e-100, 1.0, 1e100] {
-        let limits = SpeedLimits { braking: 4.0 * scale, ..SpeedLimits::new(20.0 * scale, 2.0 * scale) };
+        let limits =
+            SpeedLimits { braking: 4.0 * scale, ..SpeedLimits::new(20.0 * scale, 2.0 * scale) };
         let run = Profile::fastest(&bake(&straight(450.0 * scale)), &limits).unwrap();
         assert_near(run.duration(), 30.0, 1e-14);
-        for (time, distance, speed, acceleration) in
-            [(5.0, 25.0, 10.0, 2.0), (15.0, 200.0, 20.0, 0.0), (28.0, 442.0, 8.0, -4.0), (99.0, 450.0, 0.0, 0.0)]
-        {
+        for (time, distance, speed, acceleration) in [
+            (5.0, 25.0, 10.0, 2.0),
+            (15.0, 200.0, 20.0, 0.0),
+            (28.0, 442.0, 8.0, -4.0),
+            (99.0, 450.0, 0.0, 0.0),
+        ] {
             let state = run.state(time);
             assert_near(state.distance, distance * scale, 1e-13);
             assert_near(state.speed, speed * scale, 1e-13);
@@ -60,7 +64,13 @@ fn a_flying_lap_of_a_circle_is_at_the_grip_limit_and_repeats() {
 
 #[test]
 fn it_stops_at_corners_unless_they_are_allowed() {
-    let square = points(&[[0.0, 0.0, 0.0], [8.0, 0.0, 0.0], [8.0, 0.0, 0.0], [8.0, 8.0, 0.0], [0.0, 8.0, 0.0]]);
+    let square = points(&[
+        [0.0, 0.0, 0.0],
+        [8.0, 0.0, 0.0],
+        [8.0, 0.0, 0.0],
+        [8.0, 8.0, 0.0],
+        [0.0, 8.0, 0.0],
+    ]);
     let path = bake(&Curve::polyline(&square, true).unwrap());
     let limits = SpeedLimits { ends: RunEnds::FlyingLap, ..SpeedLimits::new(10.0, 2.0) };
     let lap = Profile::fastest(&path, &limits).unwrap();
@@ -80,11 +90,16 @@ fn it_stops_at_cusps_in_either_kind_of_table() {
     let doubled = bezier(&[[0.0, 0.0, 0.0], [9.0, 0.0, 0.0], [9.0, 0.0, 0.0], [0.0, 0.0, 0.0]]);
     for curve in [pointed, doubled] {
         for chords in [0, 64, 101] {
-            let path = Path::bake(&curve, &arcway::BakeOptions { chords, ..Default::default() }).unwrap();
+            let path =
+                Path::bake(&curve, &arcway::BakeOptions { chords, ..Default::default() }).unwrap();
             for limits in [car(AT_REST), SpeedLimits::new(80.0, 8.0)] {
                 let run = Profile::fastest(&path, &limits).unwrap();
                 let speed = run.state(run.time(path.distance(0.5))).speed;
-                assert!(speed < 1e-3 && run.duration() < 5.0, "{chords}: {speed} {}", run.duration());
+                assert!(
+                    speed < 1e-3 && run.duration() < 5.0,
+                    "{chords}: {speed} {}",
+                    run.duration()
+                );
             }
         }
     }
@@ -100,7 +115,11 @@ fn a_path_of_no_length_takes_no_time() {
 }
 
 fn posted(distances: &[f64], speeds: &[f64], interpolation: Interpolation) -> Path {
-    bake(&straight(300.0).with_channel(Channel::at_distances(distances, speeds, interpolation)).unwrap())
+    bake(
+        &straight(300.0)
+            .with_channel(Channel::at_distances(distances, speeds, interpolation))
+            .unwrap(),
+    )
 }
 
 #[test]
@@ -123,13 +142,33 @@ fn a_request_that_cannot_be_met_names_the_limit_and_the_place() {
     let (bent, line) = (bake(&Curve::polyline(&bent, false).unwrap()), bake(&straight(4.0)));
     for (path, start, end, words) in [
         (&line, 81.0, 81.0, "top_speed holds the speed to 80 at distance 0"),
-        (&line, 0.0, 9.0, "start_speed holds the speed to 0 at distance 0, so acceleration of 8 allows at most 8"),
+        (
+            &line,
+            0.0,
+            9.0,
+            "start_speed holds the speed to 0 at distance 0, so acceleration of 8 allows at most 8",
+        ),
         (&line, 20.0, 0.0, "end_speed holds the speed to 0 at distance 4, so braking"),
-        (&bent, 15.0, 0.0, "a corner holds the speed to 0 at distance 7, so braking of 14 allows at most 14"),
-        (&zone, 16.0, 0.0, "channel holds the speed to 1 at distance 8, so braking of 14 allows at most 15"),
+        (
+            &bent,
+            15.0,
+            0.0,
+            "a corner holds the speed to 0 at distance 7, so braking of 14 allows at most 14",
+        ),
+        (
+            &zone,
+            16.0,
+            0.0,
+            "channel holds the speed to 1 at distance 8, so braking of 14 allows at most 15",
+        ),
         (&zone, 0.0, 16.0, "channel holds the speed to 1 at distance 292, so acceleration"),
         (&shut, 0.0, 0.0, "speed channel 0 falls to 0 at distance 40"),
-        (&circle(60.0), 31.0, 0.0, "start_speed is 31, but sideways_acceleration holds the speed to 29.9"),
+        (
+            &circle(60.0),
+            31.0,
+            0.0,
+            "start_speed is 31, but sideways_acceleration holds the speed to 29.9",
+        ),
     ] {
         let speed_channel = path.channel(0, 0.0).ok().map(|_| 0);
         let limits = SpeedLimits { speed_channel, ..car(RunEnds::Speeds { start, end }) };
@@ -164,7 +203,8 @@ fn dense_time(curve: &Curve, limits: &SpeedLimits, steps_per_segment: usize) -> 
         let radius = first.length().powi(3) / first.cross(second).length();
         (limits.sideways_acceleration.unwrap() * radius).sqrt().min(limits.top_speed)
     };
-    let steps: Vec<_> = (0..count).map(|i| curve.position(t(i)).distance(curve.position(t(i + 1)))).collect();
+    let steps: Vec<_> =
+        (0..count).map(|i| curve.position(t(i)).distance(curve.position(t(i + 1)))).collect();
     let mut speeds: Vec<_> = (0..=count).map(|i| allowed(t(i)).min(allowed(t(i) - 1e-9))).collect();
     for _ in 0..2 {
         let seam = if limits.ends == AT_REST { 0.0 } else { speeds[0].min(speeds[count]) };
@@ -174,7 +214,8 @@ fn dense_time(curve: &Curve, limits: &SpeedLimits, steps_per_segment: usize) -> 
             speeds[i + 1] = speeds[i + 1].min(reached);
         }
         for i in (0..count).rev() {
-            speeds[i] = speeds[i].min((speeds[i + 1].powi(2) + 2.0 * limits.braking * steps[i]).sqrt());
+            speeds[i] =
+                speeds[i].min((speeds[i + 1].powi(2) + 2.0 * limits.braking * steps[i]).sqrt());
         }
     }
     (0..count).map(|i| 2.0 * steps[i] / (speeds[i] + speeds[i + 1])).sum()

@@ -9,7 +9,8 @@ use super::*;
 /// Checks `steps` even times, and times on both sides of every cell's start.
 pub fn assert_limits_hold(path: &Path, limits: &SpeedLimits, steps: u32) {
     let run = Profile::fastest(path, limits).unwrap();
-    let mut times: Vec<_> = (0..=steps).map(|i| run.duration() * (f64::from(i) / f64::from(steps))).collect();
+    let mut times: Vec<_> =
+        (0..=steps).map(|i| run.duration() * (f64::from(i) / f64::from(steps))).collect();
     for (_, distance) in path.entries() {
         let near = [-1e-3, -1e-6, 0.0, 1e-6, 1e-3].map(|shift| run.time(distance) + shift);
         times.extend(near.map(|time| time.clamp(0.0, run.duration())));
@@ -21,7 +22,11 @@ pub fn assert_limits_hold(path: &Path, limits: &SpeedLimits, steps: u32) {
         let state @ ProfileState { distance, speed, acceleration } = run.state(time);
         assert!((0.0..=limits.top_speed * slack).contains(&speed), "{state:?}");
         assert!((-limits.braking..=limits.acceleration).contains(&acceleration), "{state:?}");
-        if let Some(grip) = limits.sideways_acceleration {
+        // Where a chord table stands still, its curvature is only rounding.
+        let moving = || path.curve().derivative(path.parameter(distance)).length() > 1e-3;
+        if let Some(grip) = limits.sideways_acceleration
+            && (path.options().chords == 0 || moving())
+        {
             let sideways = speed * speed * path.curvature(distance).length();
             assert!(sideways <= grip * slack, "{sideways} over {grip}: {state:?}");
         }
@@ -30,9 +35,13 @@ pub fn assert_limits_hold(path: &Path, limits: &SpeedLimits, steps: u32) {
         }
         // What it does agrees with what it reports.
         let (step, gained) = (time - last.0 + rounding, speed - last.1.speed);
-        assert!(gained <= limits.acceleration * step && -gained <= limits.braking * step, "{last:?} {state:?}");
+        assert!(
+            gained <= limits.acceleration * step && -gained <= limits.braking * step,
+            "{last:?} {state:?}"
+        );
         let missed = distance - last.1.distance - 0.5 * (speed + last.1.speed) * (time - last.0);
-        let most = (limits.acceleration + limits.braking) * step * step + limits.top_speed * rounding;
+        let most =
+            (limits.acceleration + limits.braking) * step * step + limits.top_speed * rounding;
         assert!(missed.abs() <= most && distance >= last.1.distance, "{last:?} {state:?}");
         assert!((run.time(distance) - time).abs() < 1e-6 * run.duration(), "{time} {state:?}");
         last = (time, state);
@@ -49,7 +58,9 @@ fn any_curve(random: &mut Random, kind: u32, closed: bool) -> Curve {
         2 => return Curve::catmull_rom(&points, closed, 0.0).unwrap(),
         3 => (points[1], points[2], points[4]) = (points[0], points[3], points[3]),
         4 => points.iter_mut().for_each(|point| point.z = 0.0),
-        _ => points.iter_mut().for_each(|point| *point = (*point / 40.0).round().with_z(0.0) * 10.0),
+        _ => {
+            points.iter_mut().for_each(|point| *point = (*point / 40.0).round().with_z(0.0) * 10.0)
+        }
     }
     Curve::bezier(&points, closed).unwrap()
 }

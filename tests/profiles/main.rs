@@ -38,11 +38,13 @@ fn assert_fails(result: Result<Profile>, kind: ErrorKind, words: &str) {
 #[test]
 fn batches_match_single_queries_and_allocate_nothing() {
     let lap = Profile::fastest(&circle(50.0), &car(RunEnds::FlyingLap)).unwrap();
-    let run = Profile::fastest(&common::bake(&common::track()), &car(RunEnds::FreeEnd { start: 0.0 }));
+    let run =
+        Profile::fastest(&common::bake(&common::track()), &car(RunEnds::FreeEnd { start: 0.0 }));
     let table = Profile::timetable(&[0.0, 9.0, 70.0], &[0.0, 50.0, 90.0], 0.0, 0.0);
     let inputs: Vec<_> = (-20..200).map(|step| f64::from(step) * 0.7).collect();
     for profile in [lap, run.unwrap(), table.unwrap()] {
-        let (mut states, mut distances, mut times) = ([ProfileState::default(); 220], [0.0; 220], [0.0; 220]);
+        let (mut states, mut distances, mut times) =
+            ([ProfileState::default(); 220], [0.0; 220], [0.0; 220]);
         let ((), usage) = allocations::measure(|| {
             profile.states(&inputs, &mut states).unwrap();
             profile.distances(&inputs, &mut distances).unwrap();

@@ -9,7 +9,9 @@ use super::common::seeded;
 use super::*;
 
 fn share(easing: Easing, u: f64) -> f64 {
-    let halves = |power| if u < 0.5 { (2.0 * u).powi(power) / 2.0 } else { 1.0 - (2.0 - 2.0 * u).powi(power) / 2.0 };
+    let halves = |power| {
+        if u < 0.5 { (2.0 * u).powi(power) / 2.0 } else { 1.0 - (2.0 - 2.0 * u).powi(power) / 2.0 }
+    };
     match easing {
         Easing::Linear => u,
         Easing::QuadraticIn => u * u,
@@ -48,16 +50,21 @@ fn easings_follow_their_formulas() {
 
 #[test]
 fn a_timetable_waits_and_gives_the_first_time_at_a_distance() {
-    let profile = Profile::timetable(&[1.0, 3.0, 5.0, 6.0], &[4.0, 10.0, 10.0, 12.0], 0.0, 1.0).unwrap();
+    let profile =
+        Profile::timetable(&[1.0, 3.0, 5.0, 6.0], &[4.0, 10.0, 10.0, 12.0], 0.0, 1.0).unwrap();
     assert_eq!(profile.state(0.5), ProfileState { distance: 4.0, ..Default::default() });
     assert_eq!(profile.state(4.0), ProfileState { distance: 10.0, ..Default::default() });
-    assert_eq!([0.0, 4.0, 7.0, 10.0, 12.0].map(|distance| profile.time(distance)), [0.0, 0.0, 2.0, 3.0, 6.0]);
+    assert_eq!(
+        [0.0, 4.0, 7.0, 10.0, 12.0].map(|distance| profile.time(distance)),
+        [0.0, 0.0, 2.0, 3.0, 6.0]
+    );
     assert_eq!(profile.state(6.0).speed, 1.0);
 }
 
 #[test]
 fn an_even_timetable_keeps_its_speed() {
-    let profile = Profile::timetable(&[0.0, 1.0, 4.0, 5.0], &[0.0, 2.0, 8.0, 10.0], 2.0, 2.0).unwrap();
+    let profile =
+        Profile::timetable(&[0.0, 1.0, 4.0, 5.0], &[0.0, 2.0, 8.0, 10.0], 2.0, 2.0).unwrap();
     (0..50).for_each(|step| assert_near(profile.state(f64::from(step) / 10.0).speed, 2.0, 1e-14));
 }
 
@@ -71,7 +78,11 @@ fn bad_timings_are_named() {
     assert_fails(table(&[0.0, 1.0], &[2.0, 1.0]), InvalidArgument, "distances[1] is less");
     assert_fails(table(&[0.0, f64::NAN], &[0.0, 1.0]), NotFinite, "times[1]");
     assert_fails(table(&[0.0, 1e-200], &[0.0, 1.0]), LimitExceeded, "1e-200");
-    assert_fails(Profile::timetable(&[0.0, 1.0], &[0.0, 1.0], 3.5, 0.0), Infeasible, "from distance 0 to 1");
+    assert_fails(
+        Profile::timetable(&[0.0, 1.0], &[0.0, 1.0], 3.5, 0.0),
+        Infeasible,
+        "from distance 0 to 1",
+    );
     assert_fails(Profile::eased(1.0, 0.0, Easing::Linear), InvalidArgument, "duration");
     assert_fails(Profile::eased(-1.0, 1.0, Easing::Linear), InvalidArgument, "length");
 }

@@ -41,7 +41,9 @@ impl Survey {
             [derivatives(cell, 0, u), derivatives(cell, 1, u), derivatives(cell, 2, u)];
         let (x, y, z) = (vy * az - vz * ay, vz * ax - vx * az, vx * ay - vy * ax);
         let paces = vx * vx + vy * vy + vz * vz;
-        let turns = ((x * x + y * y + z * z) / (paces * paces * paces + 1e-200)).sqrt();
+        // The same floor as in `Path::curvature` keeps a cusp's finite.
+        let floored = paces.max(f64x8::splat(simd, 1e-18));
+        let turns = ((x * x + y * y + z * z) / (floored * floored * floored)).sqrt();
         let loads = (turns + LEAST_TURN) * (cell.rate * per_grip);
         let [vx, vy, vz, paces]: [[f64; SAMPLES]; 4] =
             [vx.into(), vy.into(), vz.into(), paces.into()];

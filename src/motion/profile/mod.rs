@@ -26,6 +26,8 @@ pub struct Profile {
     by_distance: Index,
     /// Whether it repeats, as a flying lap.
     repeats: bool,
+    laps_per_time: f64,
+    laps_per_distance: f64,
 }
 
 /// A mover at one time.
@@ -75,24 +77,28 @@ impl Piece {
     /// How long it takes to cover `distance`, which is above zero.
     #[inline(always)]
     fn time_to_cover(&self, distance: f64, duration: f64) -> f64 {
-        if self.cube != 0.0 {
-            return self.solve(distance, duration);
-        }
-        let reached = greater(self.speed * self.speed + 4.0 * self.square * distance, 0.0).sqrt();
-        2.0 * distance / (self.speed + reached)
+        // The parabola with the same ends and first speed, which is the piece itself if it has no cube.
+        let square = self.square + self.cube * duration;
+        let reached = greater(self.speed * self.speed + 4.0 * square * distance, 0.0).sqrt();
+        let time = lesser(2.0 * distance / (self.speed + reached), duration);
+        if self.cube == 0.0 { time } else { self.solve(distance, duration, time) }
     }
 
-    /// Newton's method inside a bracket.
-    fn solve(&self, distance: f64, duration: f64) -> f64 {
+    /// Newton's method inside a bracket, from a first guess at the time.
+    fn solve(&self, distance: f64, duration: f64, mut time: f64) -> f64 {
         let (mut low, mut high) = (0.0, duration);
-        let mut time = duration * (distance / (self.to - self.from));
         for _ in 0..64 {
             let miss = self.covered(time) - distance;
-            if miss.abs() <= 4.0 * f64::EPSILON * distance {
-                break;
+            let state = self.state(time);
+            let per_speed = 1.0 / state.speed;
+            let step = miss * per_speed;
+            // Halley's correction. A step leaves about its cube, against the scale of the piece.
+            let bend = 0.5 * step * state.acceleration * per_speed;
+            let next = time - step * (1.0 + bend);
+            if step.abs() <= 1e-5 * time && bend.abs() <= 1e-5 {
+                return next;
             }
             *(if miss < 0.0 { &mut low } else { &mut high }) = time;
-            let next = time - miss / self.state(time).speed;
             time = if next > low && next < high { next } else { 0.5 * (low + high) };
         }
         time
@@ -108,11 +114,14 @@ impl Profile {
         distances.push(0.0);
         // Adding zero turns -0 into +0.
         distances.extend(pieces[1..].iter().map(|piece| piece.from + 0.0));
+        let length = distances[distances.len() - 1];
         Ok(Self {
             pieces: pieces.into(),
             by_time: Index::new(times),
             by_distance: Index::new(distances),
-            repeats: repeats && duration > 0.0,
+            repeats: repeats && lesser(duration, length) >= f64::MIN_POSITIVE,
+            laps_per_time: 1.0 / duration,
+            laps_per_distance: 1.0 / length,
         })
     }
 
@@ -130,43 +139,44 @@ impl Profile {
 
     /// The state at `time`. Outside `0..=duration` a flying lap repeats; any other profile keeps
     /// the distance and speed of its nearer end, with no acceleration. NaN is taken as 0.
-    #[inline]
+    #[inline(always)]
     pub fn state(&self, time: f64) -> ProfileState {
-        if self.by_time.covers(time) {
-            self.state_within(time)
-        } else if self.repeats {
-            let (laps, time) = split_laps(time, self.duration());
-            let state = self.state_within(time);
-            ProfileState { distance: laps * self.length() + state.distance, ..state }
-        } else {
-            let state = self.state_within(held(time, 0.0, self.duration()));
-            ProfileState {
-                acceleration: if time < 0.0 { 0.0 } else { state.acceleration },
-                ..state
+        let (laps, within) = self.place(time, &self.by_time, self.laps_per_time);
+        // SAFETY: `place` gives a covered time, and there is a piece for each start.
+        let mut state = unsafe {
+            let (piece, past) = self.by_time.find(within);
+            self.pieces.get_unchecked(piece).state(past)
+        };
+        if !self.by_time.covers(time) {
+            state.distance += laps * self.length();
+            if !self.repeats && time < 0.0 {
+                state.acceleration = 0.0;
             }
         }
+        state
     }
 
-    /// `time` is in +0..=duration.
+    /// The whole laps in a time or a distance, and the rest, which `index` covers.
     #[inline(always)]
-    fn state_within(&self, time: f64) -> ProfileState {
-        debug_assert!(self.by_time.covers(time));
-        // SAFETY: each caller has checked the time or held it, and there is a piece for each start.
-        unsafe {
-            let (piece, time) = self.by_time.find(time);
-            self.pieces.get_unchecked(piece).state(time)
+    fn place(&self, value: f64, index: &Index, laps_per_unit: f64) -> (f64, f64) {
+        // Adding this rounds to a whole number.
+        const ROUNDER: f64 = (3u64 << 51) as f64;
+        if index.covers(value) {
+            return (0.0, value);
         }
+        let laps = match self.repeats && value.is_finite() {
+            true => (value * laps_per_unit - 0.5 + ROUNDER) - ROUNDER,
+            false => 0.0,
+        };
+        (laps, held(value - laps * index.length(), 0.0, index.length()))
     }
 
     /// The first time at which `distance` is reached. Outside `0..=length` a flying lap repeats,
     /// and any other profile clamps. NaN is taken as 0.
     #[inline]
     pub fn time(&self, distance: f64) -> f64 {
-        let (laps, distance) = match self.repeats && !self.by_distance.covers(distance) {
-            true => split_laps(distance, self.length()),
-            false => (0.0, held(distance, 0.0, self.length())),
-        };
-        // SAFETY: the distance has been held to +0..=length.
+        let (laps, distance) = self.place(distance, &self.by_distance, self.laps_per_distance);
+        // SAFETY: `place` gives a covered distance.
         let (index, _) = unsafe { self.by_distance.find(distance) };
         let (piece, times) = (&self.pieces[index], self.by_time.starts());
         let time = if distance > piece.from {
@@ -216,16 +226,4 @@ impl Profile {
         }
         if finite { Ok(()) } else { check_all_finite("times", times) }
     }
-}
-
-/// The whole periods in `value`, and the rest in +0..=period. What is not finite gives zeros.
-#[inline(always)]
-fn split_laps(value: f64, period: f64) -> (f64, f64) {
-    let periods = value / period;
-    let laps = match periods {
-        0.0..1e18 => periods as i64 as f64,
-        _ if value.is_finite() => libm::floor(periods),
-        _ => return (0.0, 0.0),
-    };
-    (laps, held(value - laps * period, 0.0, period))
 }
