@@ -1,0 +1,16 @@
+//! Saving, validation, sharing and editing.
+
+#[path = "../common/allocations.rs"]
+mod allocations;
+#[path = "../common/mod.rs"]
+mod common;
+
+mod arbitrary;
+mod editing;
+mod file;
+mod mapping;
+mod queries;
+mod samples;
+mod saving;
+mod sharing;
+mod validation;

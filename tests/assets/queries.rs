@@ -1,0 +1,90 @@
+//! Loads any bytes, and puts every kind of question to what comes of them. The fuzzer uses it too.
+
+use arcway::glam::{DVec3, dvec3};
+use arcway::*;
+
+/// Whether the bytes were accepted. It panics if an answer is not finite.
+pub fn load_and_query(bytes: &[u8]) -> bool {
+    let leg = Leg { from: DVec3::ZERO, to: DVec3::X, offset: DVec3::Y };
+    let trajectory = Trajectory::load(bytes).map(|trajectory| {
+        assert!(trajectory.position(&leg, 0.3).is_finite());
+        assert!(trajectory.velocity(&leg, 0.7).is_finite());
+    });
+    let curve = Curve::load(bytes).map(|curve| query_curve(&curve));
+    let path = Path::load(bytes).map(|path| query_path(&path));
+    for error in [&trajectory, &curve, &path].into_iter().filter_map(|result| result.as_ref().err()) {
+        assert!(matches!(error.kind(), ErrorKind::InvalidData | ErrorKind::NewerVersion), "{error}");
+    }
+    trajectory.or(curve).or(path).is_ok()
+}
+
+const SHARES: [f64; 8] = [-0.25, 0.0, 1e-9, 0.21, 0.5, 0.83, 1.0, 2.5];
+
+fn query_curve(curve: &Curve) {
+    for t in SHARES.map(|share| share * curve.segment_count() as f64) {
+        assert!(curve.position(t).is_finite() && curve.second_derivative(t).is_finite());
+    }
+}
+
+fn query_path(path: &Path) {
+    query_curve(path.curve());
+    let (length, segments) = (path.length(), path.curve().segment_count() as f64);
+    let starts = path.entries().map(|(_, distance)| distance).take(24);
+    let distances: Vec<_> = SHARES.map(|share| share * length).into_iter().chain(starts).collect();
+    let mut points = vec![DVec3::ZERO; distances.len()];
+    path.positions(&distances, DVec3::ZERO, &mut points[..]).unwrap();
+    for (&distance, &point) in distances.iter().zip(&points) {
+        assert!(point.is_finite() && path.tangent(distance).is_normalized());
+        assert!((0.0..=segments).contains(&path.parameter(distance)));
+        for channel in 0..path.curve().annotations().channels.len() {
+            assert!(path.channel(channel, distance).unwrap().is_finite());
+        }
+    }
+    for share in SHARES {
+        assert!((0.0..=length).contains(&path.distance(share * segments)));
+    }
+    assert!(path.markers().iter().all(|marker| (0.0..=length).contains(marker)));
+    query_proximity(path, &points[2..6]);
+    query_assets(path);
+}
+
+/// Arguments taken from a huge path may be refused as too large.
+fn query_proximity(path: &Path, points: &[DVec3]) {
+    let length = path.length();
+    let (low, high) = path.bounds();
+    assert!(low.is_finite() && high.is_finite());
+    for &point in points {
+        let point = point + dvec3(0.1, 0.2, -0.05) * length;
+        let found = [
+            path.closest(point),
+            path.closest_within(point, 0.3 * length, 1.2 * length),
+            path.ahead_of(point, 0.2 * length, 0.3 * length),
+        ];
+        for Closest { position, distance, gap, .. } in found.into_iter().flatten() {
+            assert!(position.is_finite() && gap.is_finite() && (0.0..=length).contains(&distance));
+        }
+        let mut stretches = [Stretch::default(); 4];
+        let _ = path.stretches_within(point, 0.3 * length, &mut stretches[..]);
+        assert!(stretches.iter().all(|stretch| stretch.from <= stretch.to));
+    }
+    let mut outline = [DVec3::ZERO; 16];
+    let _ = path.polyline(0.01 * (high - low).max_element(), DVec3::ZERO, &mut outline[..]);
+    assert!(outline.iter().all(|point| point.is_finite()));
+}
+
+fn query_assets(path: &Path) {
+    assert_eq!(Path::load(&path.save()).unwrap().version(), path.version());
+    // A sound file may ask for a bake that is slow by its own right.
+    if path.options().chords > 64 || path.curve().trajectory().is_some() {
+        return;
+    }
+    assert!(path.audit().unwrap().error.is_finite());
+    let mut points = path.curve().points().to_vec();
+    points[0] *= 0.5;
+    if let Ok(edited) = path.curve().with_points(&points).and_then(|curve| path.rebake(&curve)) {
+        for distance in SHARES.map(|share| share * path.length()) {
+            let mapped = path.map_distance(&edited, distance, Keep::Place);
+            assert!((0.0..=edited.length()).contains(&mapped));
+        }
+    }
+}

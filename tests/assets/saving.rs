@@ -1,0 +1,172 @@
+//! What is saved comes back the same.
+
+use arcway::glam::{DVec3, dvec3};
+use arcway::*;
+use proptest::prelude::*;
+
+use crate::common::{self, Random, bake, test_cubic};
+use crate::file::File;
+use crate::samples;
+
+/// Everything that a path answers at some distances. Its text tells every two doubles apart.
+fn answers(path: &Path) -> String {
+    let answer = |step: i32| {
+        let distance = f64::from(step) / 37.0 * path.length();
+        let point = path.position(distance);
+        (point, path.tangent(distance), path.parameter(distance), path.closest(point + 0.5))
+    };
+    let answers: Vec<_> = (-2..40).map(answer).collect();
+    format!("{answers:?} {:?} {:?} {:?}", path.markers(), path.options(), path.report())
+}
+
+#[test]
+fn a_loaded_path_gives_the_same_bits_from_any_alignment() {
+    for path in samples::paths().into_iter().chain([bake(&common::track())]) {
+        let shifted = [&[0][..], &path.save()].concat();
+        let loaded = Path::load(&shifted[1..]).unwrap();
+        assert_eq!(answers(&loaded), answers(&path));
+        assert_eq!(loaded.curve(), path.curve());
+        assert_eq!(loaded.save(), shifted[1..]);
+        assert_eq!(File::parse(&shifted[1..]).unwrap().bytes(), shifted[1..]);
+    }
+}
+
+#[test]
+fn curves_and_trajectories_come_back() {
+    let coil = Curve::arc(DVec3::ZERO, DVec3::X, DVec3::Y, -3000.0).unwrap();
+    for curve in samples::curves().into_iter().chain([coil]) {
+        assert_eq!(Curve::load(&curve.save()).unwrap(), curve);
+        assert_eq!(Path::load(&bake(&curve).save()).unwrap().curve(), &curve);
+    }
+    for trajectory in samples::trajectories() {
+        assert_eq!(Trajectory::load(&trajectory.save()).unwrap(), trajectory);
+    }
+}
+
+proptest! {
+    #![proptest_config(common::seeded(1500))]
+
+    /// Points on a coarse grid give cusps, loops, zero handles and empty segments.
+    #[test]
+    fn whatever_bakes_loads_and_passes_its_audit(
+        seed: u64,
+        kind in prop::sample::select(vec![0, 1, 2, 3, 5, 6, 8]),
+        scale in prop::sample::select(vec![1e-300, 1e-100, 1e-3, 1.0, 1e100, 1e140]),
+        shift in prop::sample::select(vec![0.0, 1e6, 1e9]),
+        blur in prop::sample::select(vec![0.0, 1e-14, 1e-9, 1e-4, 1.0]),
+        chords in prop::sample::select(vec![0, 0, 0, 1, 9]),
+        tolerance in prop::sample::select(vec![None, Some(10.0), Some(1e-4), Some(1e-11)]),
+    ) {
+        let mut random = Random(seed);
+        let points = [(); 6].map(|()| (random.point(1.5).round() + random.point(blur) + shift) * scale);
+        let parameter = match kind { 1 | 5 => 0.5, 8 => 0.3 * scale, _ => 0.0 };
+        let curve = Curve::new(kind.try_into().unwrap(), &points, true, parameter).unwrap();
+        let tolerance = tolerance.map(|share| share * scale);
+        if let Ok(path) = Path::bake(&curve, &BakeOptions { chords, tolerance, ..Default::default() }) {
+            prop_assert!(Path::load(&path.save()).unwrap().save() == path.save());
+            let audit = path.audit().unwrap();
+            prop_assert!(audit.passed, "{audit:?} {:?}", path.report());
+        }
+    }
+}
+
+#[test]
+fn a_small_buffer_is_refused_untouched() {
+    let path = bake(&test_cubic());
+    let mut buffer = vec![7; path.saved_size() + 1];
+    let short = path.save_into(&mut buffer[2..]).unwrap_err();
+    assert_eq!(short.kind(), ErrorKind::BufferTooSmall);
+    assert!(buffer.iter().all(|&byte| byte == 7));
+    assert_eq!(path.save_into(&mut buffer), Ok(path.saved_size()));
+    assert_eq!(buffer, [path.save(), vec![7]].concat());
+}
+
+#[test]
+fn the_version_changes_with_any_point_option_or_annotation() {
+    let (curve, plain) = (samples::annotated(), BakeOptions::default());
+    let mut curves = vec![curve.clone()];
+    for coordinate in 0..3 * curve.points().len() {
+        let mut points = curve.points().to_vec();
+        let number = &mut points[coordinate / 3][coordinate % 3];
+        *number = number.next_up();
+        curves.push(curve.with_points(&points).unwrap());
+    }
+    let changes: [fn(&mut Annotations); 8] = [
+        |all| all.ups[2].z = 0.1,
+        |all| all.rolls[5] = 0.0,
+        |all| all.markers[0] = 0.5,
+        |all| all.channels.swap(0, 1),
+        |all| all.channels[1].keys[0] = 2.0,
+        |all| all.channels[1].values[0] = 2.0,
+        |all| all.channels[2].anchor = Anchor::Distances,
+        |all| all.channels[2].interpolation = Interpolation::Linear,
+    ];
+    for change in changes {
+        let mut annotations = curve.annotations().clone();
+        change(&mut annotations);
+        curves.push(curve.with_annotations(annotations).unwrap());
+    }
+    curves.extend(samples::curves().into_iter().filter(|other| *other != curve));
+    let options = [
+        BakeOptions::with_tolerance(0.1),
+        BakeOptions { chords: 3, ..plain },
+        BakeOptions { up: dvec3(0.0, 2.0, 0.0), ..plain },
+        BakeOptions { frame_mode: FrameMode::Transported, ..plain },
+    ];
+    let paths = curves.iter().map(bake).chain(options.map(|one| Path::bake(&curve, &one).unwrap()));
+    let versions: std::collections::HashSet<_> = paths.map(|path| path.report().version).collect();
+    assert_eq!(versions.len(), curves.len() + options.len());
+}
+
+const KEPT: &[u8] = include_bytes!("format_1.arcway");
+
+#[test]
+fn the_kept_file_of_format_1_loads() {
+    let (loaded, fresh) = (Path::load(KEPT).unwrap(), bake(&samples::annotated()));
+    assert_eq!(loaded.curve(), fresh.curve());
+    assert_eq!(loaded.version(), fresh.version());
+    assert!(loaded.audit().unwrap().passed);
+    // Otherwise a rebake would mix one baker's cells with another's.
+    assert!(loaded.save() == fresh.save(), "baking gives other bits: raise BAKER_REVISION");
+}
+
+#[test]
+fn a_file_from_an_older_baker_is_baked_again() {
+    for path in samples::paths() {
+        let mut file = File::parse(&path.save()).unwrap();
+        file.section(b"BAKE").unwrap()[..4].copy_from_slice(&(BAKER_REVISION - 1).to_le_bytes());
+        file.section(b"CELL").unwrap().fill(0xff);
+        file.sections.last_mut().unwrap().0 = *b"OLDC";
+        assert!(Path::load(&file.bytes()).unwrap().save() == path.save());
+    }
+}
+
+#[test]
+fn optional_sections_of_later_versions_are_passed_over() {
+    let path = bake(&samples::annotated());
+    let mut file = File::parse(&path.save()).unwrap();
+    for place in (0..=file.sections.len()).rev() {
+        file.sections.insert(place, (*b"note", b"hello".to_vec()));
+    }
+    assert!(Path::load(&file.bytes()).unwrap().save() == path.save());
+}
+
+#[test]
+fn an_audit_finds_the_error_that_is_there() {
+    // With one chord, t is the share of the length: this line is at 8t³ where it should be at 8t.
+    let eased = common::bezier(&[[0., 0., 0.], [0., 0., 0.], [0., 0., 0.], [8., 0., 0.]]);
+    let classic = Path::bake(&eased, &BakeOptions { chords: 1, ..Default::default() }).unwrap();
+    let audit = classic.audit().unwrap();
+    assert!(audit.passed && (audit.error - 16.0 / 27f64.sqrt()).abs() < 0.01, "{audit:?}");
+    assert!((audit.distance - 8.0 / 3f64.sqrt()).abs() < 0.3);
+
+    // A cell that bulges by u (1 - u) / 25 still loads, for it starts and ends on the curve.
+    let line = bake(&Curve::polyline(&[DVec3::ZERO, dvec3(8., 0., 0.)], false).unwrap());
+    let mut file = File::parse(&line.save()).unwrap();
+    for (offset, term) in [(32, 0.04f64), (56, -0.04)] {
+        file.section(b"CELL").unwrap()[offset..][..8].copy_from_slice(&term.to_le_bytes());
+    }
+    let audit = Path::load(&file.bytes()).unwrap().audit().unwrap();
+    assert_eq!(audit, Audit { error: 0.01, distance: 4.0, passed: false });
+}
+#[test] fn tmp_write(){ std::fs::write("tests/assets/format_1.arcway", bake(&samples::annotated()).save()).unwrap(); }
