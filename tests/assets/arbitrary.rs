@@ -25,7 +25,8 @@ enum Damage {
 }
 
 fn damage() -> impl Strategy<Value = Damage> {
-    let factors = || select(vec![0.0, -1.0, 0.5, 1.001, 7.0, 300.0, 1e-6, 1e-11, 1e-150, 1e-305, 1e140]);
+    let factors =
+        || select(vec![0.0, -1.0, 0.5, 1.001, 7.0, 300.0, 1e-6, 1e-11, 1e-150, 1e-305, 1e140]);
     prop_oneof![
         any::<u64>().prop_map(Damage::Word),
         any::<f64>().prop_map(|number| Damage::Word(number.to_bits())),
@@ -43,14 +44,17 @@ fn apply(damage: Damage, bytes: &mut Vec<u8>, place: Index) {
         return bytes.fill(place.index(4) as u8);
     }
     let index = place.index(words.len());
-    let scale = |word: &mut [u8; 8], factor| *word = (f64::from_le_bytes(*word) * factor).to_le_bytes();
+    let scale = |word: &mut [u8; 8], factor: f64| {
+        *word = (f64::from_le_bytes(*word) * factor).to_le_bytes()
+    };
     match damage {
         Damage::Word(word) => words[index] = word.to_le_bytes(),
         Damage::Byte(byte) => words[index][4 * place.index(2)] = byte,
         Damage::Scale(factor) => scale(&mut words[index], factor),
         Damage::ScaleAll(factor) => {
             // In a table, this leaves the cells' anchors on the curve.
-            let rest = words.iter_mut().enumerate().filter(|(other, _)| other % 26 >= 3.max(index % 26));
+            let rest =
+                words.iter_mut().enumerate().filter(|(other, _)| other % 26 >= 3.max(index % 26));
             rest.for_each(|(_, word)| scale(word, factor));
         }
         Damage::Cut => bytes.truncate(8 * index),
@@ -63,21 +67,22 @@ fn damaged_files_are_refused_or_harmless() {
     let section = prop::option::of(any::<Index>());
     let damages = prop::collection::vec((section, any::<Index>(), damage()), 1..4);
     let accepted = std::cell::Cell::new(0);
-    let outcome = TestRunner::new(seeded(4000)).run(&(0..FILES.len(), damages), |(file, damages)| {
-        let mut file = FILES[file].clone();
-        for (section, place, damage) in damages {
-            let count = file.sections.len();
-            let section = section.map_or(count - 1, |section| section.index(count));
-            apply(damage, &mut file.sections[section].1, place);
-        }
-        file.repair_version();
-        file.repair_distances();
-        let bytes = file.bytes();
-        let (_, usage) = measure(|| arcway::Path::load(&bytes));
-        prop_assert!(usage.largest <= 4096 + 64 * bytes.len(), "{usage:?}");
-        accepted.set(accepted.get() + u32::from(load_and_query(&bytes)));
-        Ok(())
-    });
+    let outcome =
+        TestRunner::new(seeded(4000)).run(&(0..FILES.len(), damages), |(file, damages)| {
+            let mut file = FILES[file].clone();
+            for (section, place, damage) in damages {
+                let count = file.sections.len();
+                let section = section.map_or(count - 1, |section| section.index(count));
+                apply(damage, &mut file.sections[section].1, place);
+            }
+            file.repair_version();
+            file.repair_distances();
+            let bytes = file.bytes();
+            let (_, usage) = measure(|| arcway::Path::load(&bytes));
+            prop_assert!(usage.largest <= 4096 + 64 * bytes.len(), "{usage:?}");
+            accepted.set(accepted.get() + u32::from(load_and_query(&bytes)));
+            Ok(())
+        });
     outcome.unwrap();
     assert!(accepted.get() > 500, "only {} files reached the queries", accepted.get());
 }

@@ -12,8 +12,12 @@ pub fn load_and_query(bytes: &[u8]) -> bool {
     });
     let curve = Curve::load(bytes).map(|curve| query_curve(&curve));
     let path = Path::load(bytes).map(|path| query_path(&path));
-    for error in [&trajectory, &curve, &path].into_iter().filter_map(|result| result.as_ref().err()) {
-        assert!(matches!(error.kind(), ErrorKind::InvalidData | ErrorKind::NewerVersion), "{error}");
+    for error in [&trajectory, &curve, &path].into_iter().filter_map(|result| result.as_ref().err())
+    {
+        assert!(
+            matches!(error.kind(), ErrorKind::InvalidData | ErrorKind::NewerVersion),
+            "{error}"
+        );
     }
     trajectory.or(curve).or(path).is_ok()
 }

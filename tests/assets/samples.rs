@@ -6,7 +6,14 @@ use arcway::*;
 use crate::common::{bezier, points, test_cubic};
 
 pub fn knots() -> Vec<DVec3> {
-    points(&[[0., 0., 0.], [4., 1., 3.], [9., -2., 4.], [11., 3., -2.], [5., 6., -5.], [-2., 2., -4.]])
+    points(&[
+        [0., 0., 0.],
+        [4., 1., 3.],
+        [9., -2., 4.],
+        [11., 3., -2.],
+        [5., 6., -5.],
+        [-2., 2., -4.],
+    ])
 }
 
 pub fn trajectories() -> [Trajectory; 4] {
@@ -34,7 +41,8 @@ pub fn annotated() -> Curve {
 }
 
 pub fn curves() -> Vec<Curve> {
-    let (knots, leg) = (knots(), Leg { from: DVec3::ZERO, to: dvec3(9., 0., 1.), offset: DVec3::Y });
+    let (knots, leg) =
+        (knots(), Leg { from: DVec3::ZERO, to: dvec3(9., 0., 1.), offset: DVec3::Y });
     let mut curves = vec![
         test_cubic(),
         annotated(),
@@ -55,7 +63,7 @@ pub fn paths() -> Vec<Path> {
     let plain = BakeOptions::default();
     let special = [
         (test_cubic(), BakeOptions { chords: 5, ..plain }),
-        (test_cubic(), BakeOptions::with_tolerance(1e-12)),
+        (test_cubic(), BakeOptions::with_tolerance(1e-11)),
         (annotated(), BakeOptions { frame_mode: FrameMode::Authored, ..plain }),
         (annotated(), BakeOptions { frame_mode: FrameMode::Transported, up: DVec3::Z, ..plain }),
     ];

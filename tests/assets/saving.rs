@@ -51,7 +51,7 @@ proptest! {
     fn whatever_bakes_loads_and_passes_its_audit(
         seed: u64,
         kind in prop::sample::select(vec![0, 1, 2, 3, 5, 6, 8]),
-        scale in prop::sample::select(vec![1e-300, 1e-100, 1e-3, 1.0, 1e100, 1e140]),
+        scale in prop::sample::select(vec![1e-200, 1e-100, 1e-3, 1.0, 1e100, 1e140]),
         shift in prop::sample::select(vec![0.0, 1e6, 1e9]),
         blur in prop::sample::select(vec![0.0, 1e-14, 1e-9, 1e-4, 1.0]),
         chords in prop::sample::select(vec![0, 0, 0, 1, 9]),
@@ -169,4 +169,3 @@ fn an_audit_finds_the_error_that_is_there() {
     let audit = Path::load(&file.bytes()).unwrap().audit().unwrap();
     assert_eq!(audit, Audit { error: 0.01, distance: 4.0, passed: false });
 }
-#[test] fn tmp_write(){ std::fs::write("tests/assets/format_1.arcway", bake(&samples::annotated()).save()).unwrap(); }

@@ -32,7 +32,14 @@ impl Knots {
 impl Path {
     /// The knots that are exactly at `point`, in order.
     pub(super) fn knots_at(&self, point: DVec3) -> impl Iterator<Item = usize> {
-        (0..self.curve.knot_count()).filter(move |&index| knot(&self.curve, index) == point)
+        let (links, count) = (&self.knots.0, self.curve.knot_count());
+        let first = if links.is_empty() { 0 } else { links[bucket(point, count)] as usize };
+        let next = move |&index: &usize| {
+            let next = links.get(count + index).map_or(index + 1, |&next| next as usize);
+            (next < count).then_some(next)
+        };
+        let candidates = std::iter::successors((first < count).then_some(first), next);
+        candidates.take(MOST_COMPARED).filter(move |&index| knot(&self.curve, index) == point)
     }
 }
 
