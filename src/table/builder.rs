@@ -54,8 +54,10 @@ pub(crate) fn bake(curve: &Curve, tolerance: Option<f64>, reuse: &[Reuse]) -> Re
 
 /// What rounding does to a position: once in the cell's anchor, and twice in evaluating it.
 pub(super) fn position_rounding(curve: &Curve) -> f64 {
-    let reach =
-        curve.points().iter().fold(glam::DVec3::ZERO, |reach, point| reach.max(point.abs()));
+    // Not the control points, of which some are tangents. The way between knots is the fit's part.
+    let count = curve.segment_count();
+    let knots = (0..count).map(|index| curve.segment(index).start);
+    let reach = knots.fold(curve.segment(count - 1).end.abs(), |reach, knot| reach.max(knot.abs()));
     1.5 * f64::EPSILON * norm(reach)
 }
 

@@ -1,0 +1,13 @@
+//! Curves, trajectories and paths, checked against mathematics and an independent oracle.
+
+#[path = "../common/allocations.rs"]
+mod allocations;
+#[path = "../common/mod.rs"]
+mod common;
+#[path = "../common/oracle.rs"]
+mod oracle;
+
+mod awkward;
+mod chords;
+mod parameters;
+mod promise;
