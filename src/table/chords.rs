@@ -16,6 +16,8 @@ pub(crate) fn bake_chords(curve: &Curve, chords: u32, tolerance: Option<f64>) ->
     check_limit("chords over all segments", count, MAX_CHORDS)?;
     let mut fitted = Fitted { chords: true, ..Fitted::default() };
     fitted.cells.try_reserve_exact(count + 1)?;
+    fitted.parameters.try_reserve_exact(count)?;
+    fitted.segments.try_reserve_exact(count)?;
     for place in 0..curve.segment_count() {
         let segment = curve.segment(place);
         let [a, b, c] = match segment.form {
@@ -83,9 +85,16 @@ fn measure(curve: &Curve, table: &Table, chords: u32) -> Result<f64> {
     Ok(worst + drift + curve.fit_error() + super::builder::position_rounding(curve))
 }
 
-/// Bounds on a cubic's speed and acceleration between two values of t.
+/// Bounds on a cubic's speed and its rate of change between two values of t.
 fn peaks(segment: &Segment, from: f64, to: f64) -> (f64, f64) {
     let (first, last) = (segment.derivatives(from), segment.derivatives(to));
     let acceleration = greater(norm(first[2]), norm(last[2]));
-    (greater(norm(first[1]), norm(last[1])) + 0.5 * acceleration * (to - from), acceleration)
+    let (speed, change) = (norm(first[1]), acceleration * (to - from));
+    // Only the part along the tangent changes the speed, and the tangent turns no faster than this.
+    let (tangent, turn) = (first[1] / speed, 2.0 * change / speed);
+    let along = greater(tangent.dot(first[2]).abs(), tangent.dot(last[2]).abs());
+    (
+        greater(speed, norm(last[1])) + 0.5 * change,
+        lesser(along + turn * acceleration, acceleration),
+    )
 }

@@ -7,10 +7,6 @@ use super::quadrature::arc_length;
 use crate::curve::{Curve, Form, Segment};
 use crate::math::{gain, held, lesser};
 
-/// Shares of a cell are rounded to steps of 2^-42 before solving. The solver's noise is far
-/// smaller than a step, so t never decreases, even between neighbouring doubles.
-const SHARE_ROUNDER: f64 = 1024.0;
-
 impl Table {
     /// The curve's t at any distance.
     pub fn parameter(&self, curve: &Curve, distance: f64) -> f64 {
@@ -24,7 +20,7 @@ impl Table {
         let t = if self.is_linear(&segment) {
             from + u * (to - from)
         } else {
-            let share = (u + SHARE_ROUNDER) - SHARE_ROUNDER;
+            let share = coarsened(u, &segment, (to - from) * cell.rate);
             dispatch!(Level::new(), _ => solve(&segment, from, to, cell.width, share))
         };
         place as u32 as f64 + held(t, from, to)
@@ -57,6 +53,16 @@ impl Table {
     fn is_linear(&self, segment: &Segment) -> bool {
         self.fitted.chords || matches!(segment.form, Form::Line)
     }
+}
+
+/// A share of a cell, rounded to steps far larger than the solver's noise, so that t never
+/// decreases, even between neighbouring doubles. `slowness` is the cell's t for each unit of
+/// distance: a speed far below the segment's size has lost digits, and needs wider steps.
+#[inline(always)]
+fn coarsened(share: f64, segment: &Segment, slowness: f64) -> f64 {
+    let noise = segment.size() * slowness * segment.stretches() as u32 as f64;
+    let rounder = 1.0 / gain(held(128.0 * noise, 1024.0, 1.0 / f64::EPSILON));
+    (share + rounder) - rounder
 }
 
 /// The t at `share` of the `width` from `from` to `to`, by Halley's method inside a bracket.

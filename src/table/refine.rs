@@ -274,12 +274,13 @@ fn judge(job: &Job, from: f64, to: f64, precision: Precision, fits: &Fits, lane:
 #[inline(always)]
 fn default_allowance(segment_length: f64, fits: &Fits, lane: usize) -> f64 {
     let (length, position) = (fits.length[lane], DEFAULT_FIT * segment_length);
-    if length <= position {
+    // Where a bent curve stops, its curvature is unbounded and its tangent is slow to settle.
+    let stops = fits.stops[lane] > 0.0;
+    if stops && length <= position {
         return position;
     }
     let tangent = TANGENT_ERROR / SLOPE_PER_ERROR * length;
-    // Where a bent curve stops, its curvature is unbounded.
-    let curvature = match fits.stops[lane] > 0.0 {
+    let curvature = match stops {
         true => f64::INFINITY,
         false => {
             CURVATURE_ERROR / BEND_PER_ERROR * (fits.bend[lane] + length * length / segment_length)

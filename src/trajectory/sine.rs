@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use super::{MAX_WAVES, Swing};
 use crate::error::{Result, check_count, check_number, ensure};
-use crate::math::{cos_pi, sin_pi};
+use crate::math::{cos_pi, lesser, sin_pi};
 
 pub(super) struct Sine {
     half_waves: f64,
@@ -61,7 +61,9 @@ impl Swing for Sine {
     }
 
     fn steepness(&self) -> f64 {
-        PI * (self.amplitude.abs() * (self.half_waves.abs() + 1.0) + self.arch.abs())
+        // A small part of a wave never reaches its amplitude.
+        let height = lesser(PI * self.half_waves.abs(), 1.0);
+        PI * (self.amplitude.abs() * (self.half_waves.abs() + height) + self.arch.abs())
     }
 
     fn stretches(&self) -> usize {

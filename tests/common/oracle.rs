@@ -242,7 +242,11 @@ impl Oracle {
                 let halves =
                     [(from, middle), (middle, to)].map(|(a, b)| (a, b, gauss(&shape, a, b)));
                 let change = (halves[0].2 + halves[1].2 - gauss(&shape, from, to)).abs();
-                if change > fastest * (2e-15 * (to - from) * stretches as f64 + 1e-18) {
+                // A near cusp at an end hides from the rule, so panels are graded towards it.
+                let [first, last] = [from, to].map(|t| norm(shape(t)[1]));
+                let stalls =
+                    first.min(last) < 0.25 * first.max(last) && halves[0].2 > 1e-18 * fastest;
+                if stalls || change > fastest * (2e-15 * (to - from) * stretches as f64 + 1e-18) {
                     pending.extend([(middle, to), (from, middle)]);
                     continue;
                 }

@@ -8,6 +8,10 @@ mod common;
 mod oracle;
 
 mod awkward;
+mod batches;
+mod cases;
 mod chords;
 mod parameters;
 mod promise;
+mod resources;
+mod shapes;

@@ -41,14 +41,19 @@ fn t_never_decreases_even_between_neighbouring_doubles() {
 fn t_and_distance_are_exact_whatever_the_tolerance() {
     for_all(300, awkward::any, |curve, random| {
         let oracle = Oracle::new(curve);
-        let loose = oracle.length * magnitude(random, -6.0, 0.0) + 1e-15 * norm(curve.points()[0]);
+        let loose =
+            oracle.length * magnitude(random, -6.0, 0.0) + 1e-15 * norm(curve.position(0.0));
         let path = Path::bake(curve, &BakeOptions::with_tolerance(loose + f64::MIN_POSITIVE))
             .map_err(|error| error.to_string())?;
         for distance in probes(&path, 20, random) {
             let t = path.parameter(distance);
             let exact = oracle.distance(t);
             let miss = (exact - distance).abs().max((exact - path.distance(t)).abs());
-            require!(miss <= 1e-8 * oracle.length, "out by {:.1e} at t = {t}", miss / oracle.length);
+            require!(
+                miss <= 1e-8 * oracle.length,
+                "out by {:.1e} at t = {t}",
+                miss / oracle.length
+            );
         }
         Ok(())
     });

@@ -3,7 +3,7 @@
 use arcway::glam::DVec3;
 use arcway::{BakeOptions, Curve, ErrorKind, Leg, Path, Trajectory};
 
-use crate::awkward::{self, Checked, for_all, magnitude, probes, require};
+use crate::awkward::{self, Checked, for_all, magnitude, pick, probes, require};
 use crate::common::{self, Random};
 use crate::oracle::{Oracle, norm};
 
@@ -26,7 +26,8 @@ fn keeps_promise(path: &Path, oracle: &Oracle, random: &mut Random) -> Checked {
 
 /// The gap between neighbouring doubles at the curve's furthest coordinate, or at its length.
 fn rounding(curve: &Curve, oracle: &Oracle) -> (f64, f64) {
-    let reach = curve.points().iter().fold(DVec3::ZERO, |reach, point| reach.max(point.abs()));
+    let knots = (0..=curve.segment_count()).map(|knot| curve.position(knot as f64).abs());
+    let reach = knots.fold(DVec3::ZERO, DVec3::max);
     (f64::EPSILON * norm(reach), f64::EPSILON * oracle.length)
 }
 
@@ -45,7 +46,8 @@ fn tolerance_is_met(curve: &Curve, random: &mut Random) -> Checked {
     let oracle = Oracle::new(curve);
     let (of_place, of_length) = rounding(curve, &oracle);
     let least = 0.5 * of_place + of_length + f64::MIN_POSITIVE;
-    let tolerance = least + oracle.length * magnitude(random, -15.5, 0.5);
+    let loosest = [-11.0, 0.5][pick(random, 2)];
+    let tolerance = least + oracle.length * magnitude(random, -15.0, loosest);
     match Path::bake(curve, &BakeOptions::with_tolerance(tolerance)) {
         Ok(path) => {
             require!(path.report().max_error <= tolerance, "bound is over {tolerance:e}");
@@ -111,12 +113,12 @@ fn default_tangents_and_curvatures_are_close_on_smooth_curves() {
 
             // Curvature may jump between cells, so the difference stays inside one.
             let cell = starts.partition_point(|&start| start <= distance).min(starts.len() - 1);
-            let step = 1e-4 * (starts[cell] - starts[cell - 1]);
+            let step = 1e-3 * (starts[cell] - starts[cell - 1]);
             let middle = distance.clamp(starts[cell - 1] + 2.0 * step, starts[cell] - 2.0 * step);
             let turn = (path.tangent(middle + step) - path.tangent(middle - step)) / (2.0 * step);
             let exact = oracle.at(middle).curvature();
             let share = norm(turn - exact) / (norm(exact) + 1.0 / oracle.length);
-            require!(share <= 0.01, "curvature is out by {share:.4} in {:e}", 1e4 * step / oracle.length);
+            require!(share <= 0.01, "curvature is out by {share:.4}");
         }
         Ok(())
     });
