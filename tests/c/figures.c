@@ -35,7 +35,7 @@ int arcway_test_figures(void) {
     CHECK_NEAR(arcway_path_length(classic), 12.433628, 5e-7);
 
     CHECK_NEAR(unevenness(curve, NULL), 0.019488, 5e-7);
-    CHECK_NEAR(unevenness(curve, classic), 5.27e-6, 2e-8);
+    CHECK_NEAR(unevenness(curve, classic), 5.2426e-6, 1e-10);
     CHECK_NEAR(unevenness(curve, path), 5.23e-6, 1e-7);
 
     arcway_path_release(classic);

@@ -86,7 +86,8 @@ pub fn swing(trajectory: &Trajectory, t: f64) -> DVec3 {
     }
 }
 
-/// Position relative to a segment's start and two derivatives, by the segment's own t.
+/// Position relative to a segment's start and two derivatives, by the segment's own t. A position
+/// of NaN is left to be found by integrating.
 type Shape = Box<dyn Fn(f64) -> [DVec3; 3]>;
 
 fn catmull_rom_sides(curve: &Curve, index: usize) -> [DVec3; 3] {
@@ -139,7 +140,7 @@ fn segment(curve: &Curve, index: usize) -> (DVec3, Shape, usize) {
             let start = curve.position(first);
             let shape = move |t: f64| {
                 let t = (first + t).min((first + 1.0).next_down());
-                [curve.position(t) - start, curve.derivative(t), curve.second_derivative(t)]
+                [DVec3::NAN, curve.derivative(t), curve.second_derivative(t)]
             };
             (start, Box::new(shape), 4)
         }
@@ -280,7 +281,12 @@ impl Oracle {
             }
             t = if newton > low && newton < high { newton } else { 0.5 * (low + high) };
         }
-        let [offset, velocity, acceleration] = shape(t);
+        let [mut offset, velocity, acceleration] = shape(t);
+        if offset.is_nan() {
+            // A difference of the curve's own positions would lose its digits far from the origin.
+            let term = |&(weight, x): &(f64, f64)| shape(0.5 * t * (1.0 + x))[1] * weight;
+            offset = 0.5 * t * GAUSS.iter().map(term).sum::<DVec3>();
+        }
         let (segment, start) = (panel.segment, *start);
         let (t, position) = (segment as f64 + t, start + offset);
         Exact { segment, t, position, velocity, acceleration, start, offset }

@@ -4,6 +4,7 @@ use arcway::glam::{DVec3, dvec3};
 use arcway::{Curve, CurveKind, Leg, Path, Trajectory};
 
 use crate::common::Random;
+use crate::oracle::norm;
 
 /// The outcome of one check: why it failed, if it did.
 pub type Checked = Result<(), String>;
@@ -151,8 +152,26 @@ pub fn flight(random: &mut Random) -> Curve {
     Curve::from_trajectory(&trajectory, &Leg { from: ends[0], to: ends[1], offset }).unwrap()
 }
 
+/// A kind whose segments the library works out.
+fn worked_out(random: &mut Random) -> Curve {
+    let chain = chain(random);
+    let (points, closed) = (chain.points(), chain.is_closed());
+    let reach = norm(points[1] - points[0]) * magnitude(random, -3.0, 1.0);
+    match pick(random, 4) {
+        0 => Curve::spline(points, closed, [0.0, 0.5, 1.0][pick(random, 3)]),
+        1 => Curve::b_spline(points, closed),
+        2 => Curve::rounded_polyline(points, closed, reach),
+        _ => Curve::arc(points[0], points[2], random.point(1.0), 20.0 * speck(random).x.cbrt()),
+    }
+    .unwrap_or(chain)
+}
+
 pub fn any(random: &mut Random) -> Curve {
-    if pick(random, 5) == 0 { flight(random) } else { chain(random) }
+    match pick(random, 6) {
+        0 => flight(random),
+        1 => worked_out(random),
+        _ => chain(random),
+    }
 }
 
 /// A curve that never comes near to stopping.
