@@ -13,11 +13,15 @@ static void at_equal_distance(const ArcwayPath *path, int steps, ArcwayVec3 *poi
                                  sizeof *points));
 }
 
+static double step_length(const ArcwayVec3 *points, int i) {
+    return hypot(points[i + 1].x - points[i].x, points[i + 1].y - points[i].y);
+}
+
 /* The standard deviation of the steps' lengths. */
 static double unevenness(const ArcwayVec3 *points) {
     double steps[STEPS], mean = 0, variance = 0;
     for (int i = 0; i < STEPS; i++) {
-        steps[i] = hypot(points[i + 1].x - points[i].x, points[i + 1].y - points[i].y);
+        steps[i] = step_length(points, i);
         mean += steps[i] / STEPS;
     }
     for (int i = 0; i < STEPS; i++)
@@ -47,10 +51,10 @@ static void print_figures(const ArcwayCurve *curve, const char *title, uint32_t 
     arcway_path_release(path);
 }
 
-/* Draws a curve with dots at equal distances, or else at equal t. */
-static void draw(const Svg *svg, const ArcwayCurve *curve, int evenly, int steps) {
+/* Draws a curve with dots at equal distances, or else at equal t, and leaves them in `points`. */
+static void draw(const Svg *svg, const ArcwayCurve *curve, int evenly, int steps,
+                 ArcwayVec3 *points) {
     ArcwayPath *path;
-    ArcwayVec3 points[STEPS + 1];
     must(arcway_path_bake(curve, NULL, &path));
     at_equal_t(curve, STEPS, points);
     svg_line(svg, points, STEPS + 1, SVG_GREY);
@@ -60,6 +64,21 @@ static void draw(const Svg *svg, const ArcwayCurve *curve, int evenly, int steps
         at_equal_t(curve, steps, points);
     svg_dots(svg, points, steps + 1, evenly ? SVG_BLUE : SVG_ORANGE);
     arcway_path_release(path);
+}
+
+/* Under the curve, a bar shows the length of each step. */
+static void draw_steps(Svg *svg, const ArcwayCurve *curve, int evenly) {
+    ArcwayVec3 points[STEPS + 1];
+    *svg = (Svg){svg->file, 20 + 420 * evenly, 165, 38};
+    draw(svg, curve, evenly, 30, points);
+    for (int i = 0; i < 30; i++) {
+        const double x = 2 + i / 5.0, top = 2.8 * step_length(points, i) - 0.7;
+        svg_line(svg, (const ArcwayVec3[]){{x, -0.7, 0}, {x, top, 0}}, 2,
+                 evenly ? SVG_BLUE : SVG_ORANGE);
+    }
+    svg_label(svg, 5, -1.3,
+              evenly ? "equal steps of distance: constant speed"
+                     : "equal steps of t: the speed varies");
 }
 
 static void draw_trajectories(Svg *svg) {
@@ -76,9 +95,10 @@ static void draw_trajectories(Svg *svg) {
     const ArcwayLeg leg = {.from = {0, 0, 0}, .to = {10, 0, 0}, .offset = {0, 1, 0}};
     for (int i = 0; i < 6; i++) {
         ArcwayCurve *curve;
+        ArcwayVec3 points[STEPS + 1];
         must(arcway_curve_trajectory(trajectories[i], &leg, &curve));
-        *svg = (Svg){svg->file, 20 + 280 * (i % 3), 285 + 135 * (i / 3), 24};
-        draw(svg, curve, 1, 24);
+        *svg = (Svg){svg->file, 20 + 280 * (i % 3), 310 + 135 * (i / 3), 24};
+        draw(svg, curve, 1, 24, points);
         svg_label(svg, 5, -2.4, names[i]);
         arcway_curve_release(curve);
         arcway_trajectory_release(trajectories[i]);
@@ -92,14 +112,9 @@ int main(void) {
     print_figures(curve, "Classic table of 4,000 chords", 4000);
     print_figures(curve, "Default table", 0);
 
-    Svg svg = svg_open("overview.svg", 840, 495);
-    for (int evenly = 0; evenly < 2; evenly++) {
-        svg = (Svg){svg.file, 20 + 420 * evenly, 170, 38};
-        draw(&svg, curve, evenly, 20);
-        svg_label(&svg, 5, -0.2,
-                  evenly ? "equal steps of distance: constant speed"
-                         : "equal steps of t: the speed varies");
-    }
+    Svg svg = svg_open("overview.svg", 840, 520);
+    draw_steps(&svg, curve, 0);
+    draw_steps(&svg, curve, 1);
     draw_trajectories(&svg);
     svg_close(&svg);
     puts("Wrote overview.svg");

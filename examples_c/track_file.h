@@ -100,10 +100,12 @@ static inline Track track_read(const char *name) {
         if (track.count == 0 && track_column(fields, count, 'x') >= 0 &&
             track_column(fields, count, 'y') >= 0) {
             x = track_column(fields, count, 'x'), y = track_column(fields, count, 'y');
-            columns = count, named = 1;
+            named = count;
             continue;
         }
-        if (count == 0 || fields[0][0] == '#')
+        /* A spreadsheet's error, such as #N/A, is a bad row and not a comment. */
+        if (count == 0 ||
+            (fields[0][0] == '#' && !(count > 1 && isupper((unsigned char)fields[0][1]))))
             continue;
         if (track.count == 0 && !named && isalpha((unsigned char)fields[0][0])) {
             titled = 1;
@@ -113,7 +115,8 @@ static inline Track track_read(const char *name) {
         track_require(&reader,
                       count > x && count > y && track_number(fields[x], &point.x) &&
                           track_number(fields[y], &point.y),
-                      "x and y must be numbers with a decimal point, as in 12.5,-3.25");
+                      "x or y is missing, or is not a plain number such as -12.5");
+        track_require(&reader, !named || count <= named, "there are more columns than headings");
         columns = columns ? columns : count;
         track_require(&reader, count == columns, "the rows above have another number of columns");
         track_require(&reader, track.count < TRACK_POINTS, "there are too many points");

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::refine::{Precision, Refiner};
+use super::refine::{Precision, Refiner, least_drift};
 use super::{Fitted, Table};
 use crate::curve::Curve;
 use crate::error::{Result, check_limit, ensure};
@@ -38,7 +38,11 @@ pub(crate) fn bake(curve: &Curve, tolerance: Option<f64>, reuse: &[Reuse]) -> Re
         Ok(())
     };
     let base = curve.fit_error() + position_rounding(curve);
-    tolerance.map_or(Ok(()), |tolerance| unmet(tolerance, base))?;
+    // Fitting to a hopeless tolerance would take the most time and memory of all.
+    if let Some(tolerance) = tolerance.filter(|&tolerance| tolerance < 1e6 * base) {
+        let segments = (0..curve.segment_count()).map(|index| curve.segment(index));
+        unmet(tolerance, segments.fold(base, |floor, each| floor + least_drift(each.size(), 1)))?;
+    }
 
     // The fit may not depend on `base`: one edit changes that, and would then change every cell.
     let usual = Precision { fit: tolerance.map(|tolerance| FIT_SHARE * tolerance), drift: DRIFT };
@@ -77,7 +81,6 @@ fn fit(curve: &Curve, precision: Precision, reuse: &[Reuse], base: f64) -> Resul
     builder.fit_until(count)?;
 
     let mut fitted = builder.fitted;
-    // A segment's drift includes the rounding of distances as large as its own length.
     let (mut drift, mut worst) = (0.0, 0.0);
     for error in &fitted.errors {
         drift += error.drift;

@@ -138,13 +138,11 @@ impl<'a> Refiner<'a> {
             next: if index + 1 < stretches { first + index + 1 } else { usize::MAX },
             cell: self.cells.len(),
         }));
-        let rounding = f64::EPSILON * size;
-        let mut error =
-            SegmentError { fit: FIT_NOISE * size, drift: rounding * (3.0 + boundary(1).recip()) };
+        let mut error = SegmentError { fit: FIT_NOISE * size, drift: least_drift(size, stretches) };
         if straight {
             let chord = segment.end - segment.start;
             self.cells.push(Cell::of_low_degree([segment.start, chord], norm(chord)));
-            error.fit = if size < 1e-290 { 8.0 * size } else { 4.0 * rounding };
+            error.fit = if size < 1e-290 { 8.0 * size } else { 0.5 * FIT_NOISE * size };
         } else {
             let kind = usize::from(!matches!(segment.form, Form::Cubic(_)));
             self.pending[kind].extend(first..first + stretches);
@@ -225,6 +223,12 @@ impl<'a> Refiner<'a> {
             self.pending[kind].push(place);
         }
     }
+}
+
+/// What rounding may do to a segment's length, and to distances as large as that.
+#[inline(always)]
+pub(super) fn least_drift(size: f64, stretches: usize) -> f64 {
+    f64::EPSILON * size * (3.0 + stretches as u32 as f64)
 }
 
 /// Decides what becomes of one attempt. Every length here is multiplied by the job's gain.

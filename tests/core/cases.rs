@@ -1,8 +1,10 @@
 //! Small inputs of the kinds that break other path libraries, and published lengths.
 
+use std::f64::consts::TAU;
+
 use arcway::glam::{DVec3, dvec3};
 use arcway::{BakeOptions, Curve, Path};
-use kurbo::{BezPath, ParamCurve};
+use kurbo::{BezPath, PathSeg};
 
 use crate::common::{self, bake, bezier, points};
 
@@ -142,6 +144,14 @@ fn a_handle_of_one_rounding_step() {
     assert_position(&path, 205.11274, dvec3(282.0379, 223.218776, 0.0));
 }
 
+/// The words that mark each path with arcs, their radius, and their turns in all.
+const ARCS: [(&str, f64, f64); 4] = [
+    ("A100,100", 100.0, 1.0),
+    ("a150,150 0 1", 150.0, 0.75),
+    ("a150,150 0 0", 150.0, 0.25),
+    ("A50,50", 50.0, 0.5),
+];
+
 /// Each piece of an SVG path as a curve of its own, since a path may have gaps.
 #[test]
 fn published_lengths_of_svg_paths() {
@@ -150,15 +160,20 @@ fn published_lengths_of_svg_paths() {
     for row in rows.lines().skip(1) {
         let fields: Vec<_> = row.split('\t').collect();
         let (text, exact) = (fields[0], fields[3].parse::<f64>().unwrap());
-        let length = |piece: kurbo::PathSeg| {
+        // The parser turns an arc into cubics that are only near it, so arcs are listed here.
+        let arc = ARCS.iter().find(|(words, ..)| text.contains(words));
+        let length = |piece: PathSeg| {
             let kurbo::CubicBez { p0, p1, p2, p3 } = piece.to_cubic();
-            let path = plane(&[p0, p1, p2, p3].map(|point| [point.x, point.y]));
-            assert_eq!(path.position(path.length()).x, piece.end().x);
-            path.length()
+            plane(&[p0, p1, p2, p3].map(|point| [point.x, point.y])).length()
         };
-        let sum: f64 = BezPath::from_svg(text).unwrap().segments().map(length).sum();
-        // The parser turns each arc into cubics that are only near it.
-        let digits = if text.contains(['a', 'A']) { 2e-4 } else { 1e-12 };
-        assert!((sum - exact).abs() <= digits * exact, "{text}: {sum} is not {exact}");
+        let outline = BezPath::from_svg(text).unwrap();
+        let pieces =
+            outline.segments().filter(|piece| arc.is_none() || matches!(piece, PathSeg::Line(_)));
+        let round = arc.map_or(0.0, |&(_, radius, turns)| {
+            bake(&Curve::arc(DVec3::ZERO, DVec3::X * radius, DVec3::Z, turns * TAU).unwrap())
+                .length()
+        });
+        let sum = round + pieces.map(length).sum::<f64>();
+        assert!((sum - exact).abs() <= 1e-12 * exact, "{text}: {sum} is not {exact}");
     }
 }

@@ -1,6 +1,6 @@
 //! Between distance and t.
 
-use arcway::{BakeOptions, Path};
+use arcway::{BakeOptions, CurveKind, Path};
 
 use crate::awkward::{self, for_all, magnitude, pick, probes, require};
 use crate::common;
@@ -11,8 +11,10 @@ fn t_never_decreases_even_between_neighbouring_doubles() {
     for_all(300, awkward::any, |curve, random| {
         let usual = common::bake(curve);
         let loose = usual.report().max_error * magnitude(random, 0.0, 7.0) + f64::MIN_POSITIVE;
-        let options = match pick(random, 6) {
-            0 if curve.trajectory().is_none() => BakeOptions { chords: 9, ..Default::default() },
+        let options = match pick(random, 4) {
+            0 if curve.kind() == CurveKind::Bezier => {
+                BakeOptions { chords: 9, ..Default::default() }
+            }
             _ => BakeOptions::with_tolerance(2.0 * loose),
         };
         for path in [usual, Path::bake(curve, &options).map_err(|error| error.to_string())?] {

@@ -89,6 +89,21 @@ fn thousands_of_waves_keep_the_promise() {
 }
 
 #[test]
+#[ignore = "takes a minute"]
+fn the_largest_trajectories_keep_the_promise() {
+    let coefficients: Vec<_> = (0..64).map(|power| f64::from(power % 7 - 3)).collect();
+    for trajectory in [
+        Trajectory::sine(arcway::MAX_WAVES, 1.0, true, 1.0),
+        Trajectory::polynomial(&coefficients),
+        Trajectory::random_spline(3, 20_000, 0.01),
+    ] {
+        let leg = Leg { from: DVec3::ZERO, to: DVec3::X * 500.0, offset: DVec3::Y };
+        let curve = Curve::from_trajectory(&trajectory.unwrap(), &leg).unwrap();
+        default_is_close(&curve, &mut Random(1)).unwrap();
+    }
+}
+
+#[test]
 fn long_roads_and_real_circuits_keep_the_promise() {
     let circuits = common::CIRCUITS.into_iter().filter_map(common::circuit);
     let circuits = circuits.map(|points| Curve::catmull_rom(&points, true, 0.5).unwrap());

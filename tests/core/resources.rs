@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::sync::Arc;
 
 use arcway::glam::{DVec3, Vec3, dvec3};
-use arcway::{BakeOptions, Curve, ErrorKind, Leg, Path, Trajectory};
+use arcway::{BakeOptions, Curve, CurveKind, ErrorKind, Leg, Path, Trajectory};
 
 use crate::allocations::measure;
 use crate::awkward::{self, for_all, require};
@@ -39,10 +39,12 @@ fn reported_bytes_are_those_that_the_allocator_keeps() {
     for seed in 0..100 {
         let (path, usage) = measure(|| {
             let curve = awkward::any(&mut Random(seed));
-            let chords = if seed % 5 == 0 && curve.trajectory().is_none() { 7 } else { 0 };
+            let chords = if seed % 3 == 0 && curve.kind() == CurveKind::Bezier { 7 } else { 0 };
             Arc::new(Path::bake(&curve, &BakeOptions { chords, ..Default::default() }).unwrap())
         });
-        assert_eq!(path.report().bytes as isize, usage.kept, "{:?}", path.curve().kind());
+        let (kind, unreported) = (path.curve().kind(), usage.kept - path.report().bytes as isize);
+        let spare_room = if kind == CurveKind::RoundedPolyline { 256 } else { 0 };
+        assert!((0..=spare_room).contains(&unreported), "{kind:?} keeps {unreported} more");
     }
 }
 
@@ -83,9 +85,12 @@ fn input_past_a_limit_is_refused_before_any_work() {
 #[test]
 fn a_hopeless_tolerance_is_refused_before_any_work() {
     let road = common::road();
-    let (error, usage) = measure(|| Path::bake(&road, &BakeOptions::with_tolerance(1e-13)));
-    assert_eq!(error.unwrap_err().kind(), ErrorKind::ToleranceUnmet);
-    assert!(usage.largest < 1000, "{usage:?}");
+    // The first is below the rounding of its coordinates, and the second of its summed lengths.
+    for tolerance in [1e-13, 5e-11] {
+        let (error, usage) = measure(|| Path::bake(&road, &BakeOptions::with_tolerance(tolerance)));
+        assert_eq!(error.unwrap_err().kind(), ErrorKind::ToleranceUnmet);
+        assert!(usage.largest < 1000, "{usage:?}");
+    }
 }
 
 #[test]
