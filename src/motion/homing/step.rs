@@ -6,10 +6,13 @@
 //! leg if the target has stayed. A step ends where that curve first leaves the sphere whose radius
 //! is the step's distance. Places on it are shares of what remains, which stay precise as t nears 1.
 
+use std::fmt::Display;
+
 use glam::DVec3;
 
 use super::Homing;
-use crate::math::{greater, held, lesser, norm, unit};
+use crate::error::Result;
+use crate::math::{MAX_COORDINATE, all_usable, greater, held, lesser, norm, unit};
 use crate::trajectory::Trajectory;
 
 /// How far a step's length may be from its distance, as a fraction of it.
@@ -21,18 +24,16 @@ const HALVINGS: usize = 60;
 
 #[derive(Clone, Copy)]
 pub(super) struct Step {
-    target: DVec3,
-    distance: f64,
-    /// From the projectile, less its swing, to the target.
-    line: DVec3,
-    offset: DVec3,
-    t: f64,
-    k: f64,
+    pub homing: Homing,
+    pub target: DVec3,
+    pub distance: f64,
+    /// The trajectory's k at the projectile's t.
+    pub k: f64,
 }
 
 /// A place on what remains of the flight.
 #[derive(Clone, Copy)]
-pub(super) struct Probe {
+struct Probe {
     share: f64,
     /// From the projectile to here, and the length of that.
     shift: DVec3,
@@ -41,86 +42,122 @@ pub(super) struct Probe {
     velocity: DVec3,
 }
 
+/// The usual step. It has no branches, so that a batch vectorises, and is harmless on bad input.
 impl Step {
-    /// `k` is the trajectory's at the projectile's t.
     #[inline(always)]
-    pub fn new(homing: &Homing, target: DVec3, distance: f64, k: f64) -> Self {
-        let Homing { position, offset, t, .. } = *homing;
-        Self { target, distance, line: (target - position) + offset * k, offset, t, k }
+    pub fn t_at(&self, share: f64) -> f64 {
+        held(self.homing.t + self.t_left() * share, 0.0, 1.0)
+    }
+
+    /// The share at which the step ends, from the speed halfway along it.
+    #[inline(always)]
+    pub fn guess(&self, [_, slope, bend]: [f64; 3], stretches: usize) -> f64 {
+        let share_at = |slope| self.distance / self.velocity(slope).length();
+        let (rough, stride) = (share_at(slope), self.stride(stretches));
+        let better = share_at(slope + 0.5 * bend * self.t_left() * rough);
+        snapped(held(if rough < stride { better } else { stride }, 0.0, stride))
+    }
+
+    /// The projectile at `share`, where the trajectory has this `k` and `slope`, and whether that
+    /// is the step's end. If not, [`Self::manoeuvre`] finds it.
+    #[inline(always)]
+    pub fn cruise(&self, share: f64, k: f64, slope: f64) -> (Homing, bool) {
+        let Self { homing: Homing { position, offset, t, .. }, target, distance, .. } = *self;
+        let (shift, velocity) = (self.shift(share, k), self.velocity(slope));
+        let speed = velocity.length();
+        let can_be_squared = |size: f64| (size > 1e-140) & (size <= MAX_COORDINATE);
+        let is_usable = |point: DVec3| all_usable(&point.to_array());
+        let is_right = is_usable(position)
+            & is_usable(offset)
+            & is_usable(target)
+            & (t >= 0.0)
+            & (t <= 1.0)
+            & (share < 1.0)
+            & can_be_squared(distance)
+            & can_be_squared(speed)
+            & ((shift.length() - distance).abs() <= TOLERANCE * distance);
+        let (position, direction, t) = (position + shift, velocity / speed, self.t_at(share));
+        (Homing { position, direction, t, arrived: 0, ..self.homing }, is_right)
     }
 
     #[inline(always)]
-    pub fn t_at(&self, share: f64) -> f64 {
-        lesser(self.t + (1.0 - self.t) * share, 1.0)
+    fn t_left(&self) -> f64 {
+        1.0 - self.homing.t
+    }
+
+    /// From the projectile, less its swing, to the target.
+    #[inline(always)]
+    fn line(&self) -> DVec3 {
+        (self.target - self.homing.position) + self.homing.offset * self.k
+    }
+
+    #[inline(always)]
+    fn shift(&self, share: f64, k: f64) -> DVec3 {
+        self.line() * share + self.homing.offset * (k - self.k)
     }
 
     #[inline(always)]
     fn velocity(&self, slope: f64) -> DVec3 {
-        self.line + self.offset * (slope * (1.0 - self.t))
+        self.line() + self.homing.offset * (slope * self.t_left())
     }
 
     /// A share too short to pass over a wiggle.
     #[inline(always)]
     fn stride(&self, stretches: usize) -> f64 {
-        0.25 / (stretches as f64 * (1.0 - self.t))
+        0.25 / (stretches as f64 * self.t_left())
+    }
+}
+
+/// Every other step: a landing, a tight turn, an extreme scale or bad input.
+impl Step {
+    /// The projectile at the step's end, for which `guess` is a first try. `names` are for errors.
+    #[inline(never)]
+    pub fn manoeuvre(
+        &self,
+        trajectory: &Trajectory,
+        guess: f64,
+        names: [&dyn Display; 3],
+    ) -> Result<Homing> {
+        let Self { homing, target, distance, .. } = *self;
+        homing.check(target, distance, names)?;
+        if distance == 0.0 {
+            let arrived = u32::from(homing.has_arrived() && homing.position == target);
+            return Ok(Homing { arrived, ..homing });
+        }
+        let end = self.search(trajectory, guess);
+        // Where the flight stands still, it faces the way that it came.
+        let ways = [end.velocity, end.shift, homing.direction].into_iter();
+        let direction = ways.filter(|way| way.is_finite()).find_map(unit).unwrap_or(DVec3::X);
+        let (position, t, arrived) = match end.share < 1.0 {
+            true => (homing.position + end.shift, self.t_at(end.share), 0),
+            false => (target, 1.0, 1),
+        };
+        Ok(Homing { position, direction, t, arrived, ..homing })
     }
 
-    /// The share at which the step ends, from the speed halfway along it. Usually it is right.
-    #[inline(always)]
-    pub fn guess(&self, [_, slope, bend]: [f64; 3], stretches: usize) -> f64 {
-        let rough = self.distance / norm(self.velocity(slope));
-        let halfway = slope + 0.5 * bend * (1.0 - self.t) * rough;
-        let stride = self.stride(stretches);
-        let share =
-            if rough < stride { self.distance / norm(self.velocity(halfway)) } else { stride };
-        snapped(held(share, 0.0, stride))
-    }
-
-    /// `k` and `slope` are the trajectory's at this share.
-    #[inline(always)]
-    pub fn probe(&self, share: f64, k: f64, slope: f64) -> Probe {
-        let k = if share < 1.0 { k } else { 0.0 };
-        let shift = self.line * share + self.offset * (k - self.k);
+    fn probe(&self, trajectory: &Trajectory, share: f64) -> Probe {
+        let [k, slope, _] = trajectory.derivatives(self.t_at(share));
+        let shift = self.shift(share, if share < 1.0 { k } else { 0.0 });
         Probe { share, shift, reach: norm(shift), velocity: self.velocity(slope) }
     }
 
-    /// Moves the projectile to the step's end, for which `guess` is a first try.
-    #[inline(always)]
-    pub fn finish(&self, trajectory: &Trajectory, guess: Probe, homing: &mut Homing) {
-        if self.distance == 0.0 {
-            homing.arrived &= u32::from(homing.position == self.target);
-            return;
-        }
-        let end = if self.ends_at(&guess) { guess } else { self.search(trajectory, guess) };
-        let arrived = end.share == 1.0;
-        homing.position = if arrived { self.target } else { homing.position + end.shift };
-        homing.t = if arrived { 1.0 } else { self.t_at(end.share) };
-        homing.arrived = u32::from(arrived);
-        homing.direction = direction(end.velocity, end.shift, homing.direction);
-    }
-
-    #[inline(always)]
     fn ends_at(&self, probe: &Probe) -> bool {
         let (excess, slack) = (probe.reach - self.distance, TOLERANCE * self.distance);
         excess <= slack && (excess >= -slack || probe.share == 1.0)
     }
 
     /// Walks on until it is outside the sphere or at the target, and then closes in.
-    #[inline(never)]
-    fn search(&self, trajectory: &Trajectory, mut probe: Probe) -> Probe {
-        let look = |share| {
-            let [k, slope, _] = trajectory.derivatives(self.t_at(share));
-            self.probe(share, k, slope)
-        };
+    fn search(&self, trajectory: &Trajectory, guess: f64) -> Probe {
+        let look = |share| self.probe(trajectory, share);
         let newton = |probe: &Probe| {
             let growth = (probe.shift / probe.reach).dot(probe.velocity);
             (self.distance - probe.reach) / growth
         };
         let stride = self.stride(trajectory.stretches());
         let top_speed =
-            norm(self.line) + norm(self.offset) * trajectory.steepness() * (1.0 - self.t);
+            norm(self.line()) + norm(self.homing.offset) * trajectory.steepness() * self.t_left();
 
-        let (mut inside, mut tries) = (0.0, 0);
+        let (mut probe, mut inside, mut tries) = (look(guess), 0.0, 0);
         while probe.reach < self.distance && !self.ends_at(&probe) {
             let advance = newton(&probe);
             let advance = if tries < NEWTON_TRIES && advance > 0.0 { advance } else { stride };
@@ -153,14 +190,4 @@ impl Step {
 #[inline(always)]
 fn snapped(share: f64) -> f64 {
     if share < 1.0 - 1e-9 { share } else { 1.0 }
-}
-
-/// Along `velocity`, or if the flight stands still there, the way that it came.
-#[inline(always)]
-fn direction(velocity: DVec3, shift: DVec3, before: DVec3) -> DVec3 {
-    let speed = norm(velocity);
-    if speed > 1e-300 {
-        return velocity / speed;
-    }
-    [velocity, shift, before].into_iter().find_map(unit).unwrap_or(DVec3::X)
 }

@@ -1,0 +1,146 @@
+//! Many projectiles of one trajectory in one call.
+//!
+//! A block is laid out in columns and taken through each stage of the usual step in turn, so that
+//! every stage vectorises. The few steps that are not usual are then finished one by one.
+
+use fearless_simd::{Level, dispatch};
+use glam::DVec3;
+
+use super::{Homing, Step};
+use crate::error::{Item, Result, check_count};
+use crate::math::held;
+use crate::trajectory::Trajectory;
+
+const BLOCK: usize = 32;
+
+type Column = [f64; BLOCK];
+
+impl Trajectory {
+    /// [`Self::home`] for each projectile, with its own target and distance. A bad item is left as
+    /// it was and spoils no other; the error names the first.
+    pub fn home_all(
+        &self,
+        homings: &mut [Homing],
+        targets: &[DVec3],
+        distances: &[f64],
+    ) -> Result<()> {
+        check_count("targets", targets.len(), homings.len())?;
+        check_count("distances", distances.len(), homings.len())?;
+        let (mut block, mut outcome) = (Block::default(), Ok(()));
+        let orders = targets.chunks(BLOCK).zip(distances.chunks(BLOCK));
+        for (number, (homings, (targets, distances))) in
+            homings.chunks_mut(BLOCK).zip(orders).enumerate()
+        {
+            block.load(homings, targets, distances);
+            block.sample(self);
+            block.guess(self.stretches());
+            block.sample(self);
+            block.cruise();
+            for (i, homing) in homings.iter_mut().enumerate() {
+                if block.is_right[i] {
+                    (homing.position, homing.direction) =
+                        (block.moved.get(i), block.direction.get(i));
+                    (homing.t, homing.arrived) = (block.sample_t[i], 0);
+                    continue;
+                }
+                let item = |name| Item(name, number * BLOCK + i);
+                let step = Step { homing: *homing, ..block.step(i) };
+                match step.manoeuvre(
+                    self,
+                    block.share[i],
+                    [&item("homings"), &item("targets"), &item("distances")],
+                ) {
+                    Ok(moved) => *homing = moved,
+                    Err(error) => outcome = outcome.and(Err(error)),
+                }
+            }
+        }
+        outcome
+    }
+}
+
+#[derive(Default)]
+struct Vectors([Column; 3]);
+
+impl Vectors {
+    #[inline(always)]
+    fn get(&self, i: usize) -> DVec3 {
+        DVec3::new(self.0[0][i], self.0[1][i], self.0[2][i])
+    }
+
+    #[inline(always)]
+    fn set(&mut self, i: usize, vector: DVec3) {
+        [self.0[0][i], self.0[1][i], self.0[2][i]] = vector.to_array();
+    }
+}
+
+/// Rows past `count` hold leftovers, and their results are not used.
+#[derive(Default)]
+struct Block {
+    count: usize,
+    position: Vectors,
+    offset: Vectors,
+    target: Vectors,
+    t: Column,
+    distance: Column,
+    k: Column,
+    /// Where to sample the trajectory next, and k with its two derivatives there.
+    sample_t: Column,
+    sampled: Vectors,
+    share: Column,
+    moved: Vectors,
+    direction: Vectors,
+    is_right: [bool; BLOCK],
+}
+
+impl Block {
+    fn load(&mut self, homings: &[Homing], targets: &[DVec3], distances: &[f64]) {
+        self.count = homings.len();
+        self.distance[..distances.len()].copy_from_slice(distances);
+        for (i, (homing, &target)) in (0..BLOCK).zip(homings.iter().zip(targets)) {
+            self.position.set(i, homing.position);
+            self.offset.set(i, homing.offset);
+            self.target.set(i, target);
+            (self.t[i], self.sample_t[i]) = (homing.t, held(homing.t, 0.0, 1.0));
+        }
+    }
+
+    #[inline(always)]
+    fn step(&self, i: usize) -> Step {
+        let (position, offset) = (self.position.get(i), self.offset.get(i));
+        let homing = Homing { position, offset, t: self.t[i], ..Homing::default() };
+        Step { homing, target: self.target.get(i), distance: self.distance[i], k: self.k[i] }
+    }
+
+    #[inline(never)]
+    fn sample(&mut self, trajectory: &Trajectory) {
+        dispatch!(Level::new(), _ => {
+            for i in 0..self.count.min(BLOCK) {
+                self.sampled.set(i, trajectory.derivatives(self.sample_t[i]).into());
+            }
+        });
+    }
+
+    fn guess(&mut self, stretches: usize) {
+        self.k = self.sampled.0[0];
+        dispatch!(Level::new(), _ => {
+            for i in 0..BLOCK {
+                let step = self.step(i);
+                self.share[i] = step.guess(self.sampled.get(i).into(), stretches);
+                self.sample_t[i] = step.t_at(self.share[i]);
+            }
+        });
+    }
+
+    fn cruise(&mut self) {
+        dispatch!(Level::new(), _ => {
+            for i in 0..BLOCK {
+                let [k, slope, _] = self.sampled.get(i).into();
+                let (moved, is_right) = self.step(i).cruise(self.share[i], k, slope);
+                self.moved.set(i, moved.position);
+                self.direction.set(i, moved.direction);
+                self.is_right[i] = is_right;
+            }
+        });
+    }
+}
