@@ -74,10 +74,9 @@ impl Vectors {
     }
 }
 
-/// Rows past `count` hold leftovers, and their results are not used.
+/// In a short block the last rows hold leftovers, whose results are not used.
 #[derive(Default)]
 struct Block {
-    count: usize,
     position: Vectors,
     offset: Vectors,
     target: Vectors,
@@ -95,7 +94,6 @@ struct Block {
 
 impl Block {
     fn load(&mut self, homings: &[Homing], targets: &[DVec3], distances: &[f64]) {
-        self.count = homings.len();
         self.distance[..distances.len()].copy_from_slice(distances);
         for (i, (homing, &target)) in (0..BLOCK).zip(homings.iter().zip(targets)) {
             self.position.set(i, homing.position);
@@ -114,11 +112,9 @@ impl Block {
 
     #[inline(never)]
     fn sample(&mut self, trajectory: &Trajectory) {
-        dispatch!(Level::new(), _ => {
-            for i in 0..self.count.min(BLOCK) {
-                self.sampled.set(i, trajectory.derivatives(self.sample_t[i]).into());
-            }
-        });
+        for (i, &t) in self.sample_t.iter().enumerate() {
+            self.sampled.set(i, trajectory.derivatives(t).into());
+        }
     }
 
     fn guess(&mut self, stretches: usize) {

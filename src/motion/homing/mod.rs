@@ -69,10 +69,13 @@ impl Trajectory {
         let share = step.guess(swing, self.stretches());
         let [k, slope, _] = self.derivatives(step.t_at(share));
         let (moved, is_right) = step.cruise(share, k, slope);
-        *homing = match is_right {
-            true => moved,
-            false => step.manoeuvre(self, share, [&"homing", &"target", &"distance"])?,
-        };
+        if is_right {
+            (homing.position, homing.direction) = (moved.position, moved.direction);
+            (homing.t, homing.arrived) = (moved.t, 0);
+        } else {
+            let step = Step { homing: *homing, ..step };
+            *homing = step.manoeuvre(self, share, [&"homing", &"target", &"distance"])?;
+        }
         Ok(())
     }
 }
