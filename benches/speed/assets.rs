@@ -57,7 +57,10 @@ fn sharing() {
         let mut path = std::ptr::null_mut();
         // SAFETY: a handle is an `Arc`'s pointer, and the path is released once.
         unsafe {
-            black_box(arcway_slot_acquire as unsafe extern "C" fn(_, _) -> _)(handle, &mut path);
+            black_box(arcway_slot_acquire as unsafe extern "C" fn(_, _) -> _)(
+                handle,
+                &raw mut path,
+            );
             black_box(arcway_path_release as unsafe extern "C" fn(_))(path);
         }
     };
