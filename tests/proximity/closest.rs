@@ -110,3 +110,24 @@ fn batches_match_single_calls_and_name_the_first_bad_item() {
     }
     assert!(path.closest_within_each(&points, &windows[1..], &mut out).is_err());
 }
+
+#[test]
+fn batches_give_the_bits_of_single_calls_on_any_path() {
+    let mut random = Random(8);
+    for (name, path) in awkward_paths() {
+        let samples = samples(&path);
+        let query = |_| {
+            let from = path.length() * random.between(-1.0, 2.0);
+            let to = from + path.length() * random.between(0.0, 1.1).powi(3);
+            (point_near(&path, &samples, &mut random), Stretch { from, to })
+        };
+        let (points, windows): (Vec<_>, Vec<_>) = (0..101).map(query).unzip();
+        let [mut global, mut windowed] = [[Closest::default(); 101]; 2];
+        path.closest_each(&points, &mut global).unwrap();
+        path.closest_within_each(&points, &windows, &mut windowed).unwrap();
+        for (index, (&point, Stretch { from, to })) in points.iter().zip(windows).enumerate() {
+            assert_eq!(path.closest(point), Ok(global[index]), "{name}");
+            assert_eq!(path.closest_within(point, from, to), Ok(windowed[index]), "{name}");
+        }
+    }
+}

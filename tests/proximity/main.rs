@@ -11,7 +11,7 @@ mod outline;
 mod reach;
 
 use arcway::glam::{DVec3, dvec3};
-use arcway::{BakeOptions, Closest, Curve, Path, Stretch};
+use arcway::{BakeOptions, Closest, Curve, Leg, Path, Stretch, Trajectory};
 use common::{Random, bake, bezier, points};
 
 /// A closed polyline, 10 on a side.
@@ -34,6 +34,8 @@ fn awkward_paths() -> Vec<(String, Path)> {
         let points: Vec<_> = tangle.iter().map(|point| *point * scale + shift).collect();
         Curve::bezier(&points, true).unwrap()
     };
+    let waves = Trajectory::sine(9.0, 2.0, false, 0.0).unwrap();
+    let leg = Leg { from: DVec3::ZERO, to: dvec3(20.0, 0.0, 5.0), offset: DVec3::Y };
     let curves = [
         ("track", common::track()),
         ("cusp", bezier(&[[0., 0., 0.], [10., 10., 0.], [0., 10., 0.], [10., 0., 0.]])),
@@ -42,6 +44,8 @@ fn awkward_paths() -> Vec<(String, Path)> {
         ("ring", Curve::catmull_rom(&ring, true, 0.5).unwrap()),
         ("empty cells", Curve::polyline(&repeats, true).unwrap()),
         ("huge beside tiny", Curve::polyline(&uneven, false).unwrap()),
+        ("circle", Curve::circle(DVec3::ZERO, DVec3::X * 10.0, DVec3::Z).unwrap()),
+        ("waves", Curve::from_trajectory(&waves, &leg).unwrap()),
         ("tangle", moved(1.0, 0.0)),
         ("minute", moved(1e-100, 0.0)),
         ("vast", moved(1e100, 0.0)),

@@ -5,6 +5,7 @@
 mod boxes;
 mod closest;
 mod nearest;
+mod node;
 mod outline;
 mod piece;
 mod reach;

@@ -7,7 +7,8 @@ use std::hint::select_unpredictable;
 use fearless_simd::{Level, Simd, dispatch, f64x4, prelude::*};
 use glam::{DVec3, Vec3};
 
-use super::boxes::{CROWD, FAN, Node, RUN, Search};
+use super::boxes::{CROWD, RUN, Search};
+use super::node::{FAN, Node};
 use super::piece::Piece;
 use super::settle::Step;
 use super::{Closest, Path, Place, Span};

@@ -3,7 +3,8 @@
 use glam::DVec3;
 
 use super::Path;
-use super::boxes::{FAN, Node, Search};
+use super::boxes::Search;
+use super::node::{FAN, Node};
 use super::piece::Piece;
 use crate::error::{Result, check_finite, check_point, ensure};
 use crate::math::{greater, norm};

@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 
 use glam::{DVec3, Vec3};
 
-use super::boxes::{FAN, Node, Search};
+use super::boxes::Search;
+use super::node::{FAN, Node};
 use super::piece::Piece;
 use super::{Closest, Path, Place, Span, Stretch};
 use crate::error::{Result, check_finite, check_number, check_point, ensure};
