@@ -28,6 +28,12 @@ pub fn run() {
         let build = || Profile::fastest(black_box(&path), &limits).unwrap();
         race(&format!("{name}: build the fastest run"), Some(1.0 / 3.0), 1, build, || bake(&curve));
         queries(name, &path, &build());
+        // With this much power, grip sets the speed nearly everywhere: the most work there can be.
+        let limits = SpeedLimits { acceleration: 1e3, braking: 1e3, ..limits };
+        let build = || Profile::fastest(black_box(&path), &limits).unwrap();
+        race(&format!("{name}: build, bound by grip alone"), Some(1.0 / 3.0), 1, build, || {
+            bake(&curve)
+        });
     }
 
     let widths: Vec<_> = (0..65).map(|knot| f64::from(knot % 7)).collect();

@@ -106,6 +106,43 @@ fn it_stops_at_cusps_in_either_kind_of_table() {
 }
 
 #[test]
+fn zero_handles_on_a_straight_do_not_slow_it() {
+    for origin in [DVec3::ZERO, DVec3::splat(1e7)] {
+        let steps = [0.0, 0.0, 7.0, 7.0, 7.0, 100.0, 100.0];
+        let points = steps.map(|step| origin + dvec3(2.0, 3.0, 6.0) * step);
+        let path = bake(&Curve::bezier(&points, false).unwrap());
+        let limits = SpeedLimits { braking: 8.0, ..car(AT_REST) };
+        assert_near(Profile::fastest(&path, &limits).unwrap().duration(), 350f64.sqrt(), 1e-9);
+    }
+}
+
+#[test]
+fn limits_far_from_the_scale_of_the_path_give_a_run() {
+    let sizes = [1e-150, 1.0, 1e150];
+    for path in [1e-200, 1e-100, 1.0, 1e100].map(circle) {
+        for choice in 0..81 {
+            let [top, acceleration, braking, grip] =
+                [1, 3, 9, 27].map(|place| sizes[choice / place % 3]);
+            let limits = SpeedLimits {
+                braking,
+                sideways_acceleration: Some(grip),
+                ..SpeedLimits::new(top, acceleration)
+            };
+            let Ok(run) = Profile::fastest(&path, &limits) else {
+                assert!(path.length() * acceleration.min(braking) < 1e-300, "{limits:?}");
+                continue;
+            };
+            let state = run.state(run.duration() / 2.0);
+            assert!(
+                state.speed <= top * (1.0 + 1e-9) && state.distance <= path.length(),
+                "{limits:?} {state:?}"
+            );
+            assert!(run.time(path.length() / 2.0) <= run.duration());
+        }
+    }
+}
+
+#[test]
 fn a_path_of_no_length_takes_no_time() {
     let point = bake(&Curve::polyline(&[DVec3::ONE; 3], true).unwrap());
     for ends in [AT_REST, RunEnds::FlyingLap] {

@@ -44,7 +44,8 @@ impl Survey {
         // The same floor as in `Path::curvature` keeps a cusp's finite.
         let floored = paces.max(f64x8::splat(simd, 1e-18));
         let turns = ((x * x + y * y + z * z) / (floored * floored * floored)).sqrt();
-        let loads = (turns + LEAST_TURN) * (cell.rate * per_grip);
+        // An infinite load would fit no line, and be divided to the last level.
+        let loads = ((turns + LEAST_TURN) * (cell.rate * per_grip)).min(f64x8::splat(simd, 1e300));
         let [vx, vy, vz, paces]: [[f64; SAMPLES]; 4] =
             [vx.into(), vy.into(), vz.into(), paces.into()];
         let ends = [0, SAMPLES - 1].map(|end| DVec3::new(vx[end], vy[end], vz[end]));
@@ -169,20 +170,20 @@ impl Bends {
         reach[SAMPLES - 1] = stretch.reach[1];
         self.rates.sweep_once(&mut reach, |node| distances[node]);
 
-        for gap in 0..SAMPLES - 1 {
+        let mut gap = 0;
+        while gap < SAMPLES - 1 {
             let ends = |all: &[f64; SAMPLES]| [all[gap], all[gap + 1]];
             let part =
                 Stretch { shares: ends(&shares), distances: ends(&distances), reach: ends(&reach) };
-            if survey.stalls {
+            if !survey.stalls && !self.can_slow(&part, survey.loads.peak_in(gap)) {
+                gap += 1;
+            } else if let Some((end, squares)) = survey.loads.fit(gap).filter(|_| !survey.stalls) {
+                let (from, to) = (distances[gap], distances[end]);
+                self.ceiling.add_fitted(Span { from, to, squares, cause: Cause::Bend });
+                gap = end;
+            } else {
                 self.fit(cell, &part, depth + 1);
-            } else if self.can_slow(&part, survey.loads.peak_in(gap)) {
-                let [from, to] = part.distances;
-                match survey.loads.fit(gap) {
-                    Some(squares) => {
-                        self.ceiling.add_fitted(Span { from, to, squares, cause: Cause::Bend })
-                    }
-                    None => self.fit(cell, &part, depth + 1),
-                }
+                gap += 1;
             }
         }
     }

@@ -154,16 +154,30 @@ impl Loads {
         greater(self.samples[gap], self.samples[gap + 1]) + self.bulge
     }
 
-    /// The ends of a line under the squared speed that the load allows between two neighbouring
-    /// samples, unless it would give too much away.
+    /// A line under the squared speed that the load allows, from the sample `from` to the furthest
+    /// that gives little enough away. Gives that sample and the line's ends.
     #[inline(always)]
-    pub fn fit(&self, gap: usize) -> Option<[f64; 2]> {
-        let (first, last) = (self.samples[gap], self.samples[gap + 1]);
+    pub fn fit(&self, from: usize) -> Option<(usize, [f64; 2])> {
+        // Against the first sample, so that the squares below stay in range.
+        let unit = 1.0 / (self.samples[from] + self.bulge);
+        let (first, bulge) = (self.samples[from] * unit, self.bulge * unit);
+        let mut best = None;
+        for to in from + 1..SAMPLES {
+            // The samples between may stand above the line from end to end, as a parabola's do.
+            let gaps = (to - from) as u32;
+            let margin = bulge * f64::from(1 + gaps * gaps / 4);
+            let last = self.samples[to] * unit;
+            let (middle, tilt) = (0.5 * (first + last) + margin, 0.5 * (last - first));
+            match tilt * tilt + margin * middle <= LOSS * middle * middle {
+                true => best = Some((to, middle, tilt)),
+                false => break,
+            }
+        }
         // The reciprocal of a line is convex, so its tangent at the middle stays under it.
-        let middle = 1.0 / (0.5 * (first + last) + self.bulge);
-        let tilt = 0.5 * (last - first) * middle;
-        let loss = 0.5 * tilt * tilt + self.bulge * middle;
-        (loss <= LOSS).then_some([middle * (1.0 + tilt), middle * (1.0 - tilt)])
+        best.map(|(to, middle, tilt)| {
+            let scale = unit / (middle * middle);
+            (to, [(middle + tilt) * scale, (middle - tilt) * scale])
+        })
     }
 }
 
@@ -215,11 +229,15 @@ fn fit_ramp(ceiling: &mut Ceiling, limit: &impl Fn(f64) -> f64, from: f64, to: f
     }
     let places = spread(from, to);
     let loads = Loads::new(places.map(limit).map(|speed| 1.0 / (speed * speed)));
-    for gap in 0..SAMPLES - 1 {
-        let (from, to) = (places[gap], places[gap + 1]);
-        match loads.fit(gap) {
-            Some(squares) => ceiling.add_fitted(Span { from, to, squares, cause: Cause::Channel }),
-            None => fit_ramp(ceiling, limit, from, to, depth + 1),
+    let mut gap = 0;
+    while gap < SAMPLES - 1 {
+        let from = places[gap];
+        if let Some((end, squares)) = loads.fit(gap) {
+            ceiling.add_fitted(Span { from, to: places[end], squares, cause: Cause::Channel });
+            gap = end;
+        } else {
+            gap += 1;
+            fit_ramp(ceiling, limit, from, places[gap], depth + 1);
         }
     }
 }
