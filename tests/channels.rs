@@ -69,6 +69,9 @@ fn markers_and_parameter_keys_stand_at_their_distances() {
     );
     assert_eq!(path.markers(), [0.0, 15.0, 40.0, 40.0, 80.0]);
     assert_reads(&path, &[(15.0, 0.0), (30.0, 3.0), (35.0, 4.0)]);
+    let loaded = Path::load(&path.save()).unwrap();
+    assert_eq!(loaded.markers(), path.markers());
+    assert_reads(&loaded, &[(30.0, 3.0)]);
 }
 
 #[test]

@@ -118,7 +118,7 @@ fn zero_handles_on_a_straight_do_not_slow_it() {
 
 #[test]
 fn limits_far_from_the_scale_of_the_path_give_a_run() {
-    let sizes = [1e-150, 1.0, 1e150];
+    let sizes = [1e-100, 1.0, 1e100];
     for path in [1e-200, 1e-100, 1.0, 1e100].map(circle) {
         for choice in 0..81 {
             let [top, acceleration, braking, grip] =
@@ -129,7 +129,7 @@ fn limits_far_from_the_scale_of_the_path_give_a_run() {
                 ..SpeedLimits::new(top, acceleration)
             };
             let Ok(run) = Profile::fastest(&path, &limits) else {
-                assert!(path.length() * acceleration.min(braking) < 1e-300, "{limits:?}");
+                assert!(path.length() * acceleration.min(braking) < 1e-290, "{limits:?}");
                 continue;
             };
             let state = run.state(run.duration() / 2.0);

@@ -109,7 +109,11 @@ impl Profile {
     /// `times` holds each piece's start. The last piece holds the final state.
     fn new(pieces: Vec<Piece>, times: Vec<f64>, repeats: bool) -> Result<Self> {
         let duration = times[times.len() - 1];
-        ensure!(duration.is_finite(), LimitExceeded, "the run is too slow for its time to be held");
+        ensure!(
+            duration.is_finite(),
+            LimitExceeded,
+            "the limits are too far from the path's scale"
+        );
         let mut distances = Vec::with_capacity(pieces.len() + 2);
         distances.push(0.0);
         // Adding zero turns -0 into +0.
