@@ -84,8 +84,10 @@ impl Path {
 #[inline(always)]
 fn curvature(cell: &Cell, u: f64) -> DVec3 {
     let (velocity, bend) = (cell.velocity(u), cell.bend(u));
-    let per_square = 1.0 / greater(velocity.length_squared(), 1e-18);
-    finite((bend - velocity * (bend.dot(velocity) * per_square)) * per_square * cell.rate)
+    let squared = velocity.length_squared();
+    let per_square = 1.0 / greater(squared, 1e-18);
+    let sideways = bend * squared - velocity * bend.dot(velocity);
+    finite(sideways * (per_square * per_square) * cell.rate)
 }
 
 #[inline(always)]
