@@ -24,7 +24,8 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    /// The path of the segments that `build` adds, baked as the first of `parents` was.
+    /// The path of the segments that `build` adds, baked as the first of `parents` was, but never
+    /// with chords.
     pub fn bake(
         parents: &[&Path],
         closed: bool,
@@ -55,7 +56,10 @@ impl Draft {
         };
         let derivation = Derivation { pieces, links: draft.links, fit_error, parent_lap };
         let curve = Curve::from_derivation(&knots, closed, derivation)?;
-        let bare = Path::bake(&curve, &BakeOptions { frame_mode: FrameMode::Upright, ..options })?;
+        let bare = Path::bake(
+            &curve,
+            &BakeOptions { frame_mode: FrameMode::Upright, chords: 0, ..options },
+        )?;
         carry::dress(bare, parents)
     }
 
@@ -66,10 +70,6 @@ impl Draft {
 
     pub fn missed_by(&mut self, miss: f64) {
         self.miss = greater(miss, self.miss);
-    }
-
-    pub fn start(&self) -> Option<DVec3> {
-        self.chain.knots.first().copied()
     }
 
     pub fn end(&self) -> Option<DVec3> {

@@ -18,6 +18,8 @@ const SAFETY: f64 = 1.5;
 const MAP_SLACK: f64 = 16.0;
 /// No span is narrower than this in t.
 const NARROWEST: f64 = 1e-12;
+/// Far more splits than a smooth stretch needs, so that one made of noise still ends soon.
+const MOST_SPLITS: u32 = 1024;
 
 /// One point of the exact curve.
 #[derive(Clone, Copy)]
@@ -46,7 +48,7 @@ impl Source<'_> {
             let sine = sin_pi(node as f64 / (4 * DEGREE) as f64);
             if node + 1 < SAMPLES { sine * sine } else { 1.0 }
         });
-        self.fit_span(draft, &nodes, [from, to], f64::INFINITY)
+        self.fit_span(draft, &nodes, [from, to], f64::INFINITY, &mut 0)
     }
 
     /// `earlier` is the excess of the span that this one was split from.
@@ -56,6 +58,7 @@ impl Source<'_> {
         nodes: &[f64; SAMPLES],
         [from, to]: [f64; 2],
         earlier: f64,
+        splits: &mut u32,
     ) -> Result<()> {
         let at = |share: f64| if share < 1.0 { from + share * (to - from) } else { to };
         let samples = nodes.map(|node| (self.sample)(at(node)));
@@ -79,12 +82,13 @@ impl Source<'_> {
             greater(miss / (allowed + noise), map_miss / (MAP_SLACK * allowed + map_noise));
         // Splitting cures a true miss quickly, and does nothing for rounding.
         let stalled = excess > 0.5 * earlier && miss <= 1e3 * noise && map_miss <= 1e3 * map_noise;
-        if excess > 1.0 && !stalled && (to - from).abs() > NARROWEST {
+        if excess > 1.0 && !stalled && (to - from).abs() > NARROWEST && *splits < MOST_SPLITS {
+            *splits += 1;
             // The miss goes as the eighth power of the width.
             let parts = held(1.0 + 1.1 * excess.sqrt().sqrt().sqrt(), 2.0, 4.0) as u32;
             return (0..parts).try_for_each(|part| {
                 let span = [part, part + 1].map(|end| at(f64::from(end) / f64::from(parts)));
-                self.fit_span(draft, nodes, span, excess)
+                self.fit_span(draft, nodes, span, excess, splits)
             });
         }
 

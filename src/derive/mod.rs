@@ -5,6 +5,7 @@ mod draft;
 mod fit;
 mod map;
 mod offset;
+mod rail;
 mod route;
 mod transform;
 

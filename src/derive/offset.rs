@@ -2,15 +2,16 @@
 
 use std::borrow::Cow;
 
-use glam::{DMat3, DQuat, DVec2, DVec3, dvec2, dvec3};
+use glam::{DQuat, DVec2, dvec2};
 
 use super::draft::Draft;
-use super::fit::{Sample, Source};
+use super::fit::Source;
+use super::rail::{Rail, Station, frame_breaks, push_cusps};
 use super::route::smooth_spans;
-use crate::curve::{Form, Link, STILL, Segment, Side, Turn};
+use crate::curve::{Form, Link, Segment, Turn};
 use crate::error::{Result, check_number};
-use crate::math::{greater, held, lesser, norm, perpendicular, unit};
-use crate::path::{BakeOptions, Frame, Path};
+use crate::math::{lesser, norm, unit};
+use crate::path::{BakeOptions, Path};
 use crate::trajectory::Trajectory;
 
 /// A change of direction below this many radians is not a corner. Points that were once floats
@@ -57,7 +58,8 @@ impl Offset {
         Ok(self.sideways.abs() + self.up.abs() + swing)
     }
 
-    fn at(&self, share: f64) -> DVec2 {
+    /// The shift sideways and up, at a share of the parent's length.
+    pub(super) fn at(&self, share: f64) -> DVec2 {
         let k = self.weave.as_ref().map_or(0.0, |weave| weave.offset(share));
         dvec2(self.sideways, self.up) + dvec2(self.weave_sideways, self.weave_up) * k
     }
@@ -68,14 +70,12 @@ impl Path {
     /// and cusp in an arc. On the inside of a corner, or of a bend tighter than the offset, it
     /// doubles back for a stretch.
     pub fn offset(&self, offset: &Offset) -> Result<Self> {
-        let world_up = unit(self.options().up).unwrap_or(DVec3::Y);
-        let lane =
-            Lane { reach: offset.reach()?, parent: &*self.without_chords()?, offset, world_up };
+        let lane = Lane { reach: offset.reach()?, parent: &*self.without_chords()?, offset };
         Draft::bake(&[self], self.is_closed(), |draft| lane.build(draft))
     }
 
-    /// This path with true distances.
-    pub(super) fn without_chords(&self) -> Result<Cow<'_, Self>> {
+    /// This path with true distances. A chord table's have a kink at every chord.
+    fn without_chords(&self) -> Result<Cow<'_, Self>> {
         let adaptive = BakeOptions { chords: 0, ..*self.options() };
         Ok(match self.options().chords {
             0 => Cow::Borrowed(self),
@@ -84,22 +84,11 @@ impl Path {
     }
 }
 
-struct Lane<'a> {
-    parent: &'a Path,
-    offset: &'a Offset,
-    reach: f64,
-    world_up: DVec3,
-}
-
-/// The parent at one place, and the lane beside it.
-#[derive(Clone, Copy)]
-struct Station {
-    centre: DVec3,
-    distance: f64,
-    /// Forward, up and their cross product.
-    axes: DMat3,
-    /// From the centre to the lane.
-    arm: DVec3,
+pub(super) struct Lane<'a> {
+    pub parent: &'a Path,
+    pub offset: &'a Offset,
+    /// A bound on the shift.
+    pub reach: f64,
 }
 
 impl Lane<'_> {
@@ -112,24 +101,32 @@ impl Lane<'_> {
             if start == end {
                 continue;
             }
-            let mut cuts = vec![1.0];
+            let mut cuts = Vec::new();
             for [from, to] in smooth_spans(&segment, 0.0, 1.0) {
                 cuts.push(to);
                 push_cusps(&segment, from, to, &mut cuts);
             }
+            cuts.sort_by(f64::total_cmp);
+            // A break right beside another cut would leave a speck whose direction is rounding.
+            let (cusps, mut last) = (cuts.len(), 0.0);
             while let Some(t) = breaks.next_if(|&t| t < (index + 1) as f64) {
                 let own = t - index as f64;
-                cuts.extend((own > 1e-9 && own < 1.0 - 1e-9).then_some(own));
+                let next = cuts[..cusps].partition_point(|&cut| cut < own - 1e-6);
+                if own > last + 1e-6 && cuts[next] > own + 1e-6 {
+                    cuts.push(own);
+                    last = own;
+                }
             }
             cuts.sort_by(f64::total_cmp);
             cuts.dedup();
             let mut from = 0.0;
             for to in cuts {
-                let [entry, exit] = [from, to].map(|t| self.station(index, &segment, t, to));
+                let rail = Rail::new(self, index, from, to);
+                let [entry, exit] = [from, to].map(|t| rail.station(t));
                 if let Some([_, last]) = ends {
                     self.join(draft, &last, &entry)?;
                 }
-                let sample = |t: f64| self.sample(index, &segment, t, to);
+                let sample = |t: f64| rail.sample(t);
                 let (origin, scale) = (segment.start, end - start);
                 Source { origin, scale, parent: 0, sample: &sample }.fit(draft, from, to)?;
                 (ends, from) = (Some([ends.map_or(entry, |[first, _]| first), exit]), to);
@@ -139,7 +136,7 @@ impl Lane<'_> {
             Some([first, last]) if curve.is_closed() => self.join(draft, &last, &first),
             Some(_) => Ok(()),
             None => {
-                let only = self.station(0, &curve.segment(0), 0.0, 1.0);
+                let only = Rail::new(self, 0, 0.0, 1.0).station(0.0);
                 let start = only.centre + only.arm;
                 draft.push(Segment { start, end: start, form: Form::Line }, Link::default())
             }
@@ -153,56 +150,11 @@ impl Lane<'_> {
         let step = parent.length() / count as f64;
         let mut distances: Vec<f64> = (1..count).map(|cut| cut as f64 * step).collect();
         if !self.offset.planar {
-            distances.extend(parent.frame_breaks());
-            let leans = |cell: &&[f64]| !self.is_level(&parent.frame(0.5 * (cell[0] + cell[1])));
-            distances.extend(parent.table().starts().windows(2).filter(leans).flatten());
+            distances.extend(frame_breaks(parent));
         }
         distances.sort_by(f64::total_cmp);
         distances.dedup();
         distances.into_iter().map(|distance| parent.parameter(distance)).collect()
-    }
-
-    fn is_level(&self, frame: &Frame) -> bool {
-        frame.right().dot(self.world_up).abs() < 1e-14 && frame.up.dot(self.world_up) > 0.1
-    }
-
-    /// At a segment's own t, in a span of it that ends at `last`.
-    fn station(&self, index: usize, segment: &Segment, t: f64, last: f64) -> Station {
-        let side = if t < last { Side::Leaving } else { Side::Arriving };
-        let forward = segment.direction(t, side).unwrap_or(DVec3::X);
-        let distance = self.parent.table().distance_in(self.parent.curve(), index, t);
-        let (sideways, up) = if self.offset.planar {
-            let normal = unit(dvec3(-forward.y, forward.x, 0.0));
-            let normal = normal.unwrap_or_else(|| perpendicular(forward));
-            (normal, forward.cross(normal))
-        } else {
-            // At a corner, the distance of the segment's end already has the next one's frame.
-            let [start, end] = self.parent.segment_ends(index);
-            let frame = self.parent.frame(greater(lesser(distance, end.next_down()), start));
-            // A level up leans with the table's tangent, so it is made afresh from the exact one.
-            let guide = if self.is_level(&frame) { self.world_up } else { frame.up };
-            let up = unit(guide.reject_from_normalized(forward));
-            let up = up.unwrap_or_else(|| perpendicular(forward));
-            (forward.cross(up), up)
-        };
-        let shift = self.offset.at(held(distance / self.parent.length(), 0.0, 1.0));
-        Station {
-            centre: segment.position(t),
-            distance,
-            axes: DMat3::from_cols(forward, up, forward.cross(up)),
-            arm: sideways * shift.x + up * shift.y,
-        }
-    }
-
-    fn sample(&self, index: usize, segment: &Segment, t: f64, last: f64) -> Sample {
-        let Station { distance, arm, .. } = self.station(index, segment, t, last);
-        // The slower the parent, the more its direction is rounding, until a limit takes over.
-        let (size, speed) = (segment.size(), segment.velocity(t).abs().max_element());
-        let doubt = if speed > STILL * size { size / speed } else { 1.0 };
-        // The frame is read by distance, whose rounding grows along the path.
-        let doubt = 8.0 * greater(doubt, 1.0) + lesser(distance / size, 1e6);
-        let noise = f64::EPSILON * (8.0 * size + self.reach * doubt);
-        Sample { point: segment.offset(t) + arm, distance, noise }
     }
 
     /// Swings the arm from one frame to the next, about the point that they share.
@@ -228,17 +180,5 @@ impl Lane<'_> {
         let segment = Segment { start, end, form: turn.form() };
         draft.missed_by(norm(from.arm + segment.offset(1.0) - to.arm));
         draft.push(segment, Link::even(0, from.distance, from.distance))
-    }
-}
-
-/// Adds each t between `from` and `to` where the segment stops.
-fn push_cusps(segment: &Segment, mut from: f64, to: f64, cuts: &mut Vec<f64>) {
-    for _ in 0..crate::curve::DEGREE {
-        let Some(t) = segment.slow_point(from, to) else { return };
-        // A near miss is cut too: its hairpin could pass unseen between a fit's samples.
-        if segment.velocity(t).abs().max_element() < 0.01 * segment.size() {
-            cuts.push(t);
-        }
-        from = t;
     }
 }

@@ -131,10 +131,8 @@ impl Path {
         let shifted;
         let form = match segment.form {
             Form::Swing { .. } => {
-                // A chord table's distances have a kink at every chord, which no fit can follow.
-                let exact = self.without_chords()?;
                 let sample = |t: f64| {
-                    let distance = lap + exact.table().distance_in(self.curve(), index, t);
+                    let distance = lap + self.table().distance_in(self.curve(), index, t);
                     Sample { point: segment.offset(t), distance, noise }
                 };
                 let (origin, scale) = (segment.start, self.length());
