@@ -49,7 +49,13 @@ fn query_path(path: &Path) {
     }
     assert!(path.markers().iter().all(|marker| (0.0..=length).contains(marker)));
     query_proximity(path, &points[2..6]);
-    query_assets(path);
+    query_frames(path, &distances);
+    query_motion(path);
+    // A sound file may ask for a bake that is slow by its own right.
+    if path.options().chords <= 64 && path.curve().trajectory().is_none_or(is_gentle) {
+        query_derived(path);
+        query_assets(path);
+    }
 }
 
 /// Arguments taken from a huge path may be refused as too large.
@@ -76,12 +82,53 @@ fn query_proximity(path: &Path, points: &[DVec3]) {
     assert!(outline.iter().all(|point| point.is_finite()));
 }
 
+fn query_frames(path: &Path, distances: &[f64]) {
+    let mut frames = vec![path.frame(0.0); distances.len()];
+    path.frames(distances, &mut frames[..]).unwrap();
+    for (&distance, batched) in distances.iter().zip(frames) {
+        for frame in [path.frame(distance), batched] {
+            assert!(frame.position.is_finite() && frame.rotation(Axes::default()).is_finite());
+        }
+        assert!(path.curvature(distance).is_finite() && path.normal(distance).is_finite());
+    }
+}
+
+fn query_motion(path: &Path) {
+    let length = path.length();
+    let crossings = path.stored_crossings(Wrap::PingPong, -length, 2.5 * length).unwrap();
+    assert!(crossings.take(32).all(|crossing| crossing.travel.is_finite()));
+    let limits = SpeedLimits { sideways_acceleration: Some(5.0), ..SpeedLimits::new(10.0, 3.0) };
+    if let Ok(profile) = Profile::fastest(path, &limits) {
+        for share in SHARES {
+            let state = profile.state(share * profile.duration());
+            assert!(dvec3(state.distance, state.speed, state.acceleration).is_finite());
+            assert!(profile.time(share * length).is_finite());
+        }
+    }
+}
+
+fn is_gentle(trajectory: &Trajectory) -> bool {
+    trajectory.kind() != TrajectoryKind::Sine || trajectory.parameters()[0].abs() < 8.0
+}
+
+fn query_derived(path: &Path) {
+    let length = path.length();
+    let derived = [
+        path.offset(&Offset::lane(0.01 * length)),
+        path.slice(0.2 * length, 0.7 * length),
+        path.reversed(),
+    ];
+    for path in derived.iter().flatten().chain([path]) {
+        assert!(path.position(0.4 * path.length()).is_finite());
+        if let Ok(place) = path.to_parent(0.4 * path.length()) {
+            assert!(place.distance.is_finite());
+        }
+        assert!(path.from_parent(0, 0.4 * length).unwrap_or(0.0).is_finite());
+    }
+}
+
 fn query_assets(path: &Path) {
     assert_eq!(Path::load(&path.save()).unwrap().version(), path.version());
-    // A sound file may ask for a bake that is slow by its own right.
-    if path.options().chords > 64 || path.curve().trajectory().is_some() {
-        return;
-    }
     assert!(path.audit().unwrap().error.is_finite());
     let mut points = path.curve().points().to_vec();
     points[0] *= 0.5;

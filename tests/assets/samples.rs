@@ -3,7 +3,7 @@
 use arcway::glam::{DVec3, dvec3};
 use arcway::*;
 
-use crate::common::{bezier, points, test_cubic};
+use crate::common::{bake, bezier, points, test_cubic};
 
 pub fn knots() -> Vec<DVec3> {
     points(&[
@@ -55,6 +55,13 @@ pub fn curves() -> Vec<Curve> {
         Curve::arc(knots[0], knots[1], DVec3::Y, 20.0).unwrap(),
         Curve::rounded_polyline(&knots, false, 1.0).unwrap(),
     ];
+    let (ring, arc) = (bake(&curves[7]), bake(&curves[8]));
+    let derived = [
+        bake(&test_cubic()).offset(&Offset::lane_2d(0.2)),
+        ring.slice(0.8 * ring.length(), 1.1 * ring.length()),
+        arc.slice(1.0, 9.0),
+    ];
+    curves.extend(derived.map(|path| path.unwrap().curve().clone()));
     curves.extend(trajectories().map(|swing| Curve::from_trajectory(&swing, &leg).unwrap()));
     curves
 }
