@@ -6,7 +6,6 @@ use bytemuck::{Pod, Zeroable, bytes_of, pod_read_unaligned};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::error::{Result, ensure, error};
-use crate::path::Visit;
 
 /// The version of the format that is written, and the newest that is read.
 pub const FORMAT_VERSION: u32 = 1;
@@ -49,25 +48,59 @@ struct SectionHeader {
     size: u64,
 }
 
-/// Gives `put` the file's sections, piece by piece. Empty ones are left out.
-fn put_sections(sections: &dyn Fn(Visit), mut put: impl FnMut(&[u8])) {
-    sections(&mut |&tag, bytes| {
-        if !bytes.is_empty() {
-            put(bytes_of(&SectionHeader { tag, reserved: 0, size: bytes.len() as u64 }));
-            put(bytes);
-            put(&[0; 8][..bytes.len().wrapping_neg() % 8]);
-        }
-    });
+/// Lays out sections. With no buffer it only counts their bytes.
+pub(super) struct Writer<'a> {
+    buffer: Option<&'a mut [u8]>,
+    size: usize,
 }
 
-pub(super) fn size(sections: &dyn Fn(Visit)) -> usize {
-    let mut size = size_of::<Header>() + CHECKSUM;
-    put_sections(sections, |bytes| size += bytes.len());
-    size
+impl Writer<'_> {
+    /// A section of these bytes.
+    pub fn bytes(&mut self, tag: &[u8; 4], bytes: &[u8]) {
+        self.section(tag, bytes.len(), |body| body.copy_from_slice(bytes));
+    }
+
+    /// A section of items that are not laid out in memory as they are in the file.
+    pub fn items<T: Pod>(&mut self, tag: &[u8; 4], items: impl ExactSizeIterator<Item = T>) {
+        self.section(tag, items.len() * size_of::<T>(), |body| {
+            let places = body.chunks_exact_mut(size_of::<T>());
+            places.zip(items).for_each(|(place, item)| place.copy_from_slice(bytes_of(&item)));
+        });
+    }
+
+    /// An empty section is left out.
+    fn section(&mut self, &tag: &[u8; 4], size: usize, fill: impl FnOnce(&mut [u8])) {
+        if size == 0 {
+            return;
+        }
+        let start = self.size;
+        self.size += size_of::<SectionHeader>() + size.next_multiple_of(8);
+        if let Some(buffer) = &mut self.buffer {
+            let (header, rest) = buffer[start..self.size].split_at_mut(size_of::<SectionHeader>());
+            let (body, padding) = rest.split_at_mut(size);
+            header.copy_from_slice(bytes_of(&SectionHeader {
+                tag,
+                reserved: 0,
+                size: size as u64,
+            }));
+            fill(body);
+            padding.fill(0);
+        }
+    }
+}
+
+pub(super) fn size(sections: &dyn Fn(&mut Writer)) -> usize {
+    let mut writer = Writer { buffer: None, size: size_of::<Header>() };
+    sections(&mut writer);
+    writer.size + CHECKSUM
 }
 
 /// Writes the file at the start of `buffer`, and returns its size.
-pub(super) fn write(asset: Asset, sections: &dyn Fn(Visit), buffer: &mut [u8]) -> Result<usize> {
+pub(super) fn write(
+    asset: Asset,
+    sections: &dyn Fn(&mut Writer),
+    buffer: &mut [u8],
+) -> Result<usize> {
     let (size, capacity) = (size(sections), buffer.len());
     ensure!(
         size <= capacity,
@@ -75,14 +108,10 @@ pub(super) fn write(asset: Asset, sections: &dyn Fn(Visit), buffer: &mut [u8]) -
         "capacity is {capacity}, but {size} bytes are needed"
     );
     let (content, checksum) = buffer[..size].split_at_mut(size - CHECKSUM);
-    let mut written = 0;
-    let mut put = |bytes: &[u8]| {
-        content[written..][..bytes.len()].copy_from_slice(bytes);
-        written += bytes.len();
-    };
-    let (version, asset) = (FORMAT_VERSION, asset as u32);
-    put(bytes_of(&Header { magic: MAGIC, version, asset, size: size as u64 }));
-    put_sections(sections, put);
+    let header =
+        Header { magic: MAGIC, version: FORMAT_VERSION, asset: asset as u32, size: size as u64 };
+    content[..size_of::<Header>()].copy_from_slice(bytes_of(&header));
+    sections(&mut Writer { buffer: Some(content), size: size_of::<Header>() });
     checksum.copy_from_slice(&xxh3_64(content).to_le_bytes());
     Ok(size)
 }

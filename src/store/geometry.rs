@@ -2,22 +2,26 @@
 
 use std::f64::consts::TAU;
 
-use super::container::Reader;
+use super::container::{Reader, Writer};
 use crate::curve::{Annotations, Channel, Curve, CurveKind, Derivation, MAX_CHANNELS};
 use crate::error::{Result, check_count, check_limit, ensure, error};
 use crate::path::BakeOptions;
-use crate::path::{CurveRecord, OptionsRecord, Visit};
+use crate::path::{CurveRecord, OptionsRecord};
 use crate::trajectory::{Leg, Trajectory};
 
 /// An arc's file has at least this many bytes for each whole turn. Otherwise one number could ask
 /// for millions of segments.
 const TURN_BYTES: usize = 64;
 
-/// The sections of a file that holds only a curve.
-pub(super) fn curve_sections(curve: &Curve, visit: Visit) {
-    curve.sections(visit);
+pub(super) fn write_trajectory(trajectory: &Trajectory, writer: &mut Writer) {
+    trajectory.sections(&mut |tag, bytes| writer.bytes(tag, bytes));
+}
+
+/// For a file that holds only a curve. In a path's, the table gives an arc its room.
+pub(super) fn write_curve(curve: &Curve, writer: &mut Writer) {
+    curve.sections(&mut |tag, bytes| writer.bytes(tag, bytes));
     let turns = if curve.kind() == CurveKind::Arc { curve.segment_count() / 4 } else { 0 };
-    (1..turns).for_each(|_| visit(b"room", &[0; TURN_BYTES]));
+    (1..turns).for_each(|_| writer.bytes(b"room", &[0; TURN_BYTES]));
 }
 
 pub(super) fn read_trajectory(reader: &mut Reader) -> Result<Trajectory> {

@@ -9,15 +9,14 @@ use crate::Error;
 use crate::curve::Curve;
 use crate::error::{ErrorKind, Result, error};
 use crate::path::Path;
-use crate::path::Visit;
 use crate::trajectory::Trajectory;
 pub use audit::Audit;
 pub use container::FORMAT_VERSION;
-use container::{Asset, Reader};
+use container::{Asset, Reader, Writer};
 pub use table::BAKER_REVISION;
 
 macro_rules! saved {
-    ($type:ident, $sections:path, $read:path, $(#[$loading:meta])+) => {
+    ($type:ident, $write:path, $read:path, $(#[$loading:meta])+) => {
         impl $type {
             /// Its file, which is the same on every platform.
             pub fn save(&self) -> Vec<u8> {
@@ -28,12 +27,12 @@ macro_rules! saved {
 
             /// The size of its file, in bytes.
             pub fn saved_size(&self) -> usize {
-                container::size(&|visit| $sections(self, visit))
+                container::size(&|writer| $write(self, writer))
             }
 
             /// Writes its file at the start of `buffer`, and returns the size.
             pub fn save_into(&self, buffer: &mut [u8]) -> Result<usize> {
-                container::write(Asset::$type, &|visit| $sections(self, visit), buffer)
+                container::write(Asset::$type, &|writer| $write(self, writer), buffer)
             }
 
             $(#[$loading])+
@@ -45,25 +44,23 @@ macro_rules! saved {
 }
 
 saved! {
-    Trajectory, Trajectory::sections, geometry::read_trajectory,
+    Trajectory, geometry::write_trajectory, geometry::read_trajectory,
     /// Validates a saved trajectory. The bytes need no alignment.
 }
 saved! {
-    Curve, geometry::curve_sections, geometry::read_curve,
+    Curve, geometry::write_curve, geometry::read_curve,
     /// Validates a saved curve, with its annotations. The bytes need no alignment.
 }
 saved! {
-    Path, Path::sections, read_path,
+    Path, write_path, read_path,
     /// Validates a saved path, which then gives the same bits as the one that was saved. One from
     /// an older [`BAKER_REVISION`] is baked again. The bytes need no alignment.
 }
 
-impl Path {
-    fn sections(&self, visit: Visit) {
-        self.curve().sections(visit);
-        self.options().sections(visit);
-        table::sections(self, visit);
-    }
+fn write_path(path: &Path, writer: &mut Writer) {
+    path.curve().sections(&mut |tag, bytes| writer.bytes(tag, bytes));
+    path.options().sections(&mut |tag, bytes| writer.bytes(tag, bytes));
+    table::write_table(path, writer);
 }
 
 fn read_path(reader: &mut Reader) -> Result<Path> {

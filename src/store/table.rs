@@ -3,14 +3,14 @@
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
 use glam::DVec3;
 
-use super::container::Reader;
+use super::container::{Reader, Writer};
 use crate::curve::{Curve, Segment};
 use crate::error::{
     Error, Item, Result, check_all_finite, check_finite, check_limit, ensure, error,
 };
 use crate::math::{MAX_COORDINATE, greater};
+use crate::path::content_version;
 use crate::path::{BakeOptions, Path};
-use crate::path::{Visit, content_version};
 use crate::table::{Cell, Fitted, Table};
 
 /// Rises whenever baking gives other bits. A path saved with a lower one is baked again on loading.
@@ -35,7 +35,21 @@ struct BakeRecord {
     max_error: f64,
 }
 
-pub(super) fn sections(path: &Path, visit: Visit) {
+/// An item of the `CELL` section, which does not depend on how a [`Cell`] is laid out in memory.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct CellRecord {
+    terms: [DVec3; 8],
+    width: f64,
+}
+
+impl From<&Cell> for CellRecord {
+    fn from(cell: &Cell) -> Self {
+        Self { terms: cell.terms, width: cell.width }
+    }
+}
+
+pub(super) fn write_table(path: &Path, writer: &mut Writer) {
     let (table, fitted) = (path.table(), path.table().fitted());
     let record = BakeRecord {
         revision: BAKER_REVISION,
@@ -44,12 +58,12 @@ pub(super) fn sections(path: &Path, visit: Visit) {
         length: table.length(),
         max_error: table.max_error(),
     };
-    visit(b"BAKE", bytes_of(&record));
-    visit(b"DIST", cast_slice(table.starts()));
-    visit(b"PARM", cast_slice(&fitted.parameters));
-    visit(b"SEGM", cast_slice(&fitted.segments));
-    visit(b"ERRS", cast_slice(&fitted.errors));
-    visit(b"CELL", cast_slice(table.cells()));
+    writer.bytes(b"BAKE", bytes_of(&record));
+    writer.bytes(b"DIST", cast_slice(table.starts()));
+    writer.bytes(b"PARM", cast_slice(&fitted.parameters));
+    writer.bytes(b"SEGM", cast_slice(&fitted.segments));
+    writer.bytes(b"ERRS", cast_slice(&fitted.errors));
+    writer.items(b"CELL", table.cells().iter().map(CellRecord::from));
 }
 
 pub(super) fn read_path(reader: &mut Reader, curve: Curve, options: BakeOptions) -> Result<Path> {
@@ -106,7 +120,7 @@ fn read_table(
         chords: options.chords > 0,
         strict: record.strict != 0,
     };
-    let cells = reader.items::<Cell>(b"CELL")?;
+    let cells = reader.items::<CellRecord>(b"CELL")?;
     let count = cells.len();
     check_limit("cells", count, MAX_CELLS)?;
     let errors = if fitted.chords { 0 } else { curve.segment_count() };
@@ -130,9 +144,10 @@ fn read_table(
         let segment = curve.segment(run[0] as usize);
         let size = segment.size();
         for (index, cell) in cells.by_ref().take(run.len()) {
-            fitted.cells.push(cell);
-            let anchor = segment.position(fitted.parameters[index]);
-            check_cell(index, &fitted.cells[index], anchor, size, fitted.chords)?;
+            let t = fitted.parameters[index];
+            let anchor = if t == 0.0 { segment.start } else { segment.position(t) };
+            check_cell(index, &cell, anchor, size, fitted.chords)?;
+            fitted.cells.push(Cell::new(cell.terms, cell.width));
         }
     }
     let table = Table::new(curve, fitted);
@@ -199,24 +214,35 @@ fn check_errors(fitted: &Fitted, options: &BakeOptions) -> Result<()> {
 /// A cell starts at its `anchor` on the curve, and is no larger than a segment of this `size` can
 /// explain. NaN fails every comparison here.
 #[inline(always)]
-fn check_cell(index: usize, cell: &Cell, anchor: DVec3, size: f64, chords: bool) -> Result<()> {
+fn check_cell(
+    index: usize,
+    cell: &CellRecord,
+    anchor: DVec3,
+    size: f64,
+    chords: bool,
+) -> Result<()> {
     let sum = |vector: DVec3| vector.abs().element_sum();
-    let reach = sum(cell.terms[1..].iter().fold(DVec3::ZERO, |reach, term| reach + term.abs()));
+    // Four running sums side by side vectorise, where one would not.
+    let numbers: &[f64; 25] = bytemuck::cast_ref(cell);
+    let [a, b, c, d] = numbers[4..24]
+        .as_chunks::<4>()
+        .0
+        .iter()
+        .fold([0.0; 4], |sums, four| std::array::from_fn(|lane| sums[lane] + four[lane].abs()));
+    let reach = (a + c) + (b + d) + numbers[3].abs();
     let allowed =
         if chords { 64.0 * size } else { STEEPEST * greater(cell.width, f64::MIN_POSITIVE) };
-    let anchored = sum(cell.terms[0] - anchor) <= 1e-9 * size + 4.0 * f64::EPSILON * sum(anchor);
-    let Cell { width, rate, .. } = Cell::new(cell.terms, cell.width);
-    let possible = (cell.width.to_bits(), cell.rate) == (width.to_bits(), rate)
-        && width <= 16.0 * size
-        && reach <= allowed
-        && reach <= 1e3 * size;
-    if anchored && possible { Ok(()) } else { Err(bad_cell(index, cell, anchored)) }
+    let anchored = cell.terms[0] == anchor
+        || sum(cell.terms[0] - anchor) <= 1e-9 * size + 4.0 * f64::EPSILON * sum(anchor);
+    let possible =
+        (0.0..=16.0 * size).contains(&cell.width) && reach <= allowed && reach <= 1e3 * size;
+    if anchored && possible { Ok(()) } else { Err(bad_cell(index, *cell, anchored)) }
 }
 
 #[cold]
-fn bad_cell(index: usize, cell: &Cell, anchored: bool) -> Error {
-    let numbers: &[f64] = cast_slice(bytes_of(cell));
-    match numbers.iter().try_for_each(|&number| check_finite(Item("cells", index), number)) {
+fn bad_cell(index: usize, cell: CellRecord, anchored: bool) -> Error {
+    let numbers: [f64; 25] = bytemuck::cast(cell);
+    match numbers.into_iter().try_for_each(|number| check_finite(Item("cells", index), number)) {
         Err(cause) => cause,
         Ok(()) if anchored => error!(InvalidData, "cell {index} has an impossible width or shape"),
         Ok(()) => foreign(format_args!("cell {index} does not start on their curve")),

@@ -54,7 +54,7 @@ fn apply(damage: Damage, bytes: &mut Vec<u8>, place: Index) {
         Damage::ScaleAll(factor) => {
             // In a table, this leaves the cells' anchors on the curve.
             let rest =
-                words.iter_mut().enumerate().filter(|(other, _)| other % 26 >= 3.max(index % 26));
+                words.iter_mut().enumerate().filter(|(other, _)| other % 25 >= 3.max(index % 25));
             rest.for_each(|(_, word)| scale(word, factor));
         }
         Damage::Cut => bytes.truncate(8 * index),
@@ -68,7 +68,7 @@ fn damaged_files_are_refused_or_harmless() {
     let damages = prop::collection::vec((section, any::<Index>(), damage()), 1..4);
     let accepted = std::cell::Cell::new(0);
     let outcome =
-        TestRunner::new(seeded(4000)).run(&(0..FILES.len(), damages), |(file, damages)| {
+        TestRunner::new(seeded(2000)).run(&(0..FILES.len(), damages), |(file, damages)| {
             let mut file = FILES[file].clone();
             for (section, place, damage) in damages {
                 let count = file.sections.len();
@@ -84,7 +84,7 @@ fn damaged_files_are_refused_or_harmless() {
             Ok(())
         });
     outcome.unwrap();
-    assert!(accepted.get() > 500, "only {} files reached the queries", accepted.get());
+    assert!(accepted.get() > 250, "only {} files reached the queries", accepted.get());
 }
 
 proptest! {

@@ -48,13 +48,11 @@ impl File {
         }
     }
 
-    /// Makes the rates, the distances and the length agree with the cells' widths.
+    /// Makes the distances and the length agree with the cells' widths.
     pub fn repair_distances(&mut self) -> Option<()> {
         let (mut distances, mut rounded, mut lost, mut start) = (vec![0; 8], 0.0, 0.0, 0.0);
-        for cell in self.section(b"CELL")?.chunks_exact_mut(208) {
+        for cell in self.section(b"CELL")?.chunks_exact(200) {
             let width = f64::from_le_bytes(*cell[192..].first_chunk()?);
-            let rate = if width > 0.0 { 1.0 / width } else { 0.0 };
-            cell[200..].copy_from_slice(&rate.to_le_bytes());
             let sum = rounded + width;
             lost += (rounded - (sum - (sum - rounded))) + (width - (sum - rounded));
             (rounded, start) = (sum, f64::max(start, sum + lost));
