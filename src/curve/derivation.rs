@@ -71,7 +71,7 @@ pub(crate) struct Chain {
 
 impl Chain {
     pub(super) fn heap_bytes(&self) -> usize {
-        size_of_val(&self.knots[..]) + size_of_val(&self.pieces[..])
+        self.knots.capacity() * size_of::<DVec3>() + self.pieces.capacity() * size_of::<Piece>()
     }
 }
 

@@ -6,7 +6,7 @@ use glam::{DQuat, DVec2, dvec2};
 
 use super::draft::Draft;
 use super::fit::Source;
-use super::rail::{Rail, Station, frame_breaks, push_cusps};
+use super::rail::{Rail, Station, frame_breaks, is_slow, push_cusps};
 use super::route::smooth_spans;
 use crate::curve::{Form, Link, Segment, Turn};
 use crate::error::{Result, check_number};
@@ -107,12 +107,13 @@ impl Lane<'_> {
                 push_cusps(&segment, from, to, &mut cuts);
             }
             cuts.sort_by(f64::total_cmp);
-            // A break right beside another cut would leave a speck whose direction is rounding.
+            // A break right beside a cut or a stop would leave a speck whose direction is rounding.
             let (cusps, mut last) = (cuts.len(), 0.0);
             while let Some(t) = breaks.next_if(|&t| t < (index + 1) as f64) {
                 let own = t - index as f64;
                 let next = cuts[..cusps].partition_point(|&cut| cut < own - 1e-6);
-                if own > last + 1e-6 && cuts[next] > own + 1e-6 {
+                let apart = own > last + 1e-6 && cuts[next] > own + 1e-6;
+                if apart && !is_slow(&segment, own, 1e-4) {
                     cuts.push(own);
                     last = own;
                 }

@@ -9,9 +9,12 @@ use glam::{DMat3, DVec3, dvec3};
 
 use super::fit::Sample;
 use super::offset::Lane;
-use crate::curve::{DEGREE, STILL, Segment, Side};
+use crate::curve::{DEGREE, Form, STILL, Segment, Side};
 use crate::math::{greater, held, lesser, norm, perpendicular, unit};
 use crate::path::Path;
+
+/// [`STILL`] for a fitted segment, in which a true cusp has become a tiny hairpin.
+const FITTED_STILL: f64 = 1e-5;
 
 /// The parent at one place, and the lane beside it.
 #[derive(Clone, Copy)]
@@ -32,6 +35,8 @@ pub(super) struct Rail<'a> {
     span: [f64; 2],
     /// At each end where the parent stops, the little velocity that it still has.
     stops: [Option<DVec3>; 2],
+    /// The distances between which the parent's frames are surely this stretch's own.
+    own: [f64; 2],
     guide: Guide,
 }
 
@@ -50,10 +55,17 @@ impl<'a> Rail<'a> {
         let (parent, span) = (lane.parent, [from, to]);
         let segment = parent.curve().segment(index);
         let stops = span.map(|t| stops_at(&segment, t).then(|| segment.velocity(t)));
-        let mut rail = Self { lane, index, segment, span, stops, guide: Guide::Plane };
+        let mut rail =
+            Self { lane, index, segment, span, stops, own: [0.0; 2], guide: Guide::Plane };
         if lane.offset.planar {
             return rail;
         }
+        // A corner's distance has the next segment's frame, and the table's cusps are a hair off.
+        let [start, end] = parent.segment_ends(index);
+        let hair = 1e-11 * (end - start) + 8.0 * f64::EPSILON * end;
+        let margins = span.map(|t| if is_slow(&segment, t, FITTED_STILL) { hair } else { 0.0 });
+        let last = lesser(rail.distance(to) - margins[1], end.next_down());
+        rail.own = [rail.distance(from) + margins[0], greater(last, start)];
         let correction = |t: f64| {
             let (forward, distance) = (rail.forward(t), rail.frame_distance(rail.distance(t)));
             match is_level(parent, distance, 1e-9) {
@@ -63,8 +75,7 @@ impl<'a> Rail<'a> {
                 false => DVec3::ZERO,
             }
         };
-        let ends = span.map(|t| rail.frame_distance(rail.distance(t)));
-        rail.guide = match is_level_between(parent, ends[0], ends[1]) {
+        rail.guide = match is_level_between(parent, rail.own[0], rail.own[1]) {
             true => Guide::Level(world_up(parent)),
             false => Guide::Frames(span.map(correction)),
         };
@@ -122,39 +133,49 @@ impl<'a> Rail<'a> {
     }
 
     fn forward(&self, t: f64) -> DVec3 {
-        let side = if t < self.span[1] { Side::Leaving } else { Side::Arriving };
-        let moving = self.velocity(t).and_then(unit);
-        moving.or_else(|| self.segment.direction(t, side)).unwrap_or(DVec3::X)
+        let (side, sign) =
+            if t < self.span[1] { (Side::Leaving, 1.0) } else { (Side::Arriving, -1.0) };
+        let direction = match self.velocity(t) {
+            Some(velocity) => unit(velocity),
+            None if is_slow(&self.segment, t, STILL) => None,
+            None => unit(self.segment.derivatives(t)[2] * sign),
+        };
+        direction.or_else(|| self.segment.direction(t, side)).unwrap_or(DVec3::X)
     }
 
     fn distance(&self, t: f64) -> f64 {
         self.lane.parent.table().distance_in(self.lane.parent.curve(), self.index, t)
     }
 
-    /// At a corner, the distance of the segment's end already has the next one's frame.
     fn frame_distance(&self, distance: f64) -> f64 {
-        let [start, end] = self.lane.parent.segment_ends(self.index);
-        greater(lesser(distance, end.next_down()), start)
+        held(distance, self.own[0], self.own[1])
     }
 }
 
 /// Adds each t between `from` and `to` where a segment stops, or so nearly that its hairpin could
 /// pass unseen between a fit's samples.
 pub(super) fn push_cusps(segment: &Segment, from: f64, to: f64, cuts: &mut Vec<f64>) {
-    let is_slow = |t: f64| segment.velocity(t).abs().max_element() < 0.01 * segment.size();
     let later = |&t: &f64| segment.slow_point(t, to);
-    cuts.extend(successors(later(&from), later).take(DEGREE).filter(|&t| is_slow(t)));
+    cuts.extend(
+        successors(later(&from), later).take(DEGREE).filter(|&t| is_slow(segment, t, 0.01)),
+    );
     // That search passes over the very ends, where a tiny backward handle puts a cusp.
     let margin = 2e-6 * (to - from);
     for (end, [from, to]) in [(from, [from, from + margin]), (to, [to - margin, to])] {
-        if is_slow(end) && !stops_at(segment, end) {
+        if is_slow(segment, end, 0.01) && !stops_at(segment, end) {
             cuts.extend(segment.slow_point(from, to));
         }
     }
 }
 
 fn stops_at(segment: &Segment, t: f64) -> bool {
-    segment.velocity(t).abs().max_element() <= STILL * segment.size()
+    let fitted = matches!(segment.form, Form::Polynomial(_));
+    is_slow(segment, t, if fitted { FITTED_STILL } else { STILL })
+}
+
+/// Whether the speed at t is within `share` of the segment's size.
+pub(super) fn is_slow(segment: &Segment, t: f64, share: f64) -> bool {
+    segment.velocity(t).abs().max_element() <= share * segment.size()
 }
 
 /// The distances at which a path's up vector may not be smooth, in no order.

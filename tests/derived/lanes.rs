@@ -174,6 +174,20 @@ fn near_cusps_and_zero_handles_stay_finite_and_small() {
 }
 
 #[test]
+fn a_banked_cusp_and_the_cusps_of_a_lane_are_rounded_too() {
+    let options =
+        BakeOptions { frame_mode: FrameMode::Transported, ..BakeOptions::with_tolerance(1e-3) };
+    let cusp = bezier(&[[0., 0., 0.], [10., 0., 10.], [0., 0., 10.], [10., 0., 0.]]);
+    let rolls = Annotations { rolls: vec![0.3, -0.9], ..Annotations::default() };
+    let banked = Path::bake(&cusp.with_annotations(rolls).unwrap(), &options).unwrap();
+    let bend = bezier(&[[0., 0., 0.], [9., 0.4, 1.], [9., -0.3, 2.], [0., 0.2, 3.]]);
+    let doubled = Path::bake(&bend, &options).unwrap().offset(&Offset::lane(1.5)).unwrap();
+    for parent in [banked, doubled] {
+        assert_unbroken(&parent.offset(&Offset::lane(-0.5)).unwrap());
+    }
+}
+
+#[test]
 fn kinks_left_by_floats_are_not_corners() {
     let rounded: Vec<_> =
         common::track().points().iter().map(|at| at.as_vec3().as_dvec3()).collect();
