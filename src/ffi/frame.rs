@@ -216,7 +216,13 @@ pub unsafe extern "C" fn arcway_path_frame(
     distance: f64,
     out: *mut ArcwayFrame,
 ) -> ArcwayStatus {
-    unsafe { at_distance(path, distance, "out", out, |path, at| cast(path.frame(at))) }
+    match unsafe { path.cast::<Path>().as_ref() } {
+        Some(path) if !out.is_null() && distance.is_finite() => guard(|| {
+            path.with_frame(distance, move |frame| unsafe { out.write_unaligned(cast(frame)) });
+            Ok(())
+        }),
+        _ => unsafe { at_distance(path, distance, "out", out, |path, at| cast(path.frame(at))) },
+    }
 }
 
 /// Writes the frame at each distance, `stride` bytes apart.

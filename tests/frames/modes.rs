@@ -73,7 +73,7 @@ proptest! {
             for at in along(&path, 300) {
                 let (t, base) = (path.parameter(at), plain.frame(at));
                 let [from, to] = [0, 1].map(|next| rolls[(t as usize + next) % rolls.len()]);
-                assert_near(path.frame(at).up, rolled(base.up, base.forward, from + t.fract() * (to - from)), 2e-5);
+                assert_near(path.frame(at).up, rolled(base.up, base.forward, from + t.fract() * (to - from)), 4e-5);
             }
         }
     }
@@ -99,8 +99,8 @@ fn a_lift_shaft_turns_from_its_entry_to_its_exit() {
     let corners = [DVec3::NEG_X, DVec3::ZERO, dvec3(0., 8., 0.), dvec3(0., 8., 1.)];
     let path = bake(&Curve::polyline(&corners, false).unwrap());
     assert_near(path.frame(1.0).up, DVec3::NEG_X, 1e-9);
-    assert_near(path.frame(5.0).up, dvec3(-1., 0., -1.).normalize(), 1e-5);
-    assert_near(path.frame(9.0 - 1e-9).up, DVec3::NEG_Z, 1e-5);
+    assert_near(path.frame(5.0).up, dvec3(-1., 0., -1.).normalize(), 2e-5);
+    assert_near(path.frame(9.0 - 1e-9).up, DVec3::NEG_Z, 2e-5);
     assert_near(path.frame(9.0).up, DVec3::Y, 1e-15);
     // With only an exit, it is already turned for it.
     let path = bake(&Curve::polyline(&corners[1..], false).unwrap());

@@ -38,15 +38,16 @@ pub(super) struct Block {
     pub position: Vectors,
     pub forward: Vectors,
     pub up: Vectors,
-    /// Each item's position and velocity, as its cell gave them.
-    samples: [[[f64; 4]; BLOCK]; 2],
+    /// Each item's position, and each one's velocity, as three numbers. They are written four
+    /// at a time, so there is room to spare.
+    samples: [[f64; 3 * BLOCK + 8]; 2],
 }
 
 impl Block {
     #[inline(always)]
     pub fn new() -> Self {
         let zero = Vectors::ZERO;
-        Self { position: zero, forward: zero, up: zero, samples: [[[0.0; 4]; BLOCK]; 2] }
+        Self { position: zero, forward: zero, up: zero, samples: [[0.0; 3 * BLOCK + 8]; 2] }
     }
 
     #[inline(always)]
@@ -64,23 +65,18 @@ impl Block {
     fn fill_with<S: Simd>(&mut self, simd: S, path: &Path, distances: &[f64], flat: bool) -> bool {
         let (table, count) = (path.table(), distances.len());
         assert!(count <= BLOCK);
-        let (mut cells, mut shares) = ([0; BLOCK], [0.0; BLOCK]);
-        let mut finite = true;
+        let (mut places, mut found) = ([0; BLOCK], [(&table.cells()[0], 0.0); BLOCK]);
         for (index, &distance) in distances.iter().enumerate() {
-            if !table.covers(distance) {
-                finite &= distance.is_finite();
-            }
-            let (cell, _, u) = table.locate(distance);
-            (cells[index], shares[index]) = (cell as u32, u);
+            let (place, cell, u) = table.locate(distance);
+            (places[index], found[index]) = (place as u32, (cell, u));
         }
 
-        let all_cells = table.cells();
-        for index in 0..count {
-            let (cell, u) = (&all_cells[cells[index] as usize], shares[index]);
-            self.samples[0][index] = cell.position_lanes(simd, u).into();
-            self.samples[1][index] = velocity_lanes(simd, cell, u).into();
+        let [positions, velocities] = &mut self.samples;
+        for (index, &(cell, u)) in found[..count].iter().enumerate() {
+            cell.position_lanes(simd, u).store_slice(&mut positions[3 * index..][..4]);
+            velocity_lanes(simd, cell, u).store_slice(&mut velocities[3 * index..][..4]);
             if u >= 1.0 {
-                self.samples[0][index] = path.end_of_cell(distances[index]).extend(0.0).into();
+                path.end_of_cell(distances[index]).write_to_slice(&mut positions[3 * index..]);
             }
         }
 
@@ -88,7 +84,10 @@ impl Block {
             Some(guide) => (0..3).for_each(|axis| self.up.0[axis] = [guide[axis]; BLOCK]),
             None => {
                 for index in 0..count {
-                    self.up.set(index, path.frames.guide(cells[index] as usize, shares[index]));
+                    self.up.set(
+                        index,
+                        path.frames.guide(simd, places[index] as usize, found[index].1),
+                    );
                 }
             }
         }
@@ -96,10 +95,12 @@ impl Block {
         // Whole vectors need no scalar loop after them. The spare items are never read.
         let mut unsound = 0u64;
         for index in 0..count.next_multiple_of(8).min(BLOCK) {
-            let ([x, y, z, _], [dx, dy, dz, _]) = (self.samples[0][index], self.samples[1][index]);
-            let velocity = DVec3::new(dx, dy, if flat { 0.0 } else { dz });
+            let sample =
+                |all: &[f64]| DVec3::new(all[3 * index], all[3 * index + 1], all[3 * index + 2]);
+            let velocity = sample(velocities);
+            let velocity = if flat { velocity.with_z(0.0) } else { velocity };
             let (forward, up, sound) = orient(velocity, self.up.get(index));
-            self.position.set(index, DVec3::new(x, y, z));
+            self.position.set(index, sample(positions));
             self.forward.set(index, forward);
             self.up.set(index, up);
             unsound |= u64::from(!sound & (index < count));
@@ -110,13 +111,13 @@ impl Block {
         if flat {
             self.up.0[2] = [1.0; BLOCK];
         }
-        finite
+        distances.iter().fold(true, |finite, distance| finite & distance.is_finite())
     }
 
     #[cold]
     fn orient_singly(&mut self, path: &Path, distances: &[f64], flat: bool) {
         for (index, &distance) in distances.iter().enumerate() {
-            let Frame { forward, up, .. } = path.frame(distance);
+            let Frame { forward, up, .. } = path.awkward_frame(distance);
             self.forward.set(index, if flat { path.flat_tangent(distance) } else { forward });
             self.up.set(index, if flat { DVec3::Z } else { up });
         }
@@ -125,7 +126,7 @@ impl Block {
 
 /// The bits of [`Cell::velocity`] in the first three lanes, from the rows that position loads.
 #[inline(always)]
-fn velocity_lanes<S: Simd>(simd: S, cell: &Cell, u: f64) -> f64x4<S> {
+pub(super) fn velocity_lanes<S: Simd>(simd: S, cell: &Cell, u: f64) -> f64x4<S> {
     let numbers: &[f64; 26] = bytemuck::cast_ref(cell);
     let mut rows = [f64x8::splat(simd, 0.0); 4];
     for (k, row) in rows.iter_mut().enumerate() {

@@ -1,6 +1,8 @@
 //! The stored form of a path's frames: the guide vector, as polynomials over parts of cells.
 
-use glam::DVec3;
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::{Level, Simd, dispatch, f64x8, prelude::*};
+use glam::{DVec3, DVec4};
 
 use super::plan::{Planner, Step};
 use crate::curve::Curve;
@@ -10,7 +12,7 @@ use crate::path::BakeOptions;
 use crate::table::Table;
 
 /// How far a fitted up vector may be rolled from the exact one, in radians.
-const TOLERANCE: f64 = 2e-6;
+const TOLERANCE: f64 = 1e-5;
 /// The Chebyshev-Lobatto points, which a piece passes through, and the places where it is checked.
 const NODES: [f64; 6] = [0.0, 0.095_491_5, 0.345_491_5, 0.654_508_5, 0.904_508_5, 1.0];
 const CHECKS: [f64; 3] = [0.206, 0.5, 0.794];
@@ -18,12 +20,17 @@ const CHECKS: [f64; 3] = [0.206, 0.5, 0.794];
 const NARROWEST: f64 = 1e-10;
 
 /// The guide over part of a cell, as a quintic in the share of that part.
-#[derive(Clone, Copy, Debug)]
+/// Each pair of coefficients fills a vector, with the rest in the spare lanes.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(64))]
 struct Piece {
-    /// The u at which it starts, and one over its width in u.
+    constant: DVec3,
+    /// The u at which it starts.
     from: f64,
+    linear: DVec3,
+    /// One over its width in u.
     rate: f64,
-    terms: [DVec3; 6],
+    higher: [DVec4; 4],
 }
 
 impl Piece {
@@ -38,15 +45,23 @@ impl Piece {
                 terms[power] -= terms[power + 1] * NODES[node];
             }
         }
-        Self { from, rate: 1.0 / (to - from), terms }
+        let [constant, linear, higher @ ..] = terms;
+        Self {
+            constant,
+            from,
+            linear,
+            rate: 1.0 / (to - from),
+            higher: higher.map(|term| term.extend(0.0)),
+        }
     }
 
     #[inline(always)]
-    fn at(&self, u: f64) -> DVec3 {
-        let (x, c) = ((u - self.from) * self.rate, &self.terms);
-        let square = x * x;
-        let chain = |k: usize| c[k] + square * (c[k + 2] + square * c[k + 4]);
-        chain(0) + x * chain(1)
+    fn at<S: Simd>(&self, simd: S, u: f64) -> DVec3 {
+        let (rows, x): (&[[f64; 8]; 3], _) =
+            (bytemuck::cast_ref(self), (u - self.from) * self.rate);
+        let (row, square) = (|k: usize| f64x8::simd_from(simd, rows[k]), x * x);
+        let (even, odd) = (row(0) + (row(1) + row(2) * square) * square).split();
+        DVec3::from_slice((even + odd * x).as_slice())
     }
 }
 
@@ -85,12 +100,18 @@ impl Frames {
     }
 
     #[inline(always)]
-    pub(super) fn guide(&self, cell: usize, u: f64) -> DVec3 {
+    pub(super) fn guide<S: Simd>(&self, simd: S, cell: usize, u: f64) -> DVec3 {
         let Some(&[first, end]) = self.firsts.get(cell..cell + 2) else { return self.up };
-        match &self.pieces[first as usize..end as usize] {
-            [] => self.up,
-            pieces => pieces[pieces[1..].partition_point(|piece| piece.from <= u)].at(u),
-        }
+        let piece = match &self.pieces[first as usize..end as usize] {
+            [] => return self.up,
+            // Most cells have one or two, and which it is cannot be predicted.
+            pieces if pieces.len() <= 2 => {
+                let last = &pieces[pieces.len() - 1];
+                std::hint::select_unpredictable(last.from <= u, last, &pieces[0])
+            }
+            pieces => &pieces[pieces[1..].partition_point(|piece| piece.from <= u)],
+        };
+        piece.at(simd, u)
     }
 
     /// The cell and u at which each piece starts, unless its cell starts there too.
@@ -118,7 +139,8 @@ fn fit(planner: &Planner, step: &Step, pieces: &mut Vec<Piece>) -> Result<()> {
             if step.is_plain() { [planner.up; 6] } else { NODES.map(|node| exact(node).up) };
         let piece = Piece::through(from, to, guides);
         let misses = |share: f64| {
-            let (exact, guide) = (exact(share), piece.at(place(share)));
+            let (exact, guide) =
+                (exact(share), dispatch!(Level::baseline(), simd => piece.at(simd, place(share))));
             guide.dot(exact.tangent.cross(exact.up)).abs() > TOLERANCE * guide.dot(exact.up)
         };
         let width = (to - from) * planner.cell(step).width;

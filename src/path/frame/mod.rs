@@ -11,8 +11,10 @@ mod placement;
 mod plan;
 mod slope;
 mod transport;
+mod upright;
 
 use bytemuck::{Pod, Zeroable};
+use fearless_simd::{Level, dispatch, prelude::*};
 use glam::{DVec2, DVec3};
 
 use super::Path;
@@ -20,10 +22,9 @@ use crate::error::{Result, check_all_finite, check_count};
 use crate::math::{perpendicular, unit};
 use crate::path::each_distance;
 use crate::strided::{Point, Strided};
-use crate::table::Cell;
 pub use axes::{Axes, Axis};
 pub(crate) use block::BLOCK;
-use block::Block;
+use block::{Block, velocity_lanes};
 pub use derivatives::Kinematics;
 pub(crate) use guide::Frames;
 pub(crate) use placement::Placer;
@@ -52,13 +53,37 @@ impl Frame {
 
 impl Path {
     /// The frame at `distance`, with the bits of [`Self::position`] and [`Self::tangent`].
-    #[inline]
     pub fn frame(&self, distance: f64) -> Frame {
+        self.with_frame(distance, |frame| frame)
+    }
+
+    /// Hands the frame to `finish` inside the vector code, which saves a copy.
+    #[inline(always)]
+    pub(crate) fn with_frame<R>(&self, distance: f64, finish: impl FnOnce(Frame) -> R) -> R {
+        dispatch!(Level::new(), simd => {
+            let (index, cell, u) = self.table.locate(distance);
+            let velocity = DVec3::from_slice(velocity_lanes(simd, cell, u).as_slice());
+            let position = DVec3::from_slice(cell.position_lanes(simd, u).as_slice());
+            match orient(velocity, self.frames.guide(simd, index, u)) {
+                (forward, up, true) if u < 1.0 => finish(Frame { position, forward, up }),
+                _ => finish(self.awkward_frame(distance)),
+            }
+        })
+    }
+
+    /// At the path's end, which only the cell past it holds exactly, or where the curve stops.
+    #[cold]
+    fn awkward_frame(&self, distance: f64) -> Frame {
         let (index, cell, u) = self.table.locate(distance);
-        let (forward, up) = self.frames.directions(index, cell, u);
-        // Only a cell's start is stored exactly, so the path's end has a cell of its own.
-        let position = if u < 1.0 { cell.position(u) } else { self.end_of_cell(distance) };
-        Frame { position, forward, up }
+        let (guide, forward) = (
+            dispatch!(Level::baseline(), simd => self.frames.guide(simd, index, u)),
+            cell.tangent(u),
+        );
+        let up = match orient(cell.velocity(u), guide) {
+            (_, up, true) => up,
+            _ => square_to(guide, forward),
+        };
+        Frame { position: self.position(distance), forward, up }
     }
 
     #[cold]
@@ -118,23 +143,6 @@ impl Path {
     pub(crate) fn frame_breaks(&self) -> impl Iterator<Item = f64> {
         let (cells, starts) = (self.table.cells(), self.table.starts());
         self.frames.breaks().map(|(cell, u)| starts[cell] + u * cells[cell].width)
-    }
-}
-
-impl Frames {
-    /// Forward and up in the cell that has this index.
-    #[inline(always)]
-    pub fn directions(&self, index: usize, cell: &Cell, u: f64) -> (DVec3, DVec3) {
-        match orient(cell.velocity(u), self.guide(index, u)) {
-            (forward, up, true) => (forward, up),
-            _ => self.awkward_directions(index, cell, u),
-        }
-    }
-
-    #[cold]
-    fn awkward_directions(&self, index: usize, cell: &Cell, u: f64) -> (DVec3, DVec3) {
-        let forward = cell.tangent(u);
-        (forward, square_to(self.guide(index, u), forward))
     }
 }
 

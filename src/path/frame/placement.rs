@@ -1,6 +1,6 @@
 //! Writing frames as floats, in the layouts that instance buffers have.
 
-use bytemuck::Pod;
+use bytemuck::{Pod, bytes_of, bytes_of_mut};
 use fearless_simd::{Level, dispatch};
 use glam::DVec3;
 
@@ -192,11 +192,11 @@ impl<'a> Placer<'a> {
     pub fn write<T: Pod>(&self, rest: &mut Strided<T>) {
         let mut out = rest.take_front(rest.len().min(BLOCK));
         for index in 0..out.len() {
-            let item = self.quads.each_ref().map(|quads| quads[index]);
-            out.set(
-                index,
-                bytemuck::pod_read_unaligned(&bytemuck::bytes_of(&item)[..size_of::<T>()]),
-            );
+            let mut item = T::zeroed();
+            for (bytes, quads) in bytes_of_mut(&mut item).chunks_mut(16).zip(&self.quads) {
+                bytes.copy_from_slice(&bytes_of(&quads[index])[..bytes.len()]);
+            }
+            out.set(index, item);
         }
     }
 

@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
+use super::across;
 use super::transport::{Attitude, gentle_parts};
-use super::{across, slope};
 use crate::curve::Curve;
 use crate::error::{Result, ensure};
 use crate::math::{held, norm};
@@ -20,7 +20,7 @@ pub(super) struct Step {
     pub from: f64,
     pub to: f64,
     /// The attitude at `from` that is carried along the step. Without one, the step is level.
-    carried: Option<Attitude>,
+    pub carried: Option<Attitude>,
     /// A roll that is a cubic in the share of a run of steps, and that share at the step's ends.
     twist: [f64; 3],
     shares: [f64; 2],
@@ -29,7 +29,7 @@ pub(super) struct Step {
 }
 
 impl Step {
-    fn level(cell: usize, from: f64, to: f64) -> Self {
+    pub fn level(cell: usize, from: f64, to: f64) -> Self {
         Self { cell, from, to, carried: None, twist: [0.0; 3], shares: [0.0; 2], roll: [0.0; 2] }
     }
 
@@ -104,17 +104,17 @@ impl Planner<'_> {
         held(self.table.parameter(self.curve, distance) - segment as f64, from, to)
     }
 
-    fn level(&self, step: &Step, u: f64) -> Attitude {
+    pub fn level(&self, step: &Step, u: f64) -> Attitude {
         Attitude::new(self.cell(step).tangent(u), self.up)
     }
 
-    fn solid_cells(&self) -> impl DoubleEndedIterator<Item = (usize, &Cell)> {
+    pub fn solid_cells(&self) -> impl DoubleEndedIterator<Item = (usize, &Cell)> {
         self.table.cells().iter().enumerate().filter(|(_, cell)| cell.width > 0.0)
     }
 
     /// Whether the last frame must lead into the first: the curve is closed, or its ends meet
     /// and point the same way.
-    fn loops(&self) -> bool {
+    pub fn loops(&self) -> bool {
         let ends = self.solid_cells().next().zip(self.solid_cells().next_back());
         self.curve.is_closed()
             || ends.is_some_and(|((_, first), (_, last))| {
@@ -124,7 +124,7 @@ impl Planner<'_> {
     }
 
     /// Appends steps that are to be carried. Their attitudes are set by [`Self::carry`].
-    fn push_carried(&self, steps: &mut Vec<Step>, cell: usize, from: f64, to: f64) {
+    pub fn push_carried(&self, steps: &mut Vec<Step>, cell: usize, from: f64, to: f64) {
         let carried = Some(Attitude { tangent: DVec3::X, up: DVec3::Y });
         gentle_parts(&self.table.cells()[cell], from, to, &mut |from, to| {
             steps.push(Step { carried, ..Step::level(cell, from, to) });
@@ -138,7 +138,7 @@ impl Planner<'_> {
     }
 
     /// Carries `attitude` through a run of steps, and returns it at the end.
-    fn carry(&self, run: &mut [Step], mut attitude: Attitude) -> Attitude {
+    pub fn carry(&self, run: &mut [Step], mut attitude: Attitude) -> Attitude {
         for step in run {
             let start = attitude.swung(self.cell(step).tangent(step.from));
             step.carried = Some(start);
@@ -151,12 +151,12 @@ impl Planner<'_> {
         (step.to - step.from) * self.cell(step).width
     }
 
-    fn length(&self, run: &[Step]) -> f64 {
+    pub fn length(&self, run: &[Step]) -> f64 {
         run.iter().map(|step| self.width(step)).sum()
     }
 
     /// Spreads a roll over a run by distance, with the given slopes by share at its two ends.
-    fn spread(&self, run: &mut [Step], angle: f64, [first, last]: [f64; 2]) {
+    pub fn spread(&self, run: &mut [Step], angle: f64, [first, last]: [f64; 2]) {
         let (length, mut covered) = (self.length(run), 0.0);
         for step in run {
             let ends = [covered, covered + self.width(step)];
@@ -172,7 +172,7 @@ impl Planner<'_> {
         steps
     }
 
-    fn transport_whole(&self, steps: &mut [Step]) {
+    pub fn transport_whole(&self, steps: &mut [Step]) {
         let Some(start) = steps.first().map(|first| self.level(first, 0.0)) else { return };
         let end = self.carry(steps, start);
         if self.loops() {
@@ -203,94 +203,5 @@ impl Planner<'_> {
             attitude = end.rolled(mismatch);
         }
         steps
-    }
-
-    /// Without `every_cell`, cells that are level throughout get no steps.
-    fn upright(&self, every_cell: bool, fitted: bool) -> Vec<Step> {
-        let (mut steps, mut stretches) = (Vec::new(), Vec::new());
-        // The level cell before a steep one and the one after give its entry and its exit. So may
-        // the path's first and last, over the seam.
-        let mut passed = None;
-        let mut keep_next = true;
-        let mut first_level = None;
-        for (index, cell) in self.solid_cells() {
-            let mut level = fitted && slope::is_gentle(cell, self.up);
-            if !level {
-                stretches.clear();
-                slope::divide(cell, self.up, &mut stretches);
-                level = stretches == [(1.0, false)];
-            }
-            if level && !every_cell {
-                match (std::mem::take(&mut keep_next), steps.is_empty()) {
-                    (true, true) => first_level = Some(index),
-                    (true, false) => steps.push(Step::level(index, 0.0, 1.0)),
-                    (false, _) => passed = Some(index),
-                }
-                continue;
-            }
-            let before = [first_level.take(), passed.take()].into_iter().flatten();
-            steps.extend(before.map(|cell| Step::level(cell, 0.0, 1.0)));
-            let mut from = 0.0;
-            for &(to, steep) in if level { &[(1.0, false)] } else { &stretches[..] } {
-                match steep {
-                    true => self.push_carried(&mut steps, index, from, to),
-                    false => steps.push(Step::level(index, from, to)),
-                }
-                from = to;
-            }
-            keep_next = true;
-        }
-        if !steps.is_empty() {
-            steps.extend(passed.map(|cell| Step::level(cell, 0.0, 1.0)));
-            self.bridge_all(&mut steps);
-        }
-        steps
-    }
-
-    /// Joins the level steps on either side of each run of steep ones.
-    fn bridge_all(&self, steps: &mut [Step]) {
-        let is_level = |step: &Step| step.carried.is_none();
-        let Some(first_level) = steps.iter().position(is_level) else {
-            return self.transport_whole(steps);
-        };
-        // On a loop, a run over the seam is brought together at the end.
-        let (loops, count) = (self.loops(), steps.len());
-        let shift = if loops { first_level } else { 0 };
-        steps.rotate_left(shift);
-        let mut start = 0;
-        while start < count {
-            let end = steps[start..].iter().position(is_level).map_or(count, |run| start + run);
-            if end > start {
-                let entry = start.checked_sub(1).map(|before| steps[before]);
-                let exit = (end < count || loops).then(|| steps[end % count]);
-                self.bridge(&mut steps[start..end], entry, exit);
-            }
-            start = end + 1;
-        }
-        steps.rotate_right(shift);
-    }
-
-    /// A run at an open end has one level neighbour, and is carried from it with no twist.
-    fn bridge(&self, run: &mut [Step], entry: Option<Step>, exit: Option<Step>) {
-        let start =
-            entry.map_or_else(|| self.level(&run[0], 0.0), |step| self.level(&step, step.to));
-        let end = self.carry(run, start);
-        let Some(exit) = exit else { return };
-        let target = self.level(&exit, exit.from);
-        let angle = end.swung(target.tangent).roll_to(target.up);
-        let Some(entry) = entry else {
-            self.carry(run, start.rolled(angle));
-            return;
-        };
-        // Meeting the level frames' own rate of twist hides the joins. The limit stops a long run
-        // from swinging far past its goal.
-        let (length, limit) = (self.length(run), 3.0 * angle.abs());
-        let slope = |step: &Step, u: f64| {
-            let (cell, Attitude { tangent, up }) = (self.cell(step), self.level(step, u));
-            let sideways = cell.bend(u).dot(tangent.cross(up)) / cell.velocity(u).length();
-            let slope = -sideways * self.up.dot(tangent) / self.up.dot(up) * (length * cell.rate);
-            if slope.is_nan() { 0.0 } else { held(slope, -limit, limit) }
-        };
-        self.spread(run, angle, [slope(&entry, entry.to), slope(&exit, exit.from)]);
     }
 }
