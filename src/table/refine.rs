@@ -10,7 +10,7 @@ use glam::DVec3;
 use super::kernel::{self, Fits, LANES, Span};
 use super::{Cell, Fitted, SegmentError};
 use crate::curve::{Curve, Form, Segment, Side};
-use crate::math::{gain, greater, lesser, norm};
+use crate::math::{gain, greater, lesser, norm, unit};
 
 /// The default error of a fit, as a share of its segment's length. It is under a millionth to
 /// leave room for the length being an estimate, and for the other sources of error.
@@ -144,6 +144,10 @@ impl<'a> Refiner<'a> {
             self.cells.push(Cell::of_low_degree([segment.start, chord], norm(chord)));
             error.fit = if size < 1e-290 { 8.0 * size } else { 0.5 * FIT_NOISE * size };
         } else {
+            if let Form::Arc(_) = segment.form {
+                // Its end knot was rounded apart from it.
+                error.fit += norm(segment.end - segment.start - segment.offset(1.0));
+            }
             let kind = usize::from(!matches!(segment.form, Form::Cubic(_)));
             self.pending[kind].extend(first..first + stretches);
         }
@@ -264,7 +268,8 @@ fn judge(job: &Job, from: f64, to: f64, precision: Precision, fits: &Fits, lane:
     let allowed = greater(allowed, 4.0 * noise);
 
     // An end that points backwards shows a reversal too small for the samples to see.
-    let advances = fits.advance[lane] > 0.25 * length || length <= 64.0 * noise;
+    let backs_up = || fits.stops[lane] > 0.0 && creeps_backwards(job, from, to);
+    let advances = length <= 64.0 * noise || (fits.advance[lane] > 0.25 * length && !backs_up());
     if error <= allowed && advances && (drift <= allowed_drift || is_noise) {
         return Verdict::Keep(SegmentError { fit: error, drift });
     }
@@ -272,6 +277,18 @@ fn judge(job: &Job, from: f64, to: f64, precision: Precision, fits: &Fits, lane:
     let excess = if stalls { 0.0 } else { error / allowed };
     let enough = |parts: u32| excess <= 0.5 * f64::from(parts.pow(8));
     Verdict::Split((2..8).find(|&parts| enough(parts) || excess.is_nan()).unwrap_or(8))
+}
+
+/// Whether either end sets off backwards, too slowly for its tangent to show it.
+#[cold]
+fn creeps_backwards(job: &Job, from: f64, to: f64) -> bool {
+    let (first, last) = (job.segment.derivatives(from), job.segment.derivatives(to));
+    let ahead = unit(last[0] - first[0]).unwrap_or(DVec3::ZERO);
+    // Below these rates a reversal is shorter than the segment's rounding.
+    [(first[1], first[2]), (last[1], -last[2])].iter().any(|(velocity, gathering)| {
+        let (speed, gathering) = (velocity.dot(ahead) / job.size, gathering.dot(ahead) / job.size);
+        speed < -1e-12 || (speed < 1e-8 && gathering < -1e-6)
+    })
 }
 
 /// The error that keeps position, tangent and curvature within the default's promises.

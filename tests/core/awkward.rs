@@ -34,8 +34,10 @@ pub fn for_all(
         let (kind, points) = (curve.kind(), curve.points());
         Some(format!("seed {seed}: {cause} | {kind:?} {points:?} {:?}", curve.trajectory()))
     };
-    let failures: Vec<_> = (0..count * effort).filter_map(failure).collect();
-    assert!(failures.is_empty(), "{} failed:\n{}", failures.len(), failures.join("\n"));
+    let only = std::env::var("ARCWAY_SEED").map(|seed| seed.parse().unwrap());
+    let seeds = only.map_or(0..count * effort, |seed: u64| seed..seed + 1);
+    let failures = seeds.filter_map(failure).inspect(|failure| eprintln!("{failure}")).count();
+    assert_eq!(failures, 0, "set ARCWAY_SEED to repeat one of the failures above");
 }
 
 pub fn pick(random: &mut Random, count: usize) -> usize {

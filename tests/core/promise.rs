@@ -1,7 +1,7 @@
 //! True error ≤ reported error ≤ tolerance, and what the default adds to that.
 
 use arcway::glam::DVec3;
-use arcway::{BakeOptions, Curve, ErrorKind, Leg, Path, Trajectory};
+use arcway::{BakeOptions, Curve, CurveKind, ErrorKind, Leg, Path, Trajectory};
 
 use crate::awkward::{self, Checked, for_all, magnitude, pick, probes, require};
 use crate::common::{self, Random};
@@ -37,7 +37,9 @@ fn default_is_close(curve: &Curve, random: &mut Random) -> Checked {
     require!(drift <= 2e-11 * oracle.length, "length is out by {:e}", drift / oracle.length);
     let longest = oracle.segment_lengths.iter().copied().fold(0.0, f64::max);
     let (reported, allowed) = (path.report().max_error, 1e-6 * longest);
-    let allowed = allowed + 2.0 * rounding(curve, &oracle).0;
+    // A rounded polyline's knots are themselves worked out, and rounded.
+    let steps = if curve.kind() == CurveKind::RoundedPolyline { 20.0 } else { 2.0 };
+    let allowed = allowed + steps * rounding(curve, &oracle).0;
     require!(reported <= allowed, "bound is {:.3} times the default's", reported / allowed);
     keeps_promise(&path, &oracle, random)
 }
@@ -73,6 +75,28 @@ fn every_curve_bakes_by_default() {
 #[test]
 fn a_tolerance_is_met_or_is_at_the_limit_of_doubles() {
     for_all(400, awkward::any, tolerance_is_met);
+}
+
+#[test]
+fn a_reversal_too_slow_for_a_tangent_adds_to_the_length() {
+    for depth in [1e-8, 3e-9, 1e-9, 3e-10] {
+        // The speed along x is 3 ((t - 0.3)² - depth).
+        let [a, b, c] = [0.09, -0.21, 0.49].map(|side| side - depth);
+        let curve = common::bezier(&[0.0, a, a + b, a + b + c].map(|x| [x, 0.0, 0.0]));
+        let (path, exact) = (common::bake(&curve), a + b + c + 8.0 * depth * depth.sqrt());
+        assert!((path.length() - exact).abs() <= path.report().max_error, "{depth:e}");
+        tolerance_is_met(&curve, &mut Random(1)).unwrap();
+    }
+}
+
+#[test]
+fn rare_curves_that_once_broke_the_promise() {
+    for seed in [6459, 14966, 19154, 21521, 22328, 29662, 42151] {
+        for check in [default_is_close, tolerance_is_met] {
+            let mut random = Random(seed);
+            check(&awkward::any(&mut random), &mut random).unwrap();
+        }
+    }
 }
 
 #[test]
