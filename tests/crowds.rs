@@ -77,7 +77,13 @@ proptest! {
     fn every_follower_s_crossings_are_reported(seed: u64, closed: bool, wrap in 0..4usize) {
         let (path, wrap) = (ride(seed, closed), WRAPS[wrap]);
         let markers = [0.0, 0.3, 0.3, 0.8, 1.0].map(|share| share * path.length());
-        let [mut travels, speeds, _] = followers(seed, 150);
+        let [mut travels, mut speeds, _] = followers(seed, 150);
+        // Short steps too, and the shortest of all onto a marker on a later lap.
+        speeds[..100].iter_mut().for_each(|speed| *speed /= 50.0);
+        for lap in 0..30 {
+            let onto = lap as f64 * path.length() + markers[3];
+            (travels[lap], speeds[lap]) = (onto.next_down(), onto - onto.next_down());
+        }
         let mut expected = Vec::new();
         for (follower, (&from, speed)) in (0..).zip(travels.iter().zip(&speeds)) {
             let crossings = path.crossings(wrap, from, from + speed, &markers).unwrap();

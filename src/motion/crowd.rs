@@ -207,15 +207,29 @@ impl Step {
         refused == 0
     }
 
+    /// Whether no marker or end is within a step either way, with room for rounding. It holds for
+    /// most followers, and costs far less than the exact rule.
+    #[inline(always)]
+    fn is_far_from(self, markers: &[f64], from: f64, to: f64) -> bool {
+        let (distance, length) = (self.course.progress(from).distance, self.course.length);
+        let reach = (to - from).abs() + 1e-14 * (from.abs() + length);
+        let (low, high) = (distance - reach, distance + reach);
+        let next = markers.get(markers.partition_point(|&marker| marker < low));
+        (low > 0.0) & (high < length) & next.is_none_or(|&marker| high < marker)
+    }
+
     /// Writes the crossings that the step would make, and fails if they do not all fit.
     fn report(self, crowd: &Crowd, events: CrowdEvents) -> Result<()> {
         let CrowdEvents { markers, crossings: mut out, total } = events;
         check_limit("followers", crowd.travels.len(), u32::MAX as usize)?;
-        let (markers, mut count) = (Markers::new(self.course, markers)?, 0usize);
+        let (checked, mut count) = (Markers::new(self.course, markers)?, 0usize);
         for (index, (&travel, &speed)) in crowd.travels.iter().zip(crowd.speeds).enumerate() {
             let lane = crowd.lanes.get(index).copied().unwrap_or(0.0);
             let (next, true) = self.next(travel, speed, lane) else { continue };
-            let crossings = markers.crossings(travel, next);
+            if self.is_far_from(markers, travel, next) {
+                continue;
+            }
+            let crossings = checked.crossings(travel, next);
             let end = count.saturating_add(crossings.len());
             for (slot, crossing) in (count..end.min(out.len())).zip(crossings) {
                 out.set(slot, CrowdCrossing { crossing, follower: index as u32, reserved: 0 });
