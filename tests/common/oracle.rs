@@ -271,7 +271,7 @@ impl Oracle {
             &self.panels[self.panels.partition_point(|panel| past(panel) >= 0.0).max(1) - 1];
         let ((start, shape), goal) = (&self.segments[panel.segment], past(panel));
         let (mut low, mut high) = (panel.from, panel.to);
-        let mut t = low + (high - low) * (goal / panel.length).max(0.0).min(1.0);
+        let mut t = low + (high - low) * (goal / panel.length.max(1e-320)).clamp(0.0, 1.0);
         for _ in 0..100 {
             let miss = gauss(shape, panel.from, t) - goal;
             *(if miss < 0.0 { &mut low } else { &mut high }) = t;

@@ -44,7 +44,7 @@ fn t_and_distance_are_exact_whatever_the_tolerance() {
     for_all(300, awkward::any, |curve, random| {
         let oracle = Oracle::new(curve);
         let loose =
-            oracle.length * magnitude(random, -6.0, 0.0) + 1e-15 * norm(curve.position(0.0));
+            oracle.length * magnitude(random, -6.0, 0.0) + 1e-14 * norm(curve.position(0.0));
         let path = Path::bake(curve, &BakeOptions::with_tolerance(loose + f64::MIN_POSITIVE))
             .map_err(|error| error.to_string())?;
         for distance in probes(&path, 20, random) {

@@ -43,8 +43,7 @@ fn reported_bytes_are_those_that_the_allocator_keeps() {
             Arc::new(Path::bake(&curve, &BakeOptions { chords, ..Default::default() }).unwrap())
         });
         let (kind, unreported) = (path.curve().kind(), usage.kept - path.report().bytes as isize);
-        let spare_room = if kind == CurveKind::RoundedPolyline { 256 } else { 0 };
-        assert!((0..=spare_room).contains(&unreported), "{kind:?} keeps {unreported} more");
+        assert_eq!(unreported, 0, "{kind:?} keeps {unreported} more");
     }
 }
 
