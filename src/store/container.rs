@@ -116,6 +116,13 @@ pub(super) fn write(
     Ok(size)
 }
 
+struct Section<'a> {
+    tag: [u8; 4],
+    body: &'a [u8],
+    /// All that follows it.
+    rest: &'a [u8],
+}
+
 /// The sections of a file that are still to be read, in order.
 pub(super) struct Reader<'a>(&'a [u8]);
 
@@ -169,9 +176,8 @@ impl<'a> Reader<'a> {
         std::mem::take(&mut self.0).len()
     }
 
-    /// The next section that matters, and what follows it. One whose tag starts with a small
-    /// letter does not.
-    fn peek(&mut self) -> Result<Option<(Tag, &'a [u8], &'a [u8])>> {
+    /// The next section that matters. One whose tag starts with a small letter does not.
+    fn peek(&mut self) -> Result<Option<Section<'a>>> {
         while !self.0.is_empty() {
             let overrun = || error!(InvalidData, "a section runs past the end of the file");
             let (header, rest) =
@@ -183,7 +189,7 @@ impl<'a> Reader<'a> {
             let (body, rest) =
                 padded.and_then(|padded| rest.split_at_checked(padded)).ok_or_else(overrun)?;
             if !tag[0].is_ascii_lowercase() {
-                return Ok(Some((Tag(tag), &body[..size as usize], rest)));
+                return Ok(Some(Section { tag, body: &body[..size as usize], rest }));
             }
             self.0 = rest;
         }
@@ -195,8 +201,8 @@ impl<'a> Reader<'a> {
         &mut self,
         tag: &[u8; 4],
     ) -> Result<impl ExactSizeIterator<Item = T> + use<'a, T>> {
-        let found = self.peek()?.filter(|(found, ..)| found.0 == *tag);
-        let (body, rest) = found.map_or((&[][..], self.0), |(_, body, rest)| (body, rest));
+        let found = self.peek()?.filter(|found| found.tag == *tag);
+        let (body, rest) = found.map_or((&[][..], self.0), |found| (found.body, found.rest));
         self.0 = rest;
         let whole = body.len().is_multiple_of(size_of::<T>());
         ensure!(whole, InvalidData, "section {} ends in the middle of an item", Tag(*tag));
@@ -225,8 +231,8 @@ impl<'a> Reader<'a> {
 
     /// Checks that nothing is left.
     pub fn finish(mut self) -> Result<()> {
-        self.peek()?.map_or(Ok(()), |(tag, ..)| {
-            Err(error!(InvalidData, "section {tag} is unknown or out of place"))
+        self.peek()?.map_or(Ok(()), |left| {
+            Err(error!(InvalidData, "section {} is unknown or out of place", Tag(left.tag)))
         })
     }
 }

@@ -63,6 +63,17 @@ fn each_kind_of_edit_on_a_line() {
 }
 
 #[test]
+fn an_edit_ahead_changes_no_bit_of_a_distance() {
+    let old = bake(&common::track());
+    let mut points = old.curve().points().to_vec();
+    points[3 * 60].y += 5.0;
+    let new = old.rebake(&old.curve().with_points(&points).unwrap()).unwrap();
+    for distance in (0..1000).map(|step| f64::from(step) / 1000.0 * old.distance(59.0)) {
+        assert_eq!(old.map_distance(&new, distance, Keep::Place), distance);
+    }
+}
+
+#[test]
 fn splitting_a_segment_moves_nobody() {
     let old = bake(&common::track());
     let mut points = old.curve().points().to_vec();

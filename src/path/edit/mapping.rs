@@ -77,18 +77,14 @@ impl Edit<'_> {
         let Self { old, new } = *self;
         let own = old.table.stretch(old.table.locate(distance).0).0;
         if let Some(twin) = self.twin(own) {
-            let past = distance - old.knot_distance(own as isize);
-            return if old.curve.segment(own) != new.curve.segment(twin) {
-                self.at_same_t(distance, Pin { old: own as isize, new: twin as isize }, 1.0)
-            } else if distance == old.length() {
-                new.knot_distance(twin as isize + 1)
-            } else {
-                held(
-                    new.knot_distance(twin as isize) + past,
-                    0.0,
-                    new.knot_distance(twin as isize + 1),
-                )
-            };
+            let pin = Pin { old: own as isize, new: twin as isize };
+            if old.curve.segment(own) != new.curve.segment(twin) {
+                return self.at_same_t(distance, pin, 1.0);
+            }
+            // Adding the shift leaves a follower before the edit with the very same distance.
+            let (start, end) = (new.knot_distance(pin.new), new.knot_distance(pin.new + 1));
+            let shifted = distance + (start - old.knot_distance(pin.old));
+            return if distance == old.length() { end } else { held(shifted, start, end) };
         }
 
         let before = self.nearest_pin(own as isize, -1, 0);
