@@ -5,8 +5,7 @@ use std::f64::consts::PI;
 use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
 
-use super::segment::DEGREE;
-use super::{Curve, CurveKind, Form, Geometry, MAX_SEGMENTS, Segment, Turn};
+use super::{Curve, CurveKind, DEGREE, Form, Geometry, MAX_SEGMENTS, Segment, Turn};
 use crate::error::{
     Result, check_count, check_limit, check_number, check_numbers, check_points, ensure,
 };

@@ -5,6 +5,7 @@ mod arc;
 mod catmull_rom;
 mod derivation;
 mod kind;
+mod polynomial;
 mod rounded;
 mod segment;
 mod spline;
@@ -21,7 +22,8 @@ pub(crate) use arc::Turn;
 pub(crate) use derivation::{Chain, Derivation, Link, Piece};
 pub use kind::CurveKind;
 use kind::count_segments;
-pub(crate) use segment::{DEGREE, Form, STILL, Segment, Side};
+pub(crate) use polynomial::DEGREE;
+pub(crate) use segment::{Form, STILL, Segment, Side};
 
 /// The most segments of one curve.
 pub const MAX_SEGMENTS: usize = 1 << 22;

@@ -3,14 +3,12 @@
 use glam::DVec3;
 
 use super::Turn;
+use super::polynomial::{self, DEGREE, swerve};
 use crate::math::{gain, unit};
 use crate::trajectory::Trajectory;
 
 /// A speed below this share of a segment's size is rounding, and its direction means nothing.
 pub(crate) const STILL: f64 = 1e-9;
-
-/// The degree of a fitted segment.
-pub(crate) const DEGREE: usize = 7;
 
 /// A piece of a curve, with its own t from 0 to 1. Equal segments bake to equal cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,7 +66,7 @@ impl Segment<'_> {
                 [chord * t + offset * k[0], chord + offset * k[1], offset * k[2]]
             }
             Form::Arc(turn) => turn.derivatives(t),
-            Form::Polynomial(terms) => polynomial_derivatives(terms, t),
+            Form::Polynomial(terms) => polynomial::derivatives(terms, t),
         }
     }
 
@@ -93,10 +91,12 @@ impl Segment<'_> {
         mut visit: impl FnMut(usize, DVec3),
     ) {
         let places = shares.iter().map(|share| from + share * (to - from)).enumerate();
-        // Settling the form outside the loop lets the commonest one vectorise.
+        // Settling the form outside the loop lets the commonest ones vectorise.
         if let Form::Cubic(terms) = self.form {
             let cubic = Segment { form: Form::Cubic(terms), ..*self };
             places.for_each(|(index, t)| visit(index, cubic.derivatives(t)[1]));
+        } else if let Form::Polynomial(terms) = self.form {
+            places.for_each(|(index, t)| visit(index, polynomial::velocity(terms, t)));
         } else {
             places.for_each(|(index, t)| visit(index, self.velocity(t)));
         }
@@ -183,22 +183,4 @@ impl Segment<'_> {
         }
         (high < to).then_some(high)
     }
-}
-
-/// Apart from [`Segment::derivatives`], which is copied into every kernel.
-#[inline(never)]
-fn polynomial_derivatives(terms: &[DVec3; DEGREE], t: f64) -> [DVec3; 3] {
-    let (mut value, mut slope, mut half_bend) = (terms[DEGREE - 1], DVec3::ZERO, DVec3::ZERO);
-    for &term in terms[..DEGREE - 1].iter().rev().chain([&DVec3::ZERO]) {
-        half_bend = half_bend * t + slope;
-        slope = slope * t + value;
-        value = value * t + term;
-    }
-    [value, slope, 2.0 * half_bend]
-}
-
-/// A bound on how far a polynomial's velocity strays from its first.
-#[inline(never)]
-fn swerve(terms: &[DVec3; DEGREE]) -> DVec3 {
-    (2u32..).zip(&terms[1..]).map(|(power, term)| term.abs() * f64::from(power)).sum()
 }

@@ -6,7 +6,7 @@ use glam::{DQuat, DVec2, dvec2};
 
 use super::draft::Draft;
 use super::fit::Source;
-use super::rail::{Rail, Station, frame_breaks, is_slow, push_cusps};
+use super::rail::{Rail, Station, frame_breaks, is_near_stop, push_cusps};
 use super::route::smooth_spans;
 use crate::curve::{Form, Link, Segment, Turn};
 use crate::error::{Result, check_number};
@@ -113,7 +113,7 @@ impl Lane<'_> {
                 let own = t - index as f64;
                 let next = cuts[..cusps].partition_point(|&cut| cut < own - 1e-6);
                 let apart = own > last + 1e-6 && cuts[next] > own + 1e-6;
-                if apart && !is_slow(&segment, own, 1e-4) {
+                if apart && !is_near_stop(&segment, own) {
                     cuts.push(own);
                     last = own;
                 }

@@ -62,7 +62,8 @@ impl<'a> Rail<'a> {
         }
         // A corner's distance has the next segment's frame, and the table's cusps are a hair off.
         let [start, end] = parent.segment_ends(index);
-        let hair = 1e-11 * (end - start) + 8.0 * f64::EPSILON * end;
+        let hair = if is_fitted(&segment) { 1e-5 } else { 1e-11 } * (end - start)
+            + 8.0 * f64::EPSILON * end;
         let margins = span.map(|t| if is_slow(&segment, t, FITTED_STILL) { hair } else { 0.0 });
         let last = lesser(rail.distance(to) - margins[1], end.next_down());
         rail.own = [rail.distance(from) + margins[0], greater(last, start)];
@@ -168,13 +169,21 @@ pub(super) fn push_cusps(segment: &Segment, from: f64, to: f64, cuts: &mut Vec<f
     }
 }
 
+fn is_fitted(segment: &Segment) -> bool {
+    matches!(segment.form, Form::Polynomial(_))
+}
+
 fn stops_at(segment: &Segment, t: f64) -> bool {
-    let fitted = matches!(segment.form, Form::Polynomial(_));
-    is_slow(segment, t, if fitted { FITTED_STILL } else { STILL })
+    is_slow(segment, t, if is_fitted(segment) { FITTED_STILL } else { STILL })
+}
+
+/// Whether t is so near a stop that a distance cannot say which side of it is meant.
+pub(super) fn is_near_stop(segment: &Segment, t: f64) -> bool {
+    is_slow(segment, t, if is_fitted(segment) { 1e-2 } else { 1e-4 })
 }
 
 /// Whether the speed at t is within `share` of the segment's size.
-pub(super) fn is_slow(segment: &Segment, t: f64, share: f64) -> bool {
+fn is_slow(segment: &Segment, t: f64, share: f64) -> bool {
     segment.velocity(t).abs().max_element() <= share * segment.size()
 }
 
