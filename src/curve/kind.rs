@@ -50,11 +50,15 @@ numbered!(
 pub(super) fn count_segments(kind: CurveKind, count: usize, closed: bool) -> Result<usize> {
     let open = usize::from(!closed);
     let (knots, whole, rule) = match kind {
-        CurveKind::Bezier if closed => (count / 3, count % 3 == 0, "3n points, with n at least 1"),
-        CurveKind::Bezier => (count / 3 + 1, count % 3 == 1, "3n + 1 points, with n at least 1"),
-        CurveKind::Hermite => {
-            (count / 3, count % 3 == 0 && count >= 6, "3 points for each of at least 2 knots")
+        CurveKind::Bezier if closed => {
+            (count / 3, count.is_multiple_of(3), "3n points, with n at least 1")
         }
+        CurveKind::Bezier => (count / 3 + 1, count % 3 == 1, "3n + 1 points, with n at least 1"),
+        CurveKind::Hermite => (
+            count / 3,
+            count.is_multiple_of(3) && count >= 6,
+            "3 points for each of at least 2 knots",
+        ),
         CurveKind::BSpline if closed => (count, count >= 3, "at least 3 points"),
         CurveKind::BSpline => (count.saturating_sub(2), count >= 4, "at least 4 points"),
         CurveKind::Arc => (1 + open, count == 3, "3 points: its centre, start and axis"),

@@ -8,8 +8,8 @@ use crate::error::{Result, check_limit};
 use crate::math::{greater, lesser, norm};
 use crate::path::{BakeOptions, FrameMode, Path};
 
-/// The share of a tolerance that a fit aims for. Baking then meets the rest in one pass.
-const TOLERANCE_SHARE: f64 = 0.02;
+/// The share of a tolerance that a fit aims for. The rest is left to baking.
+const TOLERANCE_SHARE: f64 = 0.1;
 
 pub(super) struct Draft {
     /// The end of the last segment is among its knots.
@@ -40,7 +40,7 @@ impl Draft {
         };
         // A miss changes the length by its size times the turning, which is not known at first.
         let segments: usize = parents.iter().map(|parent| parent.curve().segment_count()).sum();
-        let mut draft = attempt(budget / (segments + 2) as f64)?;
+        let mut draft = attempt(3.0 * budget / (segments + 8) as f64)?;
         let fitted = draft.links.iter().any(|link| link.by_parameter == 1);
         if fitted && draft.error() > budget {
             draft = attempt(0.5 * lesser(draft.allowed, draft.miss) * (budget / draft.error()))?;

@@ -42,7 +42,7 @@ fn every_kind(seed: u64, closed: bool) -> Vec<Curve> {
         Curve::rounded_polyline(&points, closed, 1.5),
     ];
     let mut curves: Vec<_> = curves.into_iter().map(Result::unwrap).collect();
-    curves.push(bake(&curves[6]).offset(&Offset::lane(0.3)).unwrap().curve().clone());
+    curves.push(tight(&curves[6], 1e-6).offset(&Offset::lane(0.3)).unwrap().curve().clone());
     curves
 }
 
