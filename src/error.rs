@@ -124,6 +124,9 @@ pub(crate) fn check_finite(name: impl fmt::Display, value: f64) -> Result<()> {
 
 /// Names the first number that is not finite.
 pub(crate) fn check_all_finite(name: &str, values: &[f64]) -> Result<()> {
+    if all_usable(values) {
+        return Ok(());
+    }
     let mut values = values.iter().enumerate();
     values.try_for_each(|(index, &value)| check_finite(Item(name, index), value))
 }

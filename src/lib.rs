@@ -19,6 +19,8 @@ mod error;
 
 mod math;
 
+mod simd;
+
 mod strided;
 
 mod trajectory;

@@ -69,24 +69,34 @@ impl<'a, T: Pod, Items: AsMut<[T]> + ?Sized> From<&'a mut Items> for Strided<'a,
 
 /// A type that a batch can write a vector as: floats or doubles, with three components or two.
 pub trait Point: Pod {
+    /// Takes what it needs from one vector in both precisions. The rest is never computed.
+    #[doc(hidden)]
+    fn from_lanes(exact: [f64; 4], rounded: [f32; 4]) -> Self;
+
     /// Rounds or drops what the type cannot hold.
-    fn from_exact(vector: DVec3) -> Self;
+    #[inline(always)]
+    fn from_exact(vector: DVec3) -> Self {
+        Self::from_lanes(
+            vector.extend(0.0).to_array(),
+            [vector.x as f32, vector.y as f32, vector.z as f32, 0.0],
+        )
+    }
 }
 
 macro_rules! points {
-    ($($point:ty: $convert:expr;)+) => {$(
+    ($($point:ident from $lanes:tt;)+) => {$(
         impl Point for $point {
             #[inline(always)]
-            fn from_exact(vector: DVec3) -> Self {
-                $convert(vector)
+            fn from_lanes(exact: [f64; 4], rounded: [f32; 4]) -> Self {
+                Self::from_slice(&(exact, rounded).$lanes)
             }
         }
     )+};
 }
 
 points! {
-    DVec3: DVec3::from;
-    DVec2: DVec3::truncate;
-    Vec3: DVec3::as_vec3;
-    Vec2: |vector: DVec3| vector.truncate().as_vec2();
+    DVec3 from 0;
+    DVec2 from 0;
+    Vec3 from 1;
+    Vec2 from 1;
 }

@@ -89,13 +89,16 @@ impl ChordTable {
         let exact = Path::bake(curve, &BakeOptions::with_tolerance(TOLERANCE / 100.0)).unwrap();
         let reaches = |chords: usize| {
             let table = Self::new(curve, chords);
-            // The error peaks halfway along a chord.
+            let close = |distance: f64| {
+                table.position(distance).distance(exact.position(distance)) <= TOLERANCE
+            };
             table.distances.chunks(chords + 1).zip(&table.starts).all(|(distances, start)| {
-                let mut middles =
-                    distances.windows(2).map(|pair| start + f64::from(pair[0] + pair[1]) / 2.0);
-                middles.all(|middle| {
-                    table.position(middle).distance(exact.position(middle)) <= TOLERANCE
-                })
+                let at = |pair: &[f32], share: f32| {
+                    start + f64::from(pair[0] + share * (pair[1] - pair[0]))
+                };
+                distances
+                    .windows(2)
+                    .all(|pair| [0.25, 0.5, 0.75].iter().all(|&share| close(at(pair, share))))
             })
         };
         let mut high = (0..16)

@@ -53,17 +53,15 @@ impl Segment<'_> {
     /// caller drops is not computed.
     #[inline(always)]
     pub fn derivatives(&self, t: f64) -> [DVec3; 3] {
-        let chord = self.end - self.start;
         match self.form {
-            Form::Line => [chord * t, chord, DVec3::ZERO],
             Form::Cubic([a, b, c]) => [
                 t * (a + t * (b + t * c)),
                 a + t * (2.0 * b + t * (3.0 * c)),
                 2.0 * b + t * (6.0 * c),
             ],
+            Form::Line => [(self.end - self.start) * t, self.end - self.start, DVec3::ZERO],
             Form::Swing { trajectory, offset } => {
-                let k = trajectory.derivatives(t);
-                [chord * t + offset * k[0], chord + offset * k[1], offset * k[2]]
+                swing(trajectory, self.end - self.start, offset, t)
             }
             Form::Arc(turn) => turn.derivatives(t),
             Form::Polynomial(terms) => polynomial::derivatives(terms, t),
@@ -81,24 +79,14 @@ impl Segment<'_> {
         self.derivatives(t)[1]
     }
 
-    /// Calls `visit` with the velocity at each of `shares` of the way from `from` to `to`.
-    #[inline(always)]
-    pub fn for_each_velocity(
-        &self,
-        shares: &[f64],
-        from: f64,
-        to: f64,
-        mut visit: impl FnMut(usize, DVec3),
-    ) {
-        let places = shares.iter().map(|share| from + share * (to - from)).enumerate();
-        // Settling the form outside the loop lets the commonest ones vectorise.
-        if let Form::Cubic(terms) = self.form {
-            let cubic = Segment { form: Form::Cubic(terms), ..*self };
-            places.for_each(|(index, t)| visit(index, cubic.derivatives(t)[1]));
-        } else if let Form::Polynomial(terms) = self.form {
-            places.for_each(|(index, t)| visit(index, polynomial::velocity(terms, t)));
-        } else {
-            places.for_each(|(index, t)| visit(index, self.velocity(t)));
+    /// The speed at each of `places`, times `gain`.
+    pub fn speeds<const N: usize>(&self, places: [f64; N], gain: f64) -> [f64; N] {
+        match self.form {
+            // Settling the form outside the loop lets it vectorise.
+            Form::Polynomial(terms) => {
+                places.map(|t| (polynomial::velocity(terms, t) * gain).length())
+            }
+            _ => places.map(|t| (self.velocity(t) * gain).length()),
         }
     }
 
@@ -183,4 +171,9 @@ impl Segment<'_> {
         }
         (high < to).then_some(high)
     }
+}
+#[inline(never)]
+fn swing(trajectory: &Trajectory, chord: DVec3, offset: DVec3, t: f64) -> [DVec3; 3] {
+    let k = trajectory.derivatives(t);
+    [chord * t + offset * k[0], chord + offset * k[1], offset * k[2]]
 }

@@ -36,6 +36,14 @@ pub(super) fn null(name: &str) -> Error {
     error!(NullPointer, "{name} is null")
 }
 
+/// As it cannot unwind, a caller can jump here and keep no stack frame.
+#[cold]
+#[inline(never)]
+#[expect(improper_ctypes_definitions, reason = "only Rust calls it")]
+pub(super) extern "C" fn null_output(name: &str) -> ArcwayStatus {
+    record(null(name))
+}
+
 /// Runs a call that has one output, which gets the result or else zeros. It is written last, so
 /// it may share memory with an input.
 #[inline(always)]
@@ -45,7 +53,7 @@ pub(super) unsafe fn answer<T: Zeroable>(
     body: impl FnOnce() -> Result<T>,
 ) -> ArcwayStatus {
     if out.is_null() {
-        return record(null(name));
+        return null_output(name);
     }
     let status = guard(|| body().map(|value| unsafe { out.write_unaligned(value) }));
     if status != ARCWAY_STATUS_OK {

@@ -6,10 +6,11 @@ use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
 
 use super::boundary::{
-    self, Handle, answer, answer_sized, array, borrow, create, guard, list, with_format,
+    self, Handle, answer, answer_sized, array, borrow, create, guard, list, null_output,
+    with_format,
 };
 use super::curve::ArcwayCurve;
-use super::status::ArcwayStatus;
+use super::status::{ARCWAY_STATUS_OK, ArcwayStatus};
 use super::types::{ARCWAY_FORMAT_FLOAT3, ArcwayVec3};
 use crate::error::{check_finite, ensure};
 use crate::{BakeOptions, Path, Result};
@@ -86,6 +87,7 @@ pub(super) unsafe fn bake_options(options: *const ArcwayBakeOptions) -> Result<B
 }
 
 /// Runs a query by distance. One that is not finite fails, but still gives a place on the path.
+/// Mark a small `query` `#[inline(always)]`, and the usual case then makes no call at all.
 #[inline(always)]
 pub(super) unsafe fn at_distance<T: Zeroable>(
     path: *const ArcwayPath,
@@ -94,30 +96,32 @@ pub(super) unsafe fn at_distance<T: Zeroable>(
     out: *mut T,
     query: impl Fn(&Path, f64) -> T + Copy,
 ) -> ArcwayStatus {
-    /// Apart from the usual case, which then needs no stack frame.
-    #[inline(never)]
-    unsafe extern "C" fn unusual<T: Zeroable>(
-        path: *const ArcwayPath,
-        distance: f64,
-        out: *mut T,
-        name: &&str,
-        query: &impl Fn(&Path, f64) -> T,
-    ) -> ArcwayStatus {
-        match unsafe { borrow(path) } {
-            Ok(path) => guard(|| {
-                ensure!(!out.is_null(), NullPointer, "{name} is null");
-                unsafe { out.write_unaligned(query(path, distance)) };
-                check_finite("distance", distance)
-            }),
-            Err(error) => unsafe { answer(name, out, || Err(error)) },
-        }
-    }
     match unsafe { path.cast::<Path>().as_ref() } {
-        Some(path) if !out.is_null() && path.table().covers(distance) => unsafe {
-            answer(name, out, || Ok(query(path, distance)))
-        },
-        _ => unsafe { unusual(path, distance, out, &name, &query) },
+        _ if out.is_null() => null_output(name),
+        Some(path) if path.table().is_quick(distance) => guard(
+            #[inline(always)]
+            move || {
+                unsafe { out.write_unaligned(query(path, distance)) };
+                Ok(())
+            },
+        ),
+        _ => unsafe { at_unusual_distance(path, distance, out, query) },
     }
+}
+
+/// Being `extern "C"`, it cannot unwind, so its caller can jump here and keep no stack frame.
+#[inline(never)]
+unsafe extern "C" fn at_unusual_distance<T: Zeroable>(
+    path: *const ArcwayPath,
+    distance: f64,
+    out: *mut T,
+    query: impl Fn(&Path, f64) -> T,
+) -> ArcwayStatus {
+    guard(|| unsafe {
+        let path = borrow(path).inspect_err(|_| out.write_unaligned(T::zeroed()))?;
+        out.write_unaligned(query(path, distance));
+        check_finite("distance", distance)
+    })
 }
 
 /// Builds the table for `curve`. Fails if a tolerance was set and cannot be met; with the default,
@@ -198,8 +202,19 @@ pub unsafe extern "C" fn arcway_path_position(
     distance: f64,
     out: *mut ArcwayVec3,
 ) -> ArcwayStatus {
-    unsafe {
-        at_distance(path, distance, "out", out, |path, distance| path.position(distance).into())
+    // As `at_distance`, but the vector code writes the answer itself, which saves a copy.
+    let write = move |position: DVec3| {
+        unsafe { out.write_unaligned(position.into()) };
+        ARCWAY_STATUS_OK
+    };
+    match unsafe { path.cast::<Path>().as_ref() }.map(Path::table) {
+        _ if out.is_null() => null_output("out"),
+        Some(table) if table.is_quick(distance) => table.with_position(distance, write),
+        _ => unsafe {
+            at_unusual_distance(path, distance, out, |path, distance| {
+                path.position(distance).into()
+            })
+        },
     }
 }
 
@@ -211,7 +226,14 @@ pub unsafe extern "C" fn arcway_path_tangent(
     out: *mut ArcwayVec3,
 ) -> ArcwayStatus {
     unsafe {
-        at_distance(path, distance, "out", out, |path, distance| path.tangent(distance).into())
+        at_distance(
+            path,
+            distance,
+            "out",
+            out,
+            #[inline(always)]
+            |path, distance| path.tangent(distance).into(),
+        )
     }
 }
 

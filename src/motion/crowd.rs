@@ -1,13 +1,13 @@
 //! Crowds: one call moves many followers and writes their transforms.
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{Level, dispatch};
 
 use super::follower::{Course, Wrap};
 use super::markers::{Crossing, Markers};
 use crate::error::{Item, Result, check_count, check_finite, check_limit, check_number, ensure};
 use crate::math::MAX_COORDINATE;
 use crate::path::{BLOCK, Path, Placement, Placer};
+use crate::simd::dispatch;
 use crate::strided::Strided;
 
 /// Followers on one path, in the caller's own arrays. None depends on another, so any part of the
@@ -129,7 +129,7 @@ impl Path {
             let (items, count) = (first..first + travels.len(), travels.len());
             let speeds = &crowd.speeds[items.clone()];
             let lanes = crowd.lanes.get(items).unwrap_or(&[0.0; BLOCK][..count]);
-            let sound = dispatch!(Level::new(), _ => step.take(travels, speeds, lanes, &mut moved));
+            let sound = dispatch!(_ => step.take(travels, speeds, lanes, &mut moved));
             if !sound && outcome.is_ok() {
                 outcome = (0..count).try_for_each(|index| {
                     step.check(first + index, travels[index], speeds[index], lanes[index])

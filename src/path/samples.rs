@@ -6,22 +6,23 @@ use glam::DVec3;
 
 use super::Path;
 use crate::error::{Result, check_all_finite, check_count, check_point};
+use crate::simd::dispatch;
 use crate::strided::{Point, Strided};
 
 impl Path {
     /// The point at `distance`. Outside `0..=length` an open path clamps and a closed one wraps;
     /// NaN is taken as 0. Every query by distance follows this rule.
-    #[inline]
+    #[inline(always)]
     pub fn position(&self, distance: f64) -> DVec3 {
-        self.table.position(distance)
+        self.table.with_position(distance, |position| position)
     }
 
     /// The unit tangent at `distance`. At a corner it is the one leaving; a path of no length
     /// gives +X.
-    #[inline]
+    #[inline(always)]
     pub fn tangent(&self, distance: f64) -> DVec3 {
         let (_, cell, u) = self.table.locate(distance);
-        cell.tangent(u)
+        dispatch!(simd => cell.tangent_in_lanes(simd, u))
     }
 
     /// The curve's t at `distance`. It never decreases along the path.
@@ -58,7 +59,17 @@ impl Path {
         distances: &[f64],
         out: impl Into<Strided<'a, P>>,
     ) -> Result<()> {
-        each_distance(distances, out.into(), |distance| P::from_exact(self.tangent(distance)))
+        let (mut out, mut block) = (out.into(), [DVec3::ZERO; 64]);
+        check_count("out", out.len(), distances.len())?;
+        for distances in distances.chunks(block.len()) {
+            let (block, mut out) = (&mut block[..distances.len()], out.take_front(distances.len()));
+            self.table.tangents(distances, block);
+            block
+                .iter()
+                .enumerate()
+                .for_each(|(index, &tangent)| out.set(index, P::from_exact(tangent)));
+        }
+        check_all_finite("distances", distances)
     }
 
     /// Fills `out` with points at equal distances, relative to `origin`. An open path gives both

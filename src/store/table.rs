@@ -45,7 +45,7 @@ struct CellRecord {
 
 impl From<&Cell> for CellRecord {
     fn from(cell: &Cell) -> Self {
-        Self { terms: cell.terms, width: cell.width }
+        Self { terms: cell.terms(), width: cell.width }
     }
 }
 

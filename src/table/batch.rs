@@ -1,19 +1,59 @@
-//! Positions in bulk: a block's cells are found first and evaluated in a second loop, so that
-//! the memory reads of many items overlap.
+//! Positions and tangents in vector lanes, one at a time and in bulk.
 
-use fearless_simd::{Level, Simd, dispatch, f64x4, prelude::*};
+use fearless_simd::{Simd, f64x4, prelude::*};
 use glam::DVec3;
 
-use super::Table;
+use super::index::Quick;
+use super::{Cell, Table};
+use crate::simd::dispatch;
 use crate::strided::{Point, Strided};
 
-const BLOCK: usize = 64;
+/// Cells are found this many items before they are evaluated, so that the memory reads of some
+/// items overlap the arithmetic of others.
+const AHEAD: usize = 16;
 
 impl Table {
+    /// Hands `finish` the bits of [`Self::position`], from the widest vectors that the CPU has.
+    /// Unlike `dispatch!`, this keeps everything in registers and can end in a jump.
+    #[inline(always)]
+    pub fn with_position<R>(&self, distance: f64, finish: impl FnOnce(DVec3) -> R) -> R {
+        #[inline(always)]
+        fn with<S: Simd, R>(simd: S, cell: &Cell, u: f64, finish: impl FnOnce(DVec3) -> R) -> R {
+            simd.vectorize(
+                #[inline(always)]
+                move || finish(point(cell.position_lanes(simd, u))),
+            )
+        }
+        let (_, cell, u) = self.find(distance);
+        #[cfg(target_arch = "x86_64")]
+        if let Some(simd) = self.level.as_avx512() {
+            return with(simd, cell, u, finish);
+        } else if let Some(simd) = self.level.as_avx2() {
+            return with(simd, cell, u, finish);
+        }
+        finish(cell.position(u))
+    }
+
+    /// The unit tangent at each of `distances`.
+    pub fn tangents(&self, distances: &[f64], out: &mut [DVec3]) {
+        dispatch!(simd => {
+            let mut found = [(&self.fitted.cells[0], 0.0); 4 * AHEAD];
+            for (distances, out) in distances.chunks(found.len()).zip(out.chunks_mut(found.len())) {
+                for (found, &distance) in found.iter_mut().zip(distances) {
+                    let (_, cell, u) = self.locate(distance);
+                    *found = (cell, u);
+                }
+                for (out, &(cell, u)) in out.iter_mut().zip(&found) {
+                    *out = cell.tangent_in_lanes(simd, u);
+                }
+            }
+        })
+    }
+
     /// Writes the bits of `position(distance) - origin` for each distance, and returns whether
     /// they were all finite.
     pub fn positions<P: Point>(&self, distances: &[f64], origin: DVec3, out: Strided<P>) -> bool {
-        dispatch!(Level::new(), simd => self.positions_with(simd, distances, origin, out))
+        dispatch!(simd => self.positions_with(simd, distances, origin, out))
     }
 
     #[inline(always)]
@@ -25,22 +65,58 @@ impl Table {
         mut out: Strided<P>,
     ) -> bool {
         let origin = f64x4::simd_from(simd, origin.extend(0.0).to_array());
-        let mut found = [(&self.fitted.cells[0], 0.0); BLOCK];
-        let mut finite = true;
-        for distances in distances.chunks(BLOCK) {
-            for (found, &distance) in found.iter_mut().zip(distances) {
-                if !self.covers(distance) {
-                    finite &= distance.is_finite();
-                }
-                let (_, cell, u) = self.find(distance);
-                *found = (cell, u);
-            }
+        let mut finder = Finder {
+            table: self,
+            quick: self.index.quick(),
+            cells: &self.fitted.cells,
+            all_finite: true,
+        };
+        let mut found = [(&finder.cells[0], 0.0); AHEAD];
+        let (first, later) = distances.split_at(distances.len().min(AHEAD));
+        for (found, &distance) in found.iter_mut().zip(first) {
+            *found = finder.find(distance);
+        }
+        for distances in later.chunks(AHEAD) {
             let mut out = out.take_front(distances.len());
-            for (index, &(cell, u)) in found[..distances.len()].iter().enumerate() {
-                let [x, y, z, _] = (cell.position_lanes(simd, u) - origin).into();
-                out.set(index, P::from_exact(DVec3::new(x, y, z)));
+            for index in 0..distances.len() {
+                let (cell, u) = found[index];
+                out.set(index, point(cell.position_lanes(simd, u) - origin));
+                found[index] = finder.find(distances[index]);
             }
         }
-        finite
+        for index in 0..first.len() {
+            let (cell, u) = found[(later.len() + index) % AHEAD];
+            out.set(index, point(cell.position_lanes(simd, u) - origin));
+        }
+        finder.all_finite
     }
+}
+
+/// What a loop needs to find cells, copied so that writing its output does not force a reload.
+struct Finder<'a> {
+    table: &'a Table,
+    quick: Quick<'a>,
+    cells: &'a [Cell],
+    all_finite: bool,
+}
+
+impl<'a> Finder<'a> {
+    #[inline(always)]
+    fn find(&mut self, distance: f64) -> (&'a Cell, f64) {
+        let (index, past) = match self.quick.find(distance) {
+            Some(found) => found,
+            None => {
+                self.all_finite &= distance.is_finite();
+                self.table.find_slowly(distance)
+            }
+        };
+        // SAFETY: there is a cell for each start.
+        let cell = unsafe { self.cells.get_unchecked(index) };
+        (cell, past * cell.rate)
+    }
+}
+
+#[inline(always)]
+fn point<S: Simd, P: Point>(lanes: f64x4<S>) -> P {
+    P::from_lanes(lanes.into(), lanes.narrow(lanes).split().0.into())
 }

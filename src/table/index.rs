@@ -59,6 +59,50 @@ impl Index {
     /// [`Self::covers`] must hold for `distance`.
     #[inline(always)]
     pub unsafe fn find(&self, distance: f64) -> (usize, f64) {
+        self.quick().find(distance).unwrap_or_else(|| self.search(distance))
+    }
+
+    #[inline(always)]
+    pub fn quick(&self) -> Quick<'_> {
+        Quick {
+            starts: &self.starts,
+            buckets: &self.buckets,
+            buckets_per_unit: self.buckets_per_unit,
+            length: self.length,
+        }
+    }
+
+    /// Cells crowd near cusps, and beside one huge segment.
+    #[cold]
+    fn search(&self, distance: f64) -> (usize, f64) {
+        let bucket = (distance * self.buckets_per_unit) as u32 as usize;
+        let (first, last) = (self.buckets[bucket] as usize, self.buckets[bucket + 1] as usize);
+        let cell =
+            first + self.starts[first + 1..=last].partition_point(|&start| start <= distance);
+        (cell, distance - self.starts[cell])
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        size_of_val(&*self.starts) + size_of_val(&*self.buckets)
+    }
+}
+
+/// The common case of a look-up. It is a copy so that a loop can keep it in registers.
+#[derive(Clone, Copy)]
+pub(crate) struct Quick<'a> {
+    starts: &'a [f64],
+    buckets: &'a [u32],
+    buckets_per_unit: f64,
+    length: f64,
+}
+
+impl Quick<'_> {
+    /// As [`Index::find`], unless `distance` is not covered or needs a search.
+    #[inline(always)]
+    pub fn find(self, distance: f64) -> Option<(usize, f64)> {
+        if distance.to_bits() > self.length.to_bits() {
+            return None;
+        }
         // SAFETY: a covered distance falls in bucket `count` at most. Buckets hold places in
         // `starts` that are followed by at least two more entries.
         unsafe {
@@ -66,23 +110,11 @@ impl Index {
             let passed =
                 |cell: usize| self.starts.get_unchecked(cell).to_bits() <= distance.to_bits();
             let first = *self.buckets.get_unchecked(bucket) as usize;
-            let cell = match passed(first + 2) {
-                false => first + usize::from(passed(first + 1)),
-                true => self.search(bucket, distance),
-            };
-            (cell, distance - self.starts.get_unchecked(cell))
+            if passed(first + 2) {
+                return None;
+            }
+            let cell = first + usize::from(passed(first + 1));
+            Some((cell, distance - self.starts.get_unchecked(cell)))
         }
-    }
-
-    /// Cells crowd near cusps, and beside one huge segment.
-    #[cold]
-    #[inline(always)]
-    fn search(&self, bucket: usize, distance: f64) -> usize {
-        let (first, last) = (self.buckets[bucket] as usize, self.buckets[bucket + 1] as usize);
-        first + self.starts[first + 1..=last].partition_point(|&start| start <= distance)
-    }
-
-    pub fn heap_bytes(&self) -> usize {
-        size_of_val(&*self.starts) + size_of_val(&*self.buckets)
     }
 }

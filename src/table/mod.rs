@@ -6,10 +6,14 @@ mod cell;
 mod chords;
 mod index;
 mod kernel;
+mod lanes;
+mod pace;
 mod parameter;
 mod quadrature;
 mod refine;
+mod sampler;
 
+use fearless_simd::Level;
 use glam::DVec3;
 
 use crate::curve::Curve;
@@ -60,6 +64,7 @@ pub(crate) struct Table {
     /// The last cell that covers any distance, which gives the derivatives at the end.
     last_solid: usize,
     closed: bool,
+    level: Level,
 }
 
 impl Table {
@@ -93,6 +98,7 @@ impl Table {
             first_cells,
             last_solid,
             closed: curve.is_closed(),
+            level: Level::new(),
         }
     }
 
@@ -135,17 +141,18 @@ impl Table {
         (segments[cell] as usize, parameters[cell], if next > 0.0 { next } else { 1.0 })
     }
 
-    /// Whether `distance` needs no clamping or wrapping, which also means that it is finite.
+    /// Whether `distance` is in range, and so finite, and its cell is found without a search.
+    /// After this test, the compiler drops the slow half of an inlined query.
     #[inline(always)]
-    pub fn covers(&self, distance: f64) -> bool {
-        self.index.covers(distance)
+    pub fn is_quick(&self, distance: f64) -> bool {
+        self.index.quick().find(distance).is_some()
     }
 
     /// `distance` clamped or wrapped into 0..=length. NaN gives 0.
     #[inline(always)]
     pub fn within(&self, distance: f64) -> f64 {
         // Adding zero turns -0 into +0.
-        if self.covers(distance) {
+        if self.index.covers(distance) {
             distance
         } else {
             within(distance, self.length(), self.closed) + 0.0
@@ -155,12 +162,18 @@ impl Table {
     /// The cell at any distance, which at the length is the one past the end, and u in it.
     #[inline(always)]
     fn find(&self, distance: f64) -> (usize, &Cell, f64) {
-        // SAFETY: `within` gives a covered distance, and there is a cell for each start.
-        let (index, cell, past) = unsafe {
-            let (index, past) = self.index.find(self.within(distance));
-            (index, self.fitted.cells.get_unchecked(index), past)
-        };
+        let (index, past) =
+            self.index.quick().find(distance).unwrap_or_else(|| self.find_slowly(distance));
+        // SAFETY: there is a cell for each start.
+        let cell = unsafe { self.fitted.cells.get_unchecked(index) };
         (index, cell, past * cell.rate)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn find_slowly(&self, distance: f64) -> (usize, f64) {
+        // SAFETY: `within` gives a covered distance.
+        unsafe { self.index.find(self.within(distance)) }
     }
 
     /// The cell at any distance, its place in [`Self::cells`], and u in 0..=1. Unless the path has

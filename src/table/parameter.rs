@@ -1,11 +1,13 @@
 //! Between distance and t, solved on the curve itself within one cell.
 
-use fearless_simd::{Level, dispatch};
-
 use super::Table;
-use super::quadrature::arc_length;
+use super::pace::{Motion, Pace, with_pace};
 use crate::curve::{Curve, Form, Segment};
 use crate::math::{gain, held, lesser};
+
+/// Up to this size, measured as in [`solve`], a step's length follows from its two ends to within
+/// rounding.
+const SHORT_STEP: f64 = 4e-3;
 
 impl Table {
     /// The curve's t at any distance.
@@ -21,7 +23,7 @@ impl Table {
             from + u * (to - from)
         } else {
             let share = coarsened(u, &segment, (to - from) * cell.rate);
-            dispatch!(Level::new(), _ => solve(&segment, from, to, cell.width, share))
+            with_pace!(segment, pace => solve(&pace, from, to, cell.width * pace.gain, share))
         };
         place as u32 as f64 + held(t, from, to)
     }
@@ -44,8 +46,7 @@ impl Table {
         let covered = if self.is_linear(&segment) {
             self.cells()[index].width * ((t - from) / (to - from))
         } else {
-            let gain = gain(segment.size());
-            dispatch!(Level::new(), _ => arc_length(&segment, gain, from, t)) / gain
+            with_pace!(segment, pace => pace.length(from, t) / pace.gain)
         };
         lesser(self.starts()[index] + covered, self.starts()[index + 1])
     }
@@ -67,32 +68,34 @@ fn coarsened(share: f64, segment: &Segment, slowness: f64) -> f64 {
 
 /// The t at `share` of the `width` from `from` to `to`, by Halley's method inside a bracket.
 #[inline(always)]
-fn solve(segment: &Segment, from: f64, to: f64, width: f64, share: f64) -> f64 {
+fn solve(pace: &impl Pace, from: f64, to: f64, width: f64, share: f64) -> f64 {
     if share == 0.0 || share == 1.0 {
         return if share == 0.0 { from } else { to };
     }
-    let (gain, span) = (gain(segment.size()), to - from);
-    let width = width * gain;
     // The cubic that matches the inverse's slope at both ends is a close first guess.
-    let excess =
-        |t: f64| held(width / ((segment.velocity(t) * gain).length() * span), 0.0, 3.0) - 1.0;
-    let rest = 1.0 - share;
-    let mut t = from + span * (share + share * rest * (rest * excess(from) - share * excess(to)));
-    let (mut low, mut high) = (from, to);
+    let (span, rest) = (to - from, 1.0 - share);
+    let (first, last) = (pace.at(from).speed, pace.at(to).speed);
+    let excess = |speed: f64| held(width / speed, 0.0, 3.0 * span) - span;
+    let mut t = from + share * (span + rest * (rest * excess(first) - share * excess(last)));
+    let (mut low, mut high, per_span) = (from, to, 1.0 / (span * span));
+    // The last place, and what was missed there, if the step from it was a short one.
+    let mut near: Option<(f64, Motion, f64)> = None;
     for _ in 0..64 {
-        let miss = arc_length(segment, gain, from, t) - share * width;
-        *(if miss < 0.0 { &mut low } else { &mut high }) = t;
-        let [_, velocity, acceleration] = segment.derivatives(t);
-        let (velocity, acceleration) = (velocity * gain, acceleration * gain);
-        let per_square = 1.0 / velocity.length_squared();
-        let newton = miss * per_square.sqrt();
-        let next = t - newton / (1.0 - 0.5 * newton * velocity.dot(acceleration) * per_square);
+        let here = pace.at(t);
+        let miss = match near {
+            Some((before, there, miss)) => miss + there.length_to(here, t - before),
+            None => pace.length(from, t) - share * width,
+        };
+        (low, high) = if miss < 0.0 { (t, high) } else { (low, t) };
+        let step = miss * here.speed / (here.speed * here.speed - 0.5 * miss * here.gathering);
         // A step leaves about the cube of its size, measured against the cell or the bend.
-        let reach = acceleration.length_squared() * per_square + 1.0 / (span * span);
-        if newton * newton * reach < 1e-10 {
-            return next;
+        let size = step * step * (here.turning + per_span);
+        if size < 1e-10 {
+            return t - step;
         }
-        t = if next > low && next < high { next } else { 0.5 * (low + high) };
+        let inside = t - step > low && t - step < high;
+        near = (inside && size < SHORT_STEP * SHORT_STEP).then_some((t, here, miss));
+        t = if inside { t - step } else { 0.5 * (low + high) };
         if t == low || t == high {
             break;
         }

@@ -2,8 +2,6 @@
 //!
 //! Its nodes include both ends, so a cusp just inside an end cannot hide from it.
 
-use crate::curve::Segment;
-
 pub(super) const COUNT: usize = 16;
 const DEGREE: usize = COUNT - 1;
 
@@ -73,25 +71,6 @@ pub(super) const fn partial_weights(end: f64) -> [f64; COUNT] {
         degree += 1;
     }
     weights
-}
-
-/// The length from `from` to `to`, times `gain`. It is only as good as the baker's lengths within
-/// one cell.
-#[inline(always)]
-pub(super) fn arc_length(segment: &Segment, gain: f64, from: f64, to: f64) -> f64 {
-    let mut terms = [0.0; COUNT];
-    segment.for_each_velocity(&NODES, from, to, |node, velocity| {
-        terms[node] = WEIGHTS[node] * (velocity * gain).length();
-    });
-    // A fixed tree of additions, which any vector width can follow.
-    let mut count = COUNT;
-    while count > 1 {
-        count /= 2;
-        for index in 0..count {
-            terms[index] += terms[index + count];
-        }
-    }
-    terms[0] * (to - from)
 }
 
 #[cfg(test)]

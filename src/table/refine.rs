@@ -4,10 +4,11 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch};
 use glam::DVec3;
 
-use super::kernel::{self, Fits, LANES, Span};
+use super::kernel::{self, Fits};
+use super::lanes::LANES;
+use super::sampler::Span;
 use super::{Cell, Fitted, SegmentError};
 use crate::curve::{Curve, Form, Segment, Side};
 use crate::math::{gain, greater, lesser, norm, unit};
@@ -164,7 +165,7 @@ impl<'a> Refiner<'a> {
                 let Node { job, from, to, .. } = self.nodes[group[lane.min(group.len() - 1)]];
                 Span { segment: &self.jobs[job].segment, gain: self.jobs[job].gain, from, to }
             });
-            dispatch!(Level::new(), simd => kernel::fit(simd, &spans[..group.len()], fits));
+            kernel::fit(&spans, group.len(), fits);
         }
     }
 

@@ -1,11 +1,11 @@
 //! Many flights of one trajectory in one call.
 
-use fearless_simd::{Level, dispatch};
 use glam::DVec3;
 
 use super::{Leg, Polynomial, Sine, Spline, Swing, Trajectory, TrajectoryKind, with_swing};
 use crate::error::{Item, Result, check_all_finite, check_count, check_point};
 use crate::math::{all_usable, held};
+use crate::simd::dispatch;
 use crate::strided::{Point, Strided};
 
 const BLOCK: usize = 64;
@@ -34,6 +34,12 @@ impl Trajectory {
         out: impl Into<Strided<'a, P>>,
     ) -> Result<()> {
         self.fly::<1, P>(legs, times, out.into(), |leg, _, slope| leg.velocity(slope))
+    }
+
+    /// k and its first two derivatives at each of `times`, which are in 0..=1.
+    #[inline(never)]
+    pub(crate) fn sample<const N: usize>(&self, times: &[f64; N]) -> [[f64; N]; 3] {
+        dispatch!(_ => with_swing!(self, swing => swing.sample(times)))
     }
 
     fn fly<const ORDER: usize, P: Point>(
@@ -81,16 +87,17 @@ impl Block {
         legs: &[Leg],
         times: &[f64],
     ) -> bool {
-        dispatch!(Level::new(), _ => {
-            let mut sound = true;
-            with_swing!(trajectory, swing => {
-                for ((&time, t), k) in times.iter().zip(&mut self.times).zip(&mut self.swings) {
-                    sound &= time.is_finite();
-                    *t = held(time, 0.0, 1.0);
-                    *k = swing.derivatives(*t)[ORDER];
-                }
+        dispatch!(_ => {
+            let mut sound = all_usable(bytemuck::cast_slice(legs));
+            for (&time, t) in times.iter().zip(&mut self.times) {
+                sound &= time.is_finite();
+                *t = held(time, 0.0, 1.0);
+            }
+            let used = self.times.as_chunks::<16>().0.iter().take(times.len().div_ceil(16));
+            with_swing!(trajectory, swing => for (times, swings) in used.zip(self.swings.as_chunks_mut().0) {
+                *swings = swing.sample(times)[ORDER];
             });
-            sound & all_usable(bytemuck::cast_slice(legs))
+            sound
         })
     }
 }

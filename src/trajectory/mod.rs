@@ -52,6 +52,15 @@ pub struct Trajectory {
 trait Swing {
     /// k and its first two derivatives.
     fn derivatives(&self, t: f64) -> [f64; 3];
+    /// [`Self::derivatives`] at several times, as three rows.
+    #[inline(always)]
+    fn sample<const N: usize>(&self, times: &[f64; N]) -> [[f64; N]; 3] {
+        let mut rows = [[0.0; N]; 3];
+        for (index, &t) in times.iter().enumerate() {
+            [rows[0][index], rows[1][index], rows[2][index]] = self.derivatives(t);
+        }
+        rows
+    }
     /// A bound on |k'|, and on each term that is summed to give it.
     fn steepness(&self) -> f64;
     /// A number of equal stretches of t, each smooth and with no more than one wiggle.

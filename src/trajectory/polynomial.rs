@@ -8,14 +8,30 @@ pub(super) struct Polynomial<'a>(pub &'a [f64]);
 impl Swing for Polynomial<'_> {
     #[inline(always)]
     fn derivatives(&self, t: f64) -> [f64; 3] {
+        self.sample(&[t]).map(|[derivative]| derivative)
+    }
+
+    /// With the times in the inner loop, it vectorises.
+    #[inline(always)]
+    fn sample<const N: usize>(&self, times: &[f64; N]) -> [[f64; N]; 3] {
         // k = t (t - 1) q(t), where q's coefficients are the running sums from an down.
-        let (mut coefficient, mut q) = (0.0, [0.0; 3]);
+        let (mut coefficient, [mut q, mut slope, mut bend]) = (0.0, [[0.0; N]; 3]);
         for a in self.0.iter().rev() {
             coefficient += a;
-            q = [q[0] * t + coefficient, q[1] * t + q[0], q[2] * t + 2.0 * q[1]];
+            for (i, t) in times.iter().enumerate() {
+                (q[i], slope[i], bend[i]) =
+                    (q[i] * t + coefficient, slope[i] * t + q[i], bend[i] * t + 2.0 * slope[i]);
+            }
         }
-        let (ends, slope) = (t * (t - 1.0), 2.0 * t - 1.0);
-        [ends * q[0], ends * q[1] + slope * q[0], ends * q[2] + 2.0 * (slope * q[1] + q[0])]
+        for (i, t) in times.iter().enumerate() {
+            let (ends, rise) = (t * (t - 1.0), 2.0 * t - 1.0);
+            (q[i], slope[i], bend[i]) = (
+                ends * q[i],
+                ends * slope[i] + rise * q[i],
+                ends * bend[i] + 2.0 * (rise * slope[i] + q[i]),
+            );
+        }
+        [q, slope, bend]
     }
 
     fn steepness(&self) -> f64 {

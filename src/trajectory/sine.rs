@@ -48,7 +48,8 @@ impl Swing for Sine {
             let value = amplitude * sin_pi(half_waves * t);
             [value, amplitude * rate * cos_pi(half_waves * t), -rate * rate * value]
         };
-        let (wave, hump) = (sine(self.half_waves, self.amplitude), sine(1.0, 1.0));
+        let wave = sine(self.half_waves, self.amplitude);
+        let hump = if self.enveloped || self.arch != 0.0 { sine(1.0, 1.0) } else { [0.0; 3] };
         let envelope = if self.enveloped { hump } else { [1.0, 0.0, 0.0] };
         [
             wave[0] * envelope[0] + self.arch * hump[0] - self.end * t,

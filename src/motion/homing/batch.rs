@@ -3,12 +3,12 @@
 //! A block is laid out in columns and taken through each stage of the usual step in turn, so that
 //! every stage vectorises. The few steps that are not usual are then finished one by one.
 
-use fearless_simd::{Level, dispatch};
 use glam::DVec3;
 
 use super::{Homing, Step};
 use crate::error::{Item, Result, check_count};
 use crate::math::held;
+use crate::simd::dispatch;
 use crate::trajectory::Trajectory;
 
 const BLOCK: usize = 32;
@@ -110,16 +110,13 @@ impl Block {
         Step { homing, target: self.target.get(i), distance: self.distance[i], k: self.k[i] }
     }
 
-    #[inline(never)]
     fn sample(&mut self, trajectory: &Trajectory) {
-        for (i, &t) in self.sample_t.iter().enumerate() {
-            self.sampled.set(i, trajectory.derivatives(t).into());
-        }
+        self.sampled.0 = trajectory.sample(&self.sample_t);
     }
 
     fn guess(&mut self, stretches: usize) {
         self.k = self.sampled.0[0];
-        dispatch!(Level::new(), _ => {
+        dispatch!(_ => {
             for i in 0..BLOCK {
                 let step = self.step(i);
                 self.share[i] = step.guess(self.sampled.get(i).into(), stretches);
@@ -129,7 +126,7 @@ impl Block {
     }
 
     fn cruise(&mut self) {
-        dispatch!(Level::new(), _ => {
+        dispatch!(_ => {
             for i in 0..BLOCK {
                 let [k, slope, _] = self.sampled.get(i).into();
                 let (moved, is_right) = self.step(i).cruise(self.share[i], k, slope);

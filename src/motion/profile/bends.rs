@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use fearless_simd::{Level, Simd, dispatch, f64x8, prelude::*};
+use fearless_simd::{Simd, f64x8, prelude::*};
 use glam::DVec3;
 
 use super::ceiling::{Cause, Ceiling, Loads, MAX_DEPTH, SAMPLES, Span, spread};
@@ -10,6 +10,7 @@ use super::fastest::Rates;
 use super::limits::{RunEnds, SpeedLimits};
 use crate::math::{cos_pi, greater, lesser};
 use crate::path::Path;
+use crate::simd::dispatch;
 use crate::table::Cell;
 
 /// Curvature times a cell's width is raised by this, so that rounding on a straight is not taken
@@ -31,7 +32,7 @@ struct Survey {
 impl Survey {
     /// `per_grip` is one over the sideways acceleration, or zero.
     fn new(cell: &Cell, places: &[f64; SAMPLES], per_grip: f64) -> Self {
-        dispatch!(Level::new(), simd => Self::in_lanes(simd, cell, places, per_grip))
+        dispatch!(simd => Self::in_lanes(simd, cell, places, per_grip))
     }
 
     #[inline(always)]
@@ -63,7 +64,7 @@ impl Survey {
 /// One coordinate's first derivative by distance, and the derivative of that by u.
 #[inline(always)]
 fn derivatives<S: Simd>(cell: &Cell, axis: usize, u: f64x8<S>) -> (f64x8<S>, f64x8<S>) {
-    let term = |k: usize| cell.terms[k][axis] * (k as f64 * cell.rate);
+    let term = |k: usize| cell.term(k)[axis] * (k as f64 * cell.rate);
     let mut second = f64x8::splat(u.simd, term(7));
     let mut first = second * u + term(6);
     for k in (1..6).rev() {

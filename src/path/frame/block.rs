@@ -1,12 +1,12 @@
 //! Frames in bulk. A block's cells are found, then evaluated, then normalised with one item in
 //! each vector lane. Every item gets the bits of the single call.
 
-use fearless_simd::{Level, Simd, dispatch, f64x4, f64x8, prelude::*};
+use fearless_simd::{Simd, prelude::*};
 use glam::DVec3;
 
 use super::{Frame, orient};
 use crate::path::Path;
-use crate::table::Cell;
+use crate::simd::dispatch;
 
 /// The most items in a block.
 pub(crate) const BLOCK: usize = 64;
@@ -58,7 +58,7 @@ impl Block {
 
     /// Returns whether every distance was finite. `flat` frames lie in the XY plane, with +Z up.
     pub fn fill(&mut self, path: &Path, distances: &[f64], flat: bool) -> bool {
-        dispatch!(Level::new(), simd => self.fill_with(simd, path, distances, flat))
+        dispatch!(simd => self.fill_with(simd, path, distances, flat))
     }
 
     #[inline(always)]
@@ -74,7 +74,7 @@ impl Block {
         let [positions, velocities] = &mut self.samples;
         for (index, &(cell, u)) in found[..count].iter().enumerate() {
             cell.position_lanes(simd, u).store_slice(&mut positions[3 * index..][..4]);
-            velocity_lanes(simd, cell, u).store_slice(&mut velocities[3 * index..][..4]);
+            cell.velocity_lanes(simd, u).store_slice(&mut velocities[3 * index..][..4]);
             if u >= 1.0 {
                 path.end_of_cell(distances[index]).write_to_slice(&mut positions[3 * index..]);
             }
@@ -122,22 +122,4 @@ impl Block {
             self.up.set(index, if flat { DVec3::Z } else { up });
         }
     }
-}
-
-/// The bits of [`Cell::velocity`] in the first three lanes, from the rows that position loads.
-#[inline(always)]
-pub(super) fn velocity_lanes<S: Simd>(simd: S, cell: &Cell, u: f64) -> f64x4<S> {
-    let numbers: &[f64; 26] = bytemuck::cast_ref(cell);
-    let mut rows = [f64x8::splat(simd, 0.0); 4];
-    for (k, row) in rows.iter_mut().enumerate() {
-        let (even, odd) = ((2 * k) as f64, (2 * k + 1) as f64);
-        let powers = f64x8::simd_from(simd, [even, even, even, odd, odd, odd, 0.0, 0.0]);
-        *row = f64x8::from_slice(simd, &numbers[6 * k..6 * k + 8]) * powers;
-    }
-    let u = f64x8::splat(simd, u);
-    let square = u * u;
-    // The even chain is one term shorter than the odd one.
-    let even = rows[1] + square * (rows[2] + square * rows[3]);
-    let odd = rows[0] + square * even;
-    (odd.slide::<3>(odd).split().0 + u.split().0 * even.split().0) * cell.rate
 }

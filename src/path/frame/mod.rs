@@ -14,17 +14,18 @@ mod transport;
 mod upright;
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::prelude::*;
 use glam::{DVec2, DVec3};
 
 use super::Path;
 use crate::error::{Result, check_all_finite, check_count};
 use crate::math::{perpendicular, unit};
 use crate::path::each_distance;
+use crate::simd::{baseline, dispatch};
 use crate::strided::{Point, Strided};
 pub use axes::{Axes, Axis};
 pub(crate) use block::BLOCK;
-use block::{Block, velocity_lanes};
+use block::Block;
 pub use derivatives::Kinematics;
 pub(crate) use guide::Frames;
 pub(crate) use placement::Placer;
@@ -60,9 +61,9 @@ impl Path {
     /// Hands the frame to `finish` inside the vector code, which saves a copy.
     #[inline(always)]
     pub(crate) fn with_frame<R>(&self, distance: f64, finish: impl FnOnce(Frame) -> R) -> R {
-        dispatch!(Level::new(), simd => {
+        dispatch!(simd => {
             let (index, cell, u) = self.table.locate(distance);
-            let velocity = DVec3::from_slice(velocity_lanes(simd, cell, u).as_slice());
+            let velocity = DVec3::from_slice(cell.velocity_lanes(simd, u).as_slice());
             let position = DVec3::from_slice(cell.position_lanes(simd, u).as_slice());
             match orient(velocity, self.frames.guide(simd, index, u)) {
                 (forward, up, true) if u < 1.0 => finish(Frame { position, forward, up }),
@@ -75,10 +76,8 @@ impl Path {
     #[cold]
     fn awkward_frame(&self, distance: f64) -> Frame {
         let (index, cell, u) = self.table.locate(distance);
-        let (guide, forward) = (
-            dispatch!(Level::baseline(), simd => self.frames.guide(simd, index, u)),
-            cell.tangent(u),
-        );
+        let (guide, forward) =
+            (baseline!(simd => self.frames.guide(simd, index, u)), cell.tangent(u));
         let up = match orient(cell.velocity(u), guide) {
             (_, up, true) => up,
             _ => square_to(guide, forward),

@@ -1,7 +1,6 @@
 //! Writing frames as floats, in the layouts that instance buffers have.
 
 use bytemuck::{Pod, bytes_of, bytes_of_mut};
-use fearless_simd::{Level, dispatch};
 use glam::DVec3;
 
 use super::axes::{Axes, quaternion};
@@ -9,6 +8,7 @@ use super::block::{BLOCK, Block, Row, Vectors};
 use super::heading;
 use crate::error::{Result, check_all_finite, check_count, check_point, ensure, numbered};
 use crate::path::Path;
+use crate::simd::dispatch;
 use crate::strided::Strided;
 
 /// The floats that are written for each item. In a matrix, X, Y and Z are where the model's axes
@@ -183,7 +183,7 @@ impl<'a> Placer<'a> {
     /// sideways by its lane, and turned about if its facing is -1 and not 1.
     pub fn place(&mut self, distances: &[f64], lanes: &Row, facings: &Row) -> bool {
         let finite = self.block.fill(self.path, distances, self.placement.layout.is_flat());
-        dispatch!(Level::new(), _ => self.convert(distances.len(), lanes, facings));
+        dispatch!(_ => self.convert(distances.len(), lanes, facings));
         finite
     }
 

@@ -19,7 +19,7 @@ type Hull = [DVec3; 7];
 /// A quick test that passes most cells. It relies on a fitted cell's speed being over a half.
 #[inline(always)]
 pub(super) fn is_gentle(cell: &Cell, up: DVec3) -> bool {
-    let rise = |power: usize| cell.terms[power].dot(up).abs() * power as f64;
+    let rise = |power: usize| cell.term(power).dot(up).abs() * power as f64;
     (rise(1) + rise(2)) + (rise(3) + rise(4)) + (rise(5) + rise(6) + rise(7)) <= 0.49 * cell.width
 }
 
@@ -28,10 +28,10 @@ pub(super) fn is_gentle(cell: &Cell, up: DVec3) -> bool {
 pub(super) fn divide(cell: &Cell, axes: [DVec3; 3], stretches: &mut Vec<(f64, bool)>) {
     // Each power over its binomial coefficient.
     const WEIGHTS: [f64; 7] = [1.0, 2.0 / 6.0, 3.0 / 15.0, 4.0 / 20.0, 5.0 / 15.0, 1.0, 7.0];
-    let size = (1..8).fold(DVec3::ZERO, |size, power| size + cell.terms[power].abs());
+    let size = (1..8).fold(DVec3::ZERO, |size, power| size + cell.term(power).abs());
     let (gain, mut hull) = (gain(size.element_sum()), [DVec3::ZERO; 7]);
     for (k, point) in hull.iter_mut().enumerate() {
-        let term = cell.terms[k + 1] * gain * WEIGHTS[k];
+        let term = cell.term(k + 1) * gain * WEIGHTS[k];
         *point = DVec3::new(term.dot(axes[0]), term.dot(axes[1]), term.dot(axes[2]));
     }
     for round in 1..7 {

@@ -5,13 +5,14 @@
 use std::array::from_fn;
 use std::ops::RangeInclusive;
 
-use fearless_simd::{Level, Simd, dispatch, f32x8, f64x4, prelude::*};
+use fearless_simd::{Simd, f32x8, f64x4, prelude::*};
 use glam::{DVec3, Vec3};
 
 use super::node::{FAN, Node};
 use crate::curve::Curve;
 use crate::error::Result;
 use crate::math::{gain, held};
+use crate::simd::dispatch;
 use crate::table::{Cell, Table};
 
 /// The cells in a leaf.
@@ -82,13 +83,13 @@ impl Boxes {
             top,
             bends: filled(0, cells.len())?,
             // Floats are finest near zero, and the middle cell is likely to be where cells crowd.
-            anchor: cells[cells.len() / 2].terms[0],
+            anchor: cells[cells.len() / 2].term(0),
             gain,
             loss: 1.0 / gain,
             near: 0.5 * table.length() / cells.len() as f64,
             end: table.position(table.length()),
         };
-        dispatch!(Level::new(), simd => boxes.measure(simd, cells));
+        dispatch!(simd => boxes.measure(simd, cells));
         for level in level_starts[..=top].windows(2) {
             let (children, parents) = (level[0] as usize, level[1] as usize);
             for child in 0..parents - children {
@@ -105,15 +106,16 @@ impl Boxes {
         let lanes = |point: DVec3| f64x4::from_slice(simd, &[point.x, point.y, point.z, 0.0]);
         let (anchor, end, gain) = (lanes(self.anchor), lanes(self.end), self.gain);
         for (leaf, (run, bends)) in cells.chunks(RUN).zip(self.bends.chunks_mut(RUN)).enumerate() {
-            let mut low = term(simd, &run[0], 0) - anchor;
+            let mut low = run[0].term_lanes(simd, 0) - anchor;
             let mut high = low;
             for (offset, (cell, stored)) in run.iter().zip(bends).enumerate() {
                 let next = match cells.get(leaf * RUN + offset + 1) {
-                    Some(next) => term(simd, next, 0),
+                    Some(next) => next.term_lanes(simd, 0),
                     None => end,
                 };
                 let bend = bend_by_axis(simd, cell, next);
-                let (from, to, stray) = (term(simd, cell, 0) - anchor, next - anchor, bend * 0.125);
+                let (from, to, stray) =
+                    (cell.term_lanes(simd, 0) - anchor, next - anchor, bend * 0.125);
                 low = low.min(from.min(to) - stray);
                 high = high.max(from.max(to) + stray);
                 let scaled = bend * gain;
@@ -248,24 +250,17 @@ fn filled<T: Clone>(item: T, count: usize) -> Result<Box<[T]>> {
     Ok(items.into())
 }
 
-/// One coefficient, in the first three lanes.
-#[inline(always)]
-pub(super) fn term<S: Simd>(simd: S, cell: &Cell, power: usize) -> f64x4<S> {
-    let numbers: &[f64; size_of::<Cell>() / 8] = bytemuck::cast_ref(cell);
-    f64x4::from_slice(simd, &numbers[3 * power..3 * power + 4])
-}
-
 /// The largest Bernstein coefficient of the second derivative, which bounds it, with room for the
 /// cell's end missing `next`.
 #[inline(always)]
 fn bend_by_axis<S: Simd>(simd: S, cell: &Cell, next: f64x4<S>) -> f64x4<S> {
     // k (k - 1) over the binomial coefficient (5, k - 2).
     const WEIGHTS: [f64; 6] = [2.0, 1.2, 1.2, 2.0, 6.0, 42.0];
-    let mut miss = term(simd, cell, 0) - next + term(simd, cell, 1);
+    let mut miss = cell.term_lanes(simd, 0) - next + cell.term_lanes(simd, 1);
     let mut control = [miss; 6];
     for power in 0..6 {
-        miss += term(simd, cell, power + 2);
-        control[power] = term(simd, cell, power + 2) * WEIGHTS[power];
+        miss += cell.term_lanes(simd, power + 2);
+        control[power] = cell.term_lanes(simd, power + 2) * WEIGHTS[power];
     }
     let [a, b, c, d, e, f] = control;
     let mut largest = a.abs();

@@ -86,7 +86,7 @@ impl Path {
     /// Where a cell starts. One past the last is the end of the path.
     #[inline(always)]
     fn joint(&self, cell: usize) -> DVec3 {
-        self.table.fitted().cells[cell].terms[0]
+        self.table.fitted().cells[cell].term(0)
     }
 
     /// A place as seen from `point`, on the first lap.
@@ -121,9 +121,10 @@ mod tests {
         });
         prop::collection::vec(cell, 1..80).prop_map(|mut cells| {
             let mut next = DVec3::X;
-            for Cell { terms, .. } in cells.iter_mut().rev() {
+            for cell in cells.iter_mut().rev() {
+                let mut terms = cell.terms();
                 terms[1] += next - terms.iter().sum::<DVec3>();
-                next = terms[0];
+                (*cell, next) = (Cell::new(terms, cell.width), terms[0]);
             }
             let curve = Curve::polyline(&[DVec3::ZERO, DVec3::X], false).unwrap();
             let (parameters, segments) = (vec![0.0; cells.len()], vec![0; cells.len()]);

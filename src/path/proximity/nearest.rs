@@ -4,7 +4,7 @@
 use std::array::from_fn;
 use std::hint::select_unpredictable;
 
-use fearless_simd::{Level, Simd, dispatch, f64x4, prelude::*};
+use fearless_simd::{Simd, f64x4, prelude::*};
 use glam::{DVec3, Vec3};
 
 use super::boxes::{CROWD, RUN, Search};
@@ -13,6 +13,7 @@ use super::piece::Piece;
 use super::settle::Step;
 use super::{Closest, Path, Place, Span};
 use crate::math::{gain, greater, held, lesser};
+use crate::simd::dispatch;
 
 /// The most runs that a search starts from.
 const GROUP: usize = 8;
@@ -42,7 +43,7 @@ impl Path {
 /// the one before, so several searches go through each together and overlap in the processor.
 #[inline(never)]
 fn try_likeliest(searches: &mut [Nearest]) {
-    dispatch!(Level::new(), simd => {
+    dispatch!(simd => {
         for search in &mut *searches {
             search.gather(simd);
         }
@@ -159,7 +160,7 @@ impl<'a> Nearest<'a> {
     /// Solves each cell of a run that may hold a closer place, the likeliest first.
     #[inline(never)]
     fn examine_run(&mut self, first: usize) {
-        dispatch!(Level::new(), simd => {
+        dispatch!(simd => {
             let mut chords = self.chords(simd, first);
             let mut next = self.solved.wrapping_sub(first);
             loop {

@@ -22,14 +22,14 @@ pub(super) struct Piece {
 impl Piece {
     /// An empty cell is only ever asked for its start, so it is taken as that point.
     pub fn new(cell: &Cell, point: DVec3) -> Self {
-        let mut terms = if cell.width > 0.0 { cell.terms } else { [DVec3::ZERO; 8] };
-        terms[0] = cell.terms[0] - point;
+        let mut terms = if cell.width > 0.0 { cell.terms() } else { [DVec3::ZERO; 8] };
+        terms[0] = cell.term(0) - point;
         Self::scaled(terms)
     }
 
     /// A piece whose gap turns just where one of the cell's coordinates does.
     pub fn along_axis(cell: &Cell, axis: usize) -> Self {
-        let mut terms = Self::new(cell, cell.terms[0]).terms.map(|term| DVec3::X * term[axis]);
+        let mut terms = Self::new(cell, cell.term(0)).terms.map(|term| DVec3::X * term[axis]);
         terms[0].x = 2.0 * terms.iter().map(|term| term.x.abs()).sum::<f64>();
         Self::scaled(terms)
     }

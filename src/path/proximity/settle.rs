@@ -3,7 +3,6 @@
 use fearless_simd::{Simd, f64x4, prelude::*};
 use glam::DVec3;
 
-use super::boxes::term;
 use super::{Closest, Path, Place, Span};
 use crate::math::{gain, greater, held};
 use crate::table::Cell;
@@ -33,9 +32,9 @@ impl Step {
         u: f64,
     ) -> Self {
         let point = f64x4::from_slice(simd, &[point.x, point.y, point.z, 0.0]);
-        let mut c = [(term(simd, cell, 0) - point) * gain; 8];
+        let mut c = [(cell.term_lanes(simd, 0) - point) * gain; 8];
         for (power, scaled) in c.iter_mut().enumerate().skip(1) {
-            *scaled = term(simd, cell, power) * gain;
+            *scaled = cell.term_lanes(simd, power) * gain;
         }
         // Taylor coefficients at u, from those of the low and high halves: two short chains.
         let x = f64x4::splat(simd, u);

@@ -1,0 +1,126 @@
+//! How fast a segment moves, and how far: what the solver for t asks of it.
+
+use fearless_simd::{Simd, f64x8, prelude::*};
+use glam::DVec3;
+
+use super::quadrature::{NODES, WEIGHTS};
+use crate::curve::Segment;
+
+/// A segment multiplied by its gain, so that its squares stay in range.
+pub(super) trait Pace {
+    /// The first and second derivatives by t.
+    fn derivatives(&self, t: f64) -> [DVec3; 2];
+
+    /// The length between two values of t. It is only as good as the baker's within one cell.
+    fn length(&self, from: f64, to: f64) -> f64;
+
+    #[inline(always)]
+    fn at(&self, t: f64) -> Motion {
+        let [velocity, acceleration] = self.derivatives(t);
+        let (squared, speed) = (velocity.length_squared(), velocity.length());
+        let per_square = 1.0 / squared;
+        Motion {
+            speed,
+            gathering: velocity.dot(acceleration) * per_square * speed,
+            turning: acceleration.length_squared() * per_square,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Motion {
+    pub speed: f64,
+    /// The derivative of speed.
+    pub gathering: f64,
+    /// The square of the rate at which velocity changes, as a share of itself.
+    pub turning: f64,
+}
+
+impl Motion {
+    /// The trapezoid rule with its end correction, whose error goes as the fifth power of `step`.
+    #[inline(always)]
+    pub fn length_to(self, other: Self, step: f64) -> f64 {
+        step * (0.5 * (self.speed + other.speed)
+            + step * (1.0 / 12.0) * (self.gathering - other.gathering))
+    }
+}
+
+/// A cubic, whose quadrature runs in vector lanes.
+pub(super) struct CubicPace<S> {
+    simd: S,
+    pub gain: f64,
+    /// The velocity's coefficients.
+    terms: [DVec3; 3],
+}
+
+impl<S: Simd> CubicPace<S> {
+    #[inline(always)]
+    pub fn new(simd: S, [a, b, c]: [DVec3; 3], gain: f64) -> Self {
+        Self { simd, gain, terms: [a * gain, b * (2.0 * gain), c * (3.0 * gain)] }
+    }
+
+    #[inline(always)]
+    fn weighted_speeds(&self, half: usize, from: f64, width: f64) -> f64x8<S> {
+        let [a, b, c] = self.terms;
+        let t = f64x8::from_slice(self.simd, &NODES[8 * half..][..8]) * width + from;
+        let (x, y, z) =
+            ((t * c.x + b.x) * t + a.x, (t * c.y + b.y) * t + a.y, (t * c.z + b.z) * t + a.z);
+        (x * x + y * y + z * z).sqrt() * f64x8::from_slice(self.simd, &WEIGHTS[8 * half..][..8])
+    }
+}
+
+impl<S: Simd> Pace for CubicPace<S> {
+    #[inline(always)]
+    fn derivatives(&self, t: f64) -> [DVec3; 2] {
+        let [a, b, c] = self.terms;
+        let inner = b + t * c;
+        [a + t * inner, inner + t * c]
+    }
+
+    #[inline(always)]
+    fn length(&self, from: f64, to: f64) -> f64 {
+        let width = to - from;
+        // A fixed tree of additions, which any vector width can follow.
+        let (low, high) =
+            (self.weighted_speeds(0, from, width) + self.weighted_speeds(1, from, width)).split();
+        let (low, high) = (low + high).split();
+        let pair = low + high;
+        (pair[0] + pair[1]) * width
+    }
+}
+
+/// Any form of segment.
+pub(super) struct AnyPace<'a> {
+    pub segment: &'a Segment<'a>,
+    pub gain: f64,
+}
+
+impl Pace for AnyPace<'_> {
+    #[inline(never)]
+    fn derivatives(&self, t: f64) -> [DVec3; 2] {
+        let [_, velocity, acceleration] = self.segment.derivatives(t);
+        [velocity * self.gain, acceleration * self.gain]
+    }
+
+    fn length(&self, from: f64, to: f64) -> f64 {
+        let speeds = self.segment.speeds(NODES.map(|node| from + node * (to - from)), self.gain);
+        speeds.iter().zip(WEIGHTS).map(|(speed, weight)| speed * weight).sum::<f64>() * (to - from)
+    }
+}
+
+/// Runs `$body` with `$pace` as the quickest [`Pace`] for `$segment`.
+macro_rules! with_pace {
+    ($segment:ident, $pace:ident => $body:expr) => {{
+        let gain = $crate::math::gain($segment.size());
+        if let $crate::curve::Form::Cubic(terms) = $segment.form {
+            $crate::simd::dispatch!(simd => {
+                let $pace = $crate::table::pace::CubicPace::new(simd, terms, gain);
+                $body
+            })
+        } else {
+            let $pace = $crate::table::pace::AnyPace { segment: &$segment, gain };
+            $body
+        }
+    }};
+}
+pub(super) use with_pace;
