@@ -1,5 +1,5 @@
-// Times arcway.hpp beside the C calls that it wraps. Both sides check the status and keep the
-// result.
+// Times arcway.hpp beside the C calls that it wraps. Each side takes a result, checks it and stores
+// it, except in the row where C writes straight into the destination.
 #include <arcway.hpp>
 
 #include <algorithm>
@@ -67,7 +67,14 @@ int main() {
             require(bool(p));
             doubles[i] = *p;
         },
-        [&](size_t i) { require(!arcway_path_position(raw, distances[i], &doubles[i])); });
+        [&](size_t i) {
+            ArcwayVec3 p;
+            require(!arcway_path_position(raw, distances[i], &p));
+            doubles[i] = p;
+        });
+    race(
+        "  C writing in place", [&](size_t i) { doubles[i] = *path.position(distances[i]); },
+        [&](size_t i) { arcway_path_position(raw, distances[i], &doubles[i]); });
     race(
         "position, as floats",
         [&](size_t i) {
@@ -87,7 +94,11 @@ int main() {
             require(bool(frame));
             frames[i] = *frame;
         },
-        [&](size_t i) { require(!arcway_path_frame(raw, distances[i], &frames[i])); });
+        [&](size_t i) {
+            ArcwayFrame frame;
+            require(!arcway_path_frame(raw, distances[i], &frame));
+            frames[i] = frame;
+        });
     race(
         "closest, from floats",
         [&](size_t i) {

@@ -60,15 +60,17 @@ inline constexpr Status no_room{ARCWAY_STATUS_BUFFER_TOO_SMALL,
 
 /// A call whose last argument gets a value, even when it fails.
 template <class T, class Call, class... Args> inline Result<T> value(Call call, Args... args) {
-    T out;
-    const ArcwayStatus status = call(args..., &out);
-    return {status, out};
+    return {std::in_place, call, args...};
 }
 
 template <class V, class Call, class... Args> inline Result<V> vector(Call call, Args... args) {
-    Vec3 out;
-    const ArcwayStatus status = call(args..., &out);
-    return {status, to<V>(out)};
+    if constexpr (std::is_same_v<V, Vec3>) {
+        return value<Vec3>(call, args...);
+    } else {
+        Vec3 out;
+        const ArcwayStatus status = call(args..., &out);
+        return {status, to<V>(out)};
+    }
 }
 
 template <class H, class Call, class... Args> Result<H> handle(Call call, Args... args) {

@@ -30,6 +30,11 @@ class [[nodiscard]] Status {
 template <class T> class [[nodiscard]] Result : public Status {
   public:
     Result(Status status, T value) : Status(status), value_(std::move(value)) {}
+    /// Lets a C call write the value where it will stay, which saves a copy.
+    template <class Call, class... Args>
+    Result(std::in_place_t, Call call, Args... args) : Status(ARCWAY_STATUS_OK) {
+        Status::operator=(call(args..., &value_));
+    }
 
     const T &operator*() const & { return value_; }
     T &operator*() & { return value_; }
