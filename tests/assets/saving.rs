@@ -118,11 +118,15 @@ fn the_version_changes_with_any_point_option_or_annotation() {
     assert_eq!(versions.len(), curves.len() + options.len());
 }
 
-const KEPT: &[u8] = include_bytes!("format_1.arcway");
-
+/// `ARCWAY_WRITE_ASSET=1` rewrites the file, which is right only until its format is released.
 #[test]
 fn the_kept_file_of_format_1_loads() {
-    let (loaded, fresh) = (Path::load(KEPT).unwrap(), bake(&samples::annotated()));
+    let fresh = bake(&samples::annotated());
+    if std::env::var_os("ARCWAY_WRITE_ASSET").is_some() {
+        let kept = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/assets/format_1.arcway");
+        return std::fs::write(kept, fresh.save()).unwrap();
+    }
+    let loaded = Path::load(include_bytes!("format_1.arcway")).unwrap();
     assert_eq!(loaded.curve(), fresh.curve());
     assert_eq!(loaded.version(), fresh.version());
     assert!(loaded.audit().unwrap().passed);
