@@ -45,6 +45,7 @@ pub struct Error(Box<(ErrorKind, String)>);
 
 impl Error {
     #[cold]
+    #[inline(never)]
     pub(crate) fn new(kind: ErrorKind, message: fmt::Arguments) -> Self {
         Self(Box::new((kind, message.to_string())))
     }
@@ -118,8 +119,7 @@ impl fmt::Display for Item<'_> {
 
 #[inline]
 pub(crate) fn check_finite(name: impl fmt::Display, value: f64) -> Result<()> {
-    ensure!(value.is_finite(), NotFinite, "{name} is not finite: {value}");
-    Ok(())
+    if value.is_finite() { Ok(()) } else { Err(unusable(&name, value)) }
 }
 
 /// Names the first number that is not finite.
@@ -143,10 +143,14 @@ pub(crate) fn check_numbers(name: &str, values: &[f64]) -> Result<()> {
 }
 
 #[cold]
+#[inline(never)]
 fn unusable(name: &dyn fmt::Display, value: f64) -> Error {
-    check_finite(name, value).err().unwrap_or_else(|| {
-        error!(LimitExceeded, "{name} is too large: {value:e} is beyond {MAX_COORDINATE:e}")
-    })
+    match value.is_finite() {
+        true => {
+            error!(LimitExceeded, "{name} is too large: {value:e} is beyond {MAX_COORDINATE:e}")
+        }
+        false => error!(NotFinite, "{name} is not finite: {value}"),
+    }
 }
 
 #[inline]

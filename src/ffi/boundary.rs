@@ -32,6 +32,7 @@ fn internal(panic: Box<dyn std::any::Any + Send>) -> Error {
 }
 
 #[cold]
+#[inline(never)]
 pub(super) fn null(name: &str) -> Error {
     error!(NullPointer, "{name} is null")
 }
@@ -117,15 +118,24 @@ pub(super) unsafe fn origin(pointer: *const ArcwayVec3) -> DVec3 {
 
 #[inline(always)]
 fn check_array<T>(name: &str, pointer: *const T, count: usize, stride: usize) -> Result<()> {
-    ensure!(!pointer.is_null(), NullPointer, "{name} is null, but count is {count}");
     let fits = count.checked_mul(stride).is_some_and(|bytes| bytes <= isize::MAX as usize);
-    ensure!(
-        fits,
-        LimitExceeded,
-        "count is {count}: {name} at a stride of {stride} would not fit in memory"
-    );
-    ensure!(pointer.is_aligned(), InvalidArgument, "{name} is not aligned for its type");
-    Ok(())
+    match !pointer.is_null() && fits && pointer.is_aligned() {
+        true => Ok(()),
+        false => Err(bad_array(name, pointer.is_null(), fits, count, stride)),
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn bad_array(name: &str, null: bool, fits: bool, count: usize, stride: usize) -> Error {
+    match (null, fits) {
+        (true, _) => error!(NullPointer, "{name} is null, but count is {count}"),
+        (_, false) => error!(
+            LimitExceeded,
+            "count is {count}: {name} at a stride of {stride} would not fit in memory"
+        ),
+        _ => error!(InvalidArgument, "{name} is not aligned for its type"),
+    }
 }
 
 /// The caller's array, which may be null if it is empty.
