@@ -39,6 +39,8 @@ mod motion;
 
 pub mod ffi;
 
+mod no_backtrace;
+
 pub use curve::*;
 pub use derive::*;
 pub use error::{Error, ErrorKind, Result};
