@@ -123,6 +123,7 @@ pub(crate) fn check_finite(name: impl fmt::Display, value: f64) -> Result<()> {
 }
 
 /// Names the first number that is not finite.
+#[inline(never)]
 pub(crate) fn check_all_finite(name: &str, values: &[f64]) -> Result<()> {
     if all_usable(values) {
         return Ok(());
@@ -137,6 +138,7 @@ pub(crate) fn check_number(name: impl fmt::Display, value: f64) -> Result<()> {
     if value.abs() <= MAX_COORDINATE { Ok(()) } else { Err(unusable(&name, value)) }
 }
 
+#[inline(never)]
 pub(crate) fn check_numbers(name: &str, values: &[f64]) -> Result<()> {
     let mut values = values.iter().enumerate();
     values.try_for_each(|(index, &value)| check_number(Item(name, index), value))
@@ -158,6 +160,7 @@ pub(crate) fn check_point(name: impl fmt::Display, point: DVec3) -> Result<()> {
     point.to_array().into_iter().try_for_each(|coordinate| check_number(&name, coordinate))
 }
 
+#[inline(never)]
 pub(crate) fn check_points(name: &str, points: &[DVec3]) -> Result<()> {
     if all_usable(bytemuck::cast_slice(points)) {
         return Ok(());

@@ -70,9 +70,12 @@ pub(crate) fn gain(size: f64) -> f64 {
 #[inline]
 pub(crate) fn norm(vector: DVec3) -> f64 {
     let squared = vector.length_squared();
-    if squared > 1e-280 && squared < 1e280 {
-        return squared.sqrt();
-    }
+    if squared > 1e-280 && squared < 1e280 { squared.sqrt() } else { rescaled_norm(vector) }
+}
+
+#[cold]
+#[inline(never)]
+fn rescaled_norm(vector: DVec3) -> f64 {
     let gain = gain(vector.abs().max_element());
     (vector * gain).length() / gain
 }
