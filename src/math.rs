@@ -66,6 +66,12 @@ pub(crate) fn gain(size: f64) -> f64 {
     f64::from_bits((2046 - exponent) << 52)
 }
 
+/// The largest power of two that is not above the positive, normal `value`.
+#[inline(always)]
+pub(crate) fn power_of_two(value: f64) -> f64 {
+    f64::from_bits(value.to_bits() & f64::INFINITY.to_bits())
+}
+
 /// The length of a vector of any scale.
 #[inline]
 pub(crate) fn norm(vector: DVec3) -> f64 {
@@ -161,7 +167,7 @@ mod tests {
 
     #[test]
     fn remainder_is_the_exact_one() {
-        for period in [0.1, 3.0, 5790.202_345_678, 1e-9] {
+        for period in [0.1, 3.0, 5_790.202_345_678, 1e-9] {
             for laps in [-1e9, -777.0, -1.0, -0.3, 1.0, 2.5, 3.0, 12_345.678, 6e7, 1e15] {
                 let value: f64 = laps * period;
                 for value in [value.next_down(), value, value.next_up()] {

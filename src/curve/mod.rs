@@ -256,6 +256,28 @@ impl Curve {
         (index as usize, t - f64::from(index))
     }
 
+    /// Where a knot is. On a closed curve the first may also be called by the number after the last.
+    #[inline(always)]
+    pub(crate) fn knot(&self, index: usize) -> DVec3 {
+        let points = self.points();
+        let (step, first) = match self.kind() {
+            CurveKind::Bezier => (3, 0),
+            CurveKind::Hermite => (3, 1),
+            CurveKind::CatmullRom | CurveKind::Polyline | CurveKind::Spline => (1, 0),
+            _ => return self.computed_knot(index),
+        };
+        *points.get(step * index + first).unwrap_or(&points[first])
+    }
+
+    #[inline(never)]
+    fn computed_knot(&self, index: usize) -> DVec3 {
+        if index < self.segment_count() {
+            self.segment(index).start
+        } else {
+            self.segment(index - 1).end
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn segment(&self, index: usize) -> Segment<'_> {
         let Geometry { kind, points, stored, .. } = &*self.geometry;

@@ -98,7 +98,7 @@ impl Segment<'_> {
 
     /// About the largest term that is summed to give a velocity: the scale of the segment's
     /// rounding errors. It is zero only for a segment that is one point.
-    #[inline]
+    #[inline(always)]
     pub fn size(&self) -> f64 {
         let chord = (self.end - self.start).abs();
         let terms = match self.form {

@@ -60,8 +60,8 @@ pub(super) fn write_table(path: &Path, writer: &mut Writer) {
     };
     writer.bytes(b"BAKE", bytes_of(&record));
     writer.bytes(b"DIST", cast_slice(table.starts()));
-    writer.bytes(b"PARM", cast_slice(&fitted.parameters));
-    writer.bytes(b"SEGM", cast_slice(&fitted.segments));
+    writer.items(b"PARM", table.cells().iter().map(|cell| cell.from));
+    writer.items(b"SEGM", table.cells().iter().map(|cell| cell.segment() as u32));
     writer.bytes(b"ERRS", cast_slice(&fitted.errors));
     writer.items(b"CELL", table.cells().iter().map(CellRecord::from));
 }
@@ -111,9 +111,9 @@ fn read_table(
     record: &BakeRecord,
 ) -> Result<Table> {
     let distances: Vec<f64> = reader.array(b"DIST")?;
+    let parameters: Vec<f64> = reader.array(b"PARM")?;
+    let segments: Vec<u32> = reader.array(b"SEGM")?;
     let mut fitted = Fitted {
-        parameters: reader.array(b"PARM")?,
-        segments: reader.array(b"SEGM")?,
         errors: reader.array(b"ERRS")?,
         cells: Vec::new(),
         max_error: record.max_error,
@@ -125,8 +125,7 @@ fn read_table(
     check_limit("cells", count, MAX_CELLS)?;
     let errors = if fitted.chords { 0 } else { curve.segment_count() };
     ensure!(
-        [distances.len(), fitted.parameters.len(), fitted.segments.len()]
-            == [count + 1, count, count],
+        [distances.len(), parameters.len(), segments.len()] == [count + 1, count, count],
         InvalidData,
         "the table's sections disagree on its number of cells"
     );
@@ -134,20 +133,20 @@ fn read_table(
         return Err(foreign(format_args!("it has errors for {} segments", fitted.errors.len())));
     }
     check_distances(&distances, record.length)?;
-    check_places(&fitted, curve.segment_count())?;
+    check_places(&segments, &parameters, curve.segment_count())?;
     check_errors(&fitted, options)?;
 
     // Checking each cell as it is copied reads it from memory only once.
     fitted.cells.try_reserve_exact(count + 1)?;
     let mut cells = cells.enumerate();
-    for run in fitted.segments.chunk_by(|a, b| a == b) {
+    for run in segments.chunk_by(|a, b| a == b) {
         let segment = curve.segment(run[0] as usize);
         let size = segment.size();
         for (index, cell) in cells.by_ref().take(run.len()) {
-            let t = fitted.parameters[index];
+            let t = parameters[index];
             let anchor = if t == 0.0 { segment.start } else { segment.position(t) };
             check_cell(index, &cell, anchor, size, fitted.chords)?;
-            fitted.cells.push(Cell::new(cell.terms, cell.width));
+            fitted.cells.push(Cell::new(cell.terms, cell.width).placed(run[0] as usize, t));
         }
     }
     let table = Table::new(curve, fitted);
@@ -176,7 +175,7 @@ fn check_distances(distances: &[f64], length: f64) -> Result<()> {
 }
 
 /// Cells run through every segment in turn, from t = 0 upwards in each.
-fn check_places(Fitted { parameters, segments, .. }: &Fitted, count: usize) -> Result<()> {
+fn check_places(segments: &[u32], parameters: &[f64], count: usize) -> Result<()> {
     check_all_finite("parameters", parameters)?;
     let mut last = (-1, 0.0);
     for (index, (&segment, &t)) in segments.iter().zip(parameters).enumerate() {

@@ -17,6 +17,7 @@ impl Table {
     /// Unlike `dispatch!`, this keeps everything in registers and can end in a jump.
     #[inline(always)]
     pub fn with_position<R>(&self, distance: f64, finish: impl FnOnce(DVec3) -> R) -> R {
+        #[cfg(target_arch = "x86_64")]
         #[inline(always)]
         fn with<S: Simd, R>(simd: S, cell: &Cell, u: f64, finish: impl FnOnce(DVec3) -> R) -> R {
             simd.vectorize(

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use glam::DVec3;
+
 use super::refine::{Precision, Refiner, least_drift};
-use super::{Fitted, Table};
+use super::{Cell, Fitted, Table};
 use crate::curve::Curve;
 use crate::error::{Result, check_limit, ensure};
 use crate::math::{greater, norm};
@@ -29,6 +31,13 @@ pub(crate) struct Reuse<'a> {
 /// The adaptive table. `reuse` is in order and does not overlap; it changes only the time taken.
 pub(crate) fn bake(curve: &Curve, tolerance: Option<f64>, reuse: &[Reuse]) -> Result<Table> {
     let unmet = |tolerance: f64, floor: f64| {
+        ensure!(
+            floor <= tolerance || curve.fit_error() < 0.5 * floor,
+            ToleranceUnmet,
+            "tolerance {tolerance:e} cannot be met: this derived curve is only known to within \
+             {:.2e}, so derive it from a path with a tighter tolerance",
+            curve.fit_error()
+        );
         ensure!(
             floor <= tolerance,
             ToleranceUnmet,
@@ -59,9 +68,8 @@ pub(crate) fn bake(curve: &Curve, tolerance: Option<f64>, reuse: &[Reuse]) -> Re
 /// What rounding does to a position: once in the cell's anchor, and twice in evaluating it.
 pub(super) fn position_rounding(curve: &Curve) -> f64 {
     // Not the control points, of which some are tangents. The way between knots is the fit's part.
-    let count = curve.segment_count();
-    let knots = (0..count).map(|index| curve.segment(index).start);
-    let reach = knots.fold(curve.segment(count - 1).end.abs(), |reach, knot| reach.max(knot.abs()));
+    let knots = (0..curve.knot_count()).map(|index| curve.knot(index).abs());
+    let reach = knots.fold(DVec3::ZERO, DVec3::max);
     1.5 * f64::EPSILON * norm(reach)
 }
 
@@ -72,8 +80,8 @@ fn fit(curve: &Curve, precision: Precision, reuse: &[Reuse], base: f64) -> Resul
     builder.fitted.errors.try_reserve_exact(count)?;
     for run in reuse.iter().filter(|run| !run.table.fitted.strict) {
         if builder.fitted.cells.is_empty() {
-            builder
-                .reserve(run.table.cells().len() * count / run.table.fitted.errors.len() + 64)?;
+            let cells = run.table.cells().len() as f64 / run.table.fitted.errors.len() as f64;
+            builder.reserve((cells * count as f64) as usize + 16)?;
         }
         builder.fit_until(run.segments.start)?;
         builder.copy(run)?;
@@ -102,9 +110,7 @@ impl Builder<'_> {
     }
 
     fn reserve(&mut self, cells: usize) -> Result<()> {
-        self.fitted.cells.try_reserve_exact(cells + 1)?;
-        self.fitted.parameters.try_reserve_exact(cells)?;
-        Ok(self.fitted.segments.try_reserve_exact(cells)?)
+        Ok(self.fitted.cells.try_reserve_exact(cells + 1)?)
     }
 
     /// Makes room for the cells of the next `segments`, and if that means growing, for the rest of
@@ -135,12 +141,13 @@ impl Builder<'_> {
         let cells = table.first_cells[old_segments.start] as usize
             ..table.first_cells[old_segments.end] as usize;
         self.make_room(cells.len(), segments.len())?;
-        let shift = (segments.start as u32).wrapping_sub(*first as u32);
-        self.fitted.cells.extend_from_slice(&old.cells[cells.clone()]);
-        self.fitted.parameters.extend_from_slice(&old.parameters[cells.clone()]);
-        self.fitted
-            .segments
-            .extend(old.segments[cells].iter().map(|segment| segment.wrapping_add(shift)));
+        if segments.start == *first {
+            self.fitted.cells.extend_from_slice(&old.cells[cells]);
+        } else {
+            let moved =
+                |cell: &Cell| cell.placed(cell.segment() - first + segments.start, cell.from);
+            self.fitted.cells.extend(old.cells[cells].iter().map(moved));
+        }
         self.fitted.errors.extend_from_slice(&old.errors[old_segments]);
         Ok(())
     }

@@ -12,8 +12,8 @@ pub(crate) const TERMS: usize = 8;
 /// Position as a polynomial in u, the share of the cell's width that has been covered. It does
 /// not depend on where along the path it stands, so an edit can reuse it.
 ///
-/// It fills four cache lines, each with two coefficients laid out as two vectors of four lanes.
-/// Aligned reads are worth the padding: they make a batch about a fifth faster.
+/// It fills four cache lines, each with two coefficients laid out as two vectors of four lanes,
+/// as aligned reads are what a batch's speed depends on. The other fields use the spare lanes.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Cell {
@@ -23,7 +23,13 @@ pub(crate) struct Cell {
     linear: DVec3,
     /// One over the width, or zero for an empty cell.
     pub rate: f64,
-    higher: [DVec4; TERMS - 2],
+    square: DVec3,
+    /// Where it starts in its segment's own t. A segment's first cell has 0.
+    pub from: f64,
+    cube: DVec3,
+    /// A whole number, kept as a double so that no lane holds a denormal, which is slow.
+    segment: f64,
+    higher: [DVec4; TERMS - 4],
 }
 
 impl Cell {
@@ -33,8 +39,21 @@ impl Cell {
     pub fn new(terms: [DVec3; TERMS], width: f64) -> Self {
         let (width, rate) =
             if width >= f64::MIN_POSITIVE { (width, 1.0 / width) } else { (0.0, 0.0) };
-        let higher = std::array::from_fn(|k| terms[k + 2].extend(0.0));
-        Self { anchor: terms[0], width, linear: terms[1], rate, higher }
+        let higher = std::array::from_fn(|k| terms[k + 4].extend(0.0));
+        let [anchor, linear, square, cube, ..] = terms;
+        Self { anchor, width, linear, rate, square, from: 0.0, cube, segment: 0.0, higher }
+    }
+
+    /// The same cell, starting at `from` in that segment of its curve.
+    #[inline(always)]
+    pub fn placed(self, segment: usize, from: f64) -> Self {
+        Self { segment: f64::from(segment as u32), from, ..self }
+    }
+
+    /// The segment that it belongs to.
+    #[inline(always)]
+    pub fn segment(&self) -> usize {
+        self.segment as u32 as usize
     }
 
     /// The coefficient of u to the `power`. The first is a position; the rest are relative to it.

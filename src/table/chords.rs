@@ -16,8 +16,6 @@ pub(crate) fn bake_chords(curve: &Curve, chords: u32, tolerance: Option<f64>) ->
     check_limit("chords over all segments", count, MAX_CHORDS)?;
     let mut fitted = Fitted { chords: true, ..Fitted::default() };
     fitted.cells.try_reserve_exact(count + 1)?;
-    fitted.parameters.try_reserve_exact(count)?;
-    fitted.segments.try_reserve_exact(count)?;
     for place in 0..curve.segment_count() {
         let segment = curve.segment(place);
         let [a, b, c] = match segment.form {
@@ -38,11 +36,8 @@ pub(crate) fn bake_chords(curve: &Curve, chords: u32, tolerance: Option<f64>) ->
                 shifted * (step * step),
                 c * (step * step * step),
             ];
-            fitted
-                .cells
-                .push(Cell::of_low_degree([segment.position(from), a, b, c], norm(a + b + c)));
-            fitted.parameters.push(from);
-            fitted.segments.push(place as u32);
+            let cell = Cell::of_low_degree([segment.position(from), a, b, c], norm(a + b + c));
+            fitted.cells.push(cell.placed(place, from));
         }
     }
     let mut table = Table::new(curve, fitted);

@@ -13,7 +13,6 @@ mod quadrature;
 mod refine;
 mod sampler;
 
-use fearless_simd::Level;
 use glam::DVec3;
 
 use crate::curve::Curve;
@@ -39,10 +38,6 @@ pub(crate) struct SegmentError {
 pub(crate) struct Fitted {
     /// At least one for each segment, in order; an empty segment has one of no width.
     pub cells: Vec<Cell>,
-    /// Where each cell starts in its segment's own t. A segment's first cell has 0.
-    pub parameters: Vec<f64>,
-    /// The segment that each cell belongs to.
-    pub segments: Vec<u32>,
     /// One for each segment; empty in a chord table.
     pub errors: Vec<SegmentError>,
     /// The bound that the path reports.
@@ -64,7 +59,8 @@ pub(crate) struct Table {
     /// The last cell that covers any distance, which gives the derivatives at the end.
     last_solid: usize,
     closed: bool,
-    level: Level,
+    #[cfg(target_arch = "x86_64")]
+    level: fearless_simd::Level,
 }
 
 impl Table {
@@ -74,31 +70,28 @@ impl Table {
         let (count, segments) = (fitted.cells.len(), curve.segment_count());
         let (mut sum, mut start) = (Sum::default(), 0.0);
         let mut starts = Vec::with_capacity(count + 3);
+        let mut first_cells = vec![count as u32; segments + 1].into_boxed_slice();
         starts.push(start);
-        starts.extend(fitted.cells.iter().map(|cell| {
+        starts.extend((0..).zip(&fitted.cells).map(|(index, cell)| {
+            let first = &mut first_cells[cell.segment()];
+            *first = index.min(*first);
             sum.add(cell.width);
             start = greater(sum.value(), start);
             start
         }));
         let last_solid = starts.partition_point(|&other| other < start).saturating_sub(1);
 
-        let mut first_cells = vec![count as u32; segments + 1].into_boxed_slice();
-        for (cell, &segment) in fitted.segments.iter().enumerate().rev() {
-            first_cells[segment as usize] = cell as u32;
-        }
         fitted.cells.reserve_exact(1);
-        fitted.cells.push(Cell::of_low_degree([curve.segment(segments - 1).end], 0.0));
+        fitted.cells.push(Cell::of_low_degree([curve.knot(segments)], 0.0));
         fitted.cells.shrink_to_fit();
-        fitted.parameters.shrink_to_fit();
-        fitted.segments.shrink_to_fit();
-        fitted.errors.shrink_to_fit();
         Self {
             fitted,
             index: Index::new(starts),
             first_cells,
             last_solid,
             closed: curve.is_closed(),
-            level: Level::new(),
+            #[cfg(target_arch = "x86_64")]
+            level: fearless_simd::Level::new(),
         }
     }
 
@@ -136,9 +129,9 @@ impl Table {
     /// The segment that a cell belongs to, and the stretch of that segment's t that it covers.
     #[inline(always)]
     pub fn stretch(&self, cell: usize) -> (usize, f64, f64) {
-        let Fitted { parameters, segments, .. } = &self.fitted;
-        let next = parameters.get(cell + 1).copied().unwrap_or(0.0);
-        (segments[cell] as usize, parameters[cell], if next > 0.0 { next } else { 1.0 })
+        // The cell past the end starts at 0, as the first of a segment does.
+        let (next, cell) = (self.fitted.cells[cell + 1].from, &self.fitted.cells[cell]);
+        (cell.segment(), cell.from, if next > 0.0 { next } else { 1.0 })
     }
 
     /// Whether `distance` is in range, and so finite, and its cell is found without a search.
@@ -195,11 +188,8 @@ impl Table {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        let Fitted { cells, parameters, segments, errors, .. } = &self.fitted;
-        size_of_val(&cells[..])
-            + size_of_val(&parameters[..])
-            + size_of_val(&segments[..])
-            + size_of_val(&errors[..])
+        self.fitted.cells.capacity() * size_of::<Cell>()
+            + self.fitted.errors.capacity() * size_of::<SegmentError>()
             + size_of_val(&*self.first_cells)
             + self.index.heap_bytes()
     }

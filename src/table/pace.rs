@@ -3,8 +3,11 @@
 use fearless_simd::{Simd, f64x8, prelude::*};
 use glam::DVec3;
 
+use super::Cell;
 use super::quadrature::{NODES, WEIGHTS};
-use crate::curve::Segment;
+use crate::curve::{Curve, Form, Segment};
+use crate::math::gain;
+use crate::simd::dispatch;
 
 /// A segment multiplied by its gain, so that its squares stay in range.
 pub(super) trait Pace {
@@ -21,7 +24,8 @@ pub(super) trait Pace {
         let per_square = 1.0 / squared;
         Motion {
             speed,
-            gathering: velocity.dot(acceleration) * per_square * speed,
+            slowness: per_square * speed,
+            gathering: velocity.dot(acceleration) * (per_square * speed),
             turning: acceleration.length_squared() * per_square,
         }
     }
@@ -30,6 +34,8 @@ pub(super) trait Pace {
 #[derive(Clone, Copy)]
 pub(super) struct Motion {
     pub speed: f64,
+    /// One over the speed.
+    pub slowness: f64,
     /// The derivative of speed.
     pub gathering: f64,
     /// The square of the rate at which velocity changes, as a share of itself.
@@ -46,17 +52,16 @@ impl Motion {
 }
 
 /// A cubic, whose quadrature runs in vector lanes.
-pub(super) struct CubicPace<S> {
+struct CubicPace<S> {
     simd: S,
-    pub gain: f64,
     /// The velocity's coefficients.
     terms: [DVec3; 3],
 }
 
 impl<S: Simd> CubicPace<S> {
     #[inline(always)]
-    pub fn new(simd: S, [a, b, c]: [DVec3; 3], gain: f64) -> Self {
-        Self { simd, gain, terms: [a * gain, b * (2.0 * gain), c * (3.0 * gain)] }
+    fn new(simd: S, [a, b, c]: [DVec3; 3], gain: f64) -> Self {
+        Self { simd, terms: [a * gain, b * (2.0 * gain), c * (3.0 * gain)] }
     }
 
     #[inline(always)]
@@ -90,9 +95,9 @@ impl<S: Simd> Pace for CubicPace<S> {
 }
 
 /// Any form of segment.
-pub(super) struct AnyPace<'a> {
-    pub segment: &'a Segment<'a>,
-    pub gain: f64,
+struct AnyPace<'a> {
+    segment: &'a Segment<'a>,
+    gain: f64,
 }
 
 impl Pace for AnyPace<'_> {
@@ -108,19 +113,33 @@ impl Pace for AnyPace<'_> {
     }
 }
 
-/// Runs `$body` with `$pace` as the quickest [`Pace`] for `$segment`.
-macro_rules! with_pace {
-    ($segment:ident, $pace:ident => $body:expr) => {{
-        let gain = $crate::math::gain($segment.size());
-        if let $crate::curve::Form::Cubic(terms) = $segment.form {
-            $crate::simd::dispatch!(simd => {
-                let $pace = $crate::table::pace::CubicPace::new(simd, terms, gain);
-                $body
-            })
-        } else {
-            let $pace = $crate::table::pace::AnyPace { segment: &$segment, gain };
-            $body
-        }
-    }};
+/// Something to work out within one cell.
+pub(super) trait Question: Copy {
+    /// The answer where t is linear in distance across the cell.
+    fn on_line(self) -> f64;
+    /// The answer elsewhere. `pace` has the gain that brings the cell's width to about 1.
+    fn on_curve(self, segment: &Segment, pace: &impl Pace) -> f64;
 }
-pub(super) use with_pace;
+
+/// Answers with the quickest [`Pace`] for the segment of `cell`.
+#[inline(always)]
+pub(super) fn ask(curve: &Curve, cell: &Cell, chords: bool, question: impl Question) -> f64 {
+    #[inline(never)]
+    fn on_any(curve: &Curve, cell: &Cell, question: impl Question) -> f64 {
+        let segment = &curve.segment(cell.segment());
+        question.on_curve(segment, &AnyPace { segment, gain: gain(cell.width) })
+    }
+    if chords || cell.width == 0.0 {
+        return question.on_line();
+    }
+    dispatch!(simd => {
+        let segment = curve.segment(cell.segment());
+        match segment.form {
+            Form::Line => question.on_line(),
+            Form::Cubic(terms) => {
+                question.on_curve(&segment, &CubicPace::new(simd, terms, gain(cell.width)))
+            }
+            _ => on_any(curve, cell, question),
+        }
+    })
+}

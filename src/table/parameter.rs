@@ -1,9 +1,9 @@
 //! Between distance and t, solved on the curve itself within one cell.
 
-use super::Table;
-use super::pace::{Motion, Pace, with_pace};
-use crate::curve::{Curve, Form, Segment};
-use crate::math::{gain, held, lesser};
+use super::pace::{Motion, Pace, Question, ask};
+use super::{Cell, Table};
+use crate::curve::{Curve, Segment};
+use crate::math::{gain, held, lesser, power_of_two};
 
 /// Up to this size, measured as in [`solve`], a step's length follows from its two ends to within
 /// rounding.
@@ -18,13 +18,7 @@ impl Table {
         }
         let (index, cell, u) = self.locate(distance);
         let (place, from, to) = self.stretch(index);
-        let segment = curve.segment(place);
-        let t = if self.is_linear(&segment) {
-            from + u * (to - from)
-        } else {
-            let share = coarsened(u, &segment, (to - from) * cell.rate);
-            with_pace!(segment, pace => solve(&pace, from, to, cell.width * pace.gain, share))
-        };
+        let t = ask(curve, cell, self.fitted.chords, ParameterAt { cell, to, u });
         place as u32 as f64 + held(t, from, to)
     }
 
@@ -40,19 +34,53 @@ impl Table {
         if t == 0.0 || t == 1.0 {
             return self.starts()[if t == 0.0 { cells.start } else { cells.end }];
         }
-        let later = &self.fitted.parameters[cells.start + 1..cells.end];
-        let index = cells.start + later.partition_point(|&from| from <= t);
-        let ((_, from, to), segment) = (self.stretch(index), curve.segment(place));
-        let covered = if self.is_linear(&segment) {
-            self.cells()[index].width * ((t - from) / (to - from))
-        } else {
-            with_pace!(segment, pace => pace.length(from, t) / pace.gain)
-        };
+        let later = &self.cells()[cells.start + 1..cells.end];
+        let index = cells.start + later.partition_point(|cell| cell.from <= t);
+        let (cell, (_, _, to)) = (&self.cells()[index], self.stretch(index));
+        let covered = ask(curve, cell, self.fitted.chords, CoveredAt { cell, to, t });
         lesser(self.starts()[index] + covered, self.starts()[index + 1])
     }
+}
 
-    fn is_linear(&self, segment: &Segment) -> bool {
-        self.fitted.chords || matches!(segment.form, Form::Line)
+/// The segment's t at the share `u` of a cell, which ends at t = `to`.
+#[derive(Clone, Copy)]
+struct ParameterAt<'a> {
+    cell: &'a Cell,
+    to: f64,
+    u: f64,
+}
+
+impl Question for ParameterAt<'_> {
+    #[inline(always)]
+    fn on_line(self) -> f64 {
+        self.cell.from + self.u * (self.to - self.cell.from)
+    }
+
+    #[inline(always)]
+    fn on_curve(self, segment: &Segment, pace: &impl Pace) -> f64 {
+        let Self { cell, to, u } = self;
+        let share = coarsened(u, segment, (to - cell.from) * cell.rate);
+        solve(pace, cell.from, to, cell.width * gain(cell.width), share)
+    }
+}
+
+/// The distance into a cell, which ends at t = `to`, at the segment's `t`.
+#[derive(Clone, Copy)]
+struct CoveredAt<'a> {
+    cell: &'a Cell,
+    to: f64,
+    t: f64,
+}
+
+impl Question for CoveredAt<'_> {
+    #[inline(always)]
+    fn on_line(self) -> f64 {
+        self.cell.width * ((self.t - self.cell.from) / (self.to - self.cell.from))
+    }
+
+    #[inline(always)]
+    fn on_curve(self, _: &Segment, pace: &impl Pace) -> f64 {
+        pace.length(self.cell.from, self.t) * power_of_two(self.cell.width)
     }
 }
 
@@ -62,21 +90,18 @@ impl Table {
 #[inline(always)]
 fn coarsened(share: f64, segment: &Segment, slowness: f64) -> f64 {
     let noise = segment.size() * slowness * segment.stretches() as u32 as f64;
-    let rounder = 1.0 / gain(held(128.0 * noise, 1024.0, 1.0 / f64::EPSILON));
+    let rounder = power_of_two(held(128.0 * noise, 1024.0, 1.0 / f64::EPSILON));
     (share + rounder) - rounder
 }
 
-/// The t at `share` of the `width` from `from` to `to`, by Halley's method inside a bracket.
+/// The t at `share` of the `width` from `from` to `to`, by Chebyshev's method inside a bracket.
 #[inline(always)]
 fn solve(pace: &impl Pace, from: f64, to: f64, width: f64, share: f64) -> f64 {
     if share == 0.0 || share == 1.0 {
         return if share == 0.0 { from } else { to };
     }
-    // The cubic that matches the inverse's slope at both ends is a close first guess.
-    let (span, rest) = (to - from, 1.0 - share);
-    let (first, last) = (pace.at(from).speed, pace.at(to).speed);
-    let excess = |speed: f64| held(width / speed, 0.0, 3.0 * span) - span;
-    let mut t = from + share * (span + rest * (rest * excess(first) - share * excess(last)));
+    let span = to - from;
+    let mut t = from + span * first_guess([pace.at(from), pace.at(to)], span, width, share);
     let (mut low, mut high, per_span) = (from, to, 1.0 / (span * span));
     // The last place, and what was missed there, if the step from it was a short one.
     let mut near: Option<(f64, Motion, f64)> = None;
@@ -87,9 +112,10 @@ fn solve(pace: &impl Pace, from: f64, to: f64, width: f64, share: f64) -> f64 {
             None => pace.length(from, t) - share * width,
         };
         (low, high) = if miss < 0.0 { (t, high) } else { (low, t) };
-        let step = miss * here.speed / (here.speed * here.speed - 0.5 * miss * here.gathering);
+        let newton = miss * here.slowness;
+        let step = newton + newton * newton * (0.5 * here.gathering * here.slowness);
         // A step leaves about the cube of its size, measured against the cell or the bend.
-        let size = step * step * (here.turning + per_span);
+        let size = newton * newton * (here.turning + per_span);
         if size < 1e-10 {
             return t - step;
         }
@@ -101,4 +127,20 @@ fn solve(pace: &impl Pace, from: f64, to: f64, width: f64, share: f64) -> f64 {
         }
     }
     t
+}
+
+/// The share of the span at `share` of its `width`, from the quintic that matches the inverse's
+/// first two derivatives at both `ends`.
+#[inline(always)]
+fn first_guess(ends: [Motion; 2], span: f64, width: f64, share: f64) -> f64 {
+    let (mean_speed, rest) = (width / span, 1.0 - share);
+    // Each end's part, at `near` of the way from it. The limits act only where the curve stops.
+    let part = |end: Motion, sign: f64, near: f64, far: f64| {
+        let slope = lesser(mean_speed * end.slowness, 3.0);
+        let half_bend =
+            held(-0.5 * sign * span * end.gathering * end.slowness * slope * slope, -6.0, 6.0);
+        near * far * far * far * ((slope - 1.0) * (1.0 + 3.0 * near) + half_bend * near)
+    };
+    let guess = share + part(ends[0], 1.0, share, rest) - part(ends[1], -1.0, rest, share);
+    if guess > 0.0 && guess < 1.0 { guess } else { share }
 }

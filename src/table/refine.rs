@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use glam::DVec3;
 
+use super::cell::TERMS;
 use super::kernel::{self, Fits};
 use super::lanes::LANES;
 use super::sampler::Span;
@@ -41,6 +42,8 @@ struct Job<'a> {
     segment: Segment<'a>,
     size: f64,
     gain: f64,
+    /// One over the gain.
+    loss: f64,
     /// An estimate from the first attempts, times the gain.
     length: f64,
     error: SegmentError,
@@ -115,9 +118,7 @@ impl<'a> Refiner<'a> {
     pub fn append_to(&self, fitted: &mut Fitted, first: usize) {
         let mut place = 0;
         while let Some(node) = self.nodes.get(place) {
-            fitted.cells.push(self.cells[node.cell]);
-            fitted.parameters.push(node.from);
-            fitted.segments.push((first + node.job) as u32);
+            fitted.cells.push(self.cells[node.cell].placed(first + node.job, node.from));
             place = node.next;
         }
         fitted.errors.extend(self.jobs.iter().map(|job| job.error));
@@ -152,7 +153,14 @@ impl<'a> Refiner<'a> {
             let kind = usize::from(!matches!(segment.form, Form::Cubic(_)));
             self.pending[kind].extend(first..first + stretches);
         }
-        self.jobs.push(Job { segment, size, gain: gain(size), length: 0.0, error });
+        self.jobs.push(Job {
+            segment,
+            size,
+            gain: gain(size),
+            loss: 1.0 / gain(size),
+            length: 0.0,
+            error,
+        });
     }
 
     fn fit_round(&mut self) {
@@ -180,26 +188,24 @@ impl<'a> Refiner<'a> {
             let (place, fits, lane) = (self.round[slot], &self.fits[slot / LANES], slot % LANES);
             let Node { job, from, to, .. } = self.nodes[place];
             let job = &mut self.jobs[job];
-            let loss = 1.0 / job.gain;
+            let loss = job.loss;
             let width = fits.length[lane] * loss;
-            let (cell, error) = match judge(job, from, to, self.precision, fits, lane) {
+            let error = match judge(job, from, to, self.precision, fits, lane) {
                 Verdict::Keep(error) => {
-                    let terms = std::array::from_fn(|power| match power {
-                        0 => job.segment.position(from),
-                        _ => DVec3::from_array(
-                            fits.terms[power - 1].each_ref().map(|axis| axis[lane]),
-                        ),
-                    });
-                    (
-                        Cell::new(terms, width),
-                        SegmentError { fit: error.fit * loss, drift: error.drift * loss },
-                    )
+                    let mut terms = [job.segment.position(from); TERMS];
+                    for (term, [x, y, z]) in terms[1..].iter_mut().zip(&fits.terms) {
+                        *term = DVec3::new(x[lane], y[lane], z[lane]);
+                    }
+                    self.cells.push(Cell::new(terms, width));
+                    SegmentError { fit: error.fit * loss, drift: error.drift * loss }
                 }
                 Verdict::Straighten => {
                     let direction = job.segment.direction(from, Side::Leaving).unwrap_or(DVec3::X);
-                    let cell =
-                        Cell::of_low_degree([job.segment.position(from), direction * width], width);
-                    (cell, SegmentError { fit: 2.0 * width, drift: 0.25 * width })
+                    self.cells.push(Cell::of_low_degree(
+                        [job.segment.position(from), direction * width],
+                        width,
+                    ));
+                    SegmentError { fit: 2.0 * width, drift: 0.25 * width }
                 }
                 Verdict::Split(parts) => {
                     let step = (to - from) / f64::from(parts);
@@ -213,8 +219,7 @@ impl<'a> Refiner<'a> {
             };
             job.error.fit = greater(job.error.fit, error.fit + FIT_NOISE * job.size);
             job.error.drift += error.drift;
-            self.nodes[place].cell = self.cells.len();
-            self.cells.push(cell);
+            self.nodes[place].cell = self.cells.len() - 1;
         }
     }
 
@@ -276,7 +281,7 @@ fn judge(job: &Job, from: f64, to: f64, precision: Precision, fits: &Fits, lane:
     }
     // A cell's error goes as the eighth power of its width.
     let excess = if stalls { 0.0 } else { error / allowed };
-    let enough = |parts: u32| excess <= 0.5 * f64::from(parts.pow(8));
+    let enough = |parts: u32| excess <= 0.75 * f64::from(parts.pow(8));
     Verdict::Split((2..8).find(|&parts| enough(parts) || excess.is_nan()).unwrap_or(8))
 }
 

@@ -2,13 +2,13 @@
 
 use glam::DVec3;
 
-use super::{Leg, Polynomial, Sine, Spline, Swing, Trajectory, TrajectoryKind, with_swing};
+use super::{GROUP, Leg, Polynomial, Sine, Spline, Swing, Trajectory, TrajectoryKind, with_swing};
 use crate::error::{Item, Result, check_all_finite, check_count, check_point};
 use crate::math::{all_usable, held};
 use crate::simd::dispatch;
 use crate::strided::{Point, Strided};
 
-const BLOCK: usize = 64;
+const BLOCK: usize = 2 * GROUP;
 
 impl Trajectory {
     /// [`Self::position`] for each leg at its own time, relative to `origin`.
@@ -39,7 +39,11 @@ impl Trajectory {
     /// k and its first two derivatives at each of `times`, which are in 0..=1.
     #[inline(never)]
     pub(crate) fn sample<const N: usize>(&self, times: &[f64; N]) -> [[f64; N]; 3] {
-        dispatch!(_ => with_swing!(self, swing => swing.sample(times)))
+        let mut rows = [[0.0; N]; 3];
+        dispatch!(_ => with_swing!(self, swing => for (index, &t) in times.iter().enumerate() {
+            [rows[0][index], rows[1][index], rows[2][index]] = swing.derivatives(t);
+        }));
+        rows
     }
 
     fn fly<const ORDER: usize, P: Point>(
@@ -93,9 +97,9 @@ impl Block {
                 sound &= time.is_finite();
                 *t = held(time, 0.0, 1.0);
             }
-            let used = self.times.as_chunks::<16>().0.iter().take(times.len().div_ceil(16));
+            let used = self.times.as_chunks().0.iter().take(times.len().div_ceil(GROUP));
             with_swing!(trajectory, swing => for (times, swings) in used.zip(self.swings.as_chunks_mut().0) {
-                *swings = swing.sample(times)[ORDER];
+                swing.fill::<ORDER>(times, swings);
             });
             sound
         })

@@ -48,18 +48,19 @@ pub struct Trajectory {
     steepness: f64,
 }
 
+/// How many times a batch evaluates together.
+const GROUP: usize = 32;
+
 /// What each kind of trajectory provides, for t in 0..=1.
 trait Swing {
     /// k and its first two derivatives.
     fn derivatives(&self, t: f64) -> [f64; 3];
-    /// [`Self::derivatives`] at several times, as three rows.
+    /// One of [`Self::derivatives`] at each of `times`.
     #[inline(always)]
-    fn sample<const N: usize>(&self, times: &[f64; N]) -> [[f64; N]; 3] {
-        let mut rows = [[0.0; N]; 3];
-        for (index, &t) in times.iter().enumerate() {
-            [rows[0][index], rows[1][index], rows[2][index]] = self.derivatives(t);
+    fn fill<const ORDER: usize>(&self, times: &[f64; GROUP], out: &mut [f64; GROUP]) {
+        for (out, &t) in out.iter_mut().zip(times) {
+            *out = self.derivatives(t)[ORDER];
         }
-        rows
     }
     /// A bound on |k'|, and on each term that is summed to give it.
     fn steepness(&self) -> f64;

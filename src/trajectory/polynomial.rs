@@ -1,16 +1,11 @@
 //! A polynomial that is zero at both ends.
 
-use super::Swing;
+use super::{GROUP, Swing};
 
 /// The coefficients a2 to an.
 pub(super) struct Polynomial<'a>(pub &'a [f64]);
 
-impl Swing for Polynomial<'_> {
-    #[inline(always)]
-    fn derivatives(&self, t: f64) -> [f64; 3] {
-        self.sample(&[t]).map(|[derivative]| derivative)
-    }
-
+impl Polynomial<'_> {
     /// With the times in the inner loop, it vectorises.
     #[inline(always)]
     fn sample<const N: usize>(&self, times: &[f64; N]) -> [[f64; N]; 3] {
@@ -32,6 +27,18 @@ impl Swing for Polynomial<'_> {
             );
         }
         [q, slope, bend]
+    }
+}
+
+impl Swing for Polynomial<'_> {
+    #[inline(always)]
+    fn derivatives(&self, t: f64) -> [f64; 3] {
+        self.sample(&[t]).map(|[derivative]| derivative)
+    }
+
+    #[inline(always)]
+    fn fill<const ORDER: usize>(&self, times: &[f64; GROUP], out: &mut [f64; GROUP]) {
+        *out = self.sample(times)[ORDER];
     }
 
     fn steepness(&self) -> f64 {

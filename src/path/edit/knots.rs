@@ -18,7 +18,7 @@ impl Knots {
         let count = Some(curve.knot_count()).filter(|&count| count > MOST_COMPARED).unwrap_or(0);
         let mut links = vec![NONE; 2 * count].into_boxed_slice();
         for index in (0..count).rev() {
-            let first = &mut links[bucket(knot(curve, index), count)];
+            let first = &mut links[bucket(curve.knot(index), count)];
             links[count + index] = std::mem::replace(first, index as u32);
         }
         Self(links)
@@ -39,17 +39,7 @@ impl Path {
             (next < count).then_some(next)
         };
         let candidates = std::iter::successors((first < count).then_some(first), next);
-        candidates.take(MOST_COMPARED).filter(move |&index| knot(&self.curve, index) == point)
-    }
-}
-
-/// Where a knot is. On a closed curve the first may also be called by the number after the last.
-#[inline(always)]
-pub(super) fn knot(curve: &Curve, index: usize) -> DVec3 {
-    if index < curve.segment_count() {
-        curve.segment(index).start
-    } else {
-        curve.segment(index - 1).end
+        candidates.take(MOST_COMPARED).filter(move |&index| self.curve.knot(index) == point)
     }
 }
 

@@ -3,7 +3,6 @@
 //! Knots that the two paths share pin them together. Nothing is remembered of the edit itself, so
 //! the answer is the same whether the new path was rebaked, baked afresh or loaded.
 
-use super::knots::knot;
 use crate::error::numbered;
 use crate::math::held;
 use crate::path::Path;
@@ -140,11 +139,11 @@ impl Edit<'_> {
     /// The new segment that joins the same two knots as an old one.
     fn twin(&self, own: usize) -> Option<usize> {
         let Self { old, new } = *self;
-        let (start, end) = (knot(&old.curve, own), knot(&old.curve, own + 1));
+        let (start, end) = (old.curve.knot(own), old.curve.knot(own + 1));
         let joins = |&index: &usize| {
             index < new.curve.segment_count()
-                && knot(&new.curve, index) == start
-                && knot(&new.curve, index + 1) == end
+                && new.curve.knot(index) == start
+                && new.curve.knot(index + 1) == end
         };
         // After one edit, a segment has kept its number from the start or else from the end.
         let usual = [own, own.wrapping_add_signed(new.segments() - old.segments())];
@@ -154,7 +153,7 @@ impl Edit<'_> {
 
     /// The old knot `number` in the new path. Of several there, the one nearest to `shift` on.
     fn pin(&self, number: isize, shift: isize) -> Option<Pin> {
-        let point = knot(&self.old.curve, self.old.unwound(number).0);
+        let point = self.old.curve.knot(self.old.unwound(number).0);
         let found = self.new.knots_at(point).map(|index| index as isize);
         found.min_by_key(|index| index.abs_diff(number + shift)).map(|new| Pin { old: number, new })
     }

@@ -1,5 +1,7 @@
 //! Finds where a cell is too steep for a level frame.
 
+use std::ops::{Add, Mul};
+
 use glam::DVec3;
 
 use crate::math::gain;
@@ -19,27 +21,39 @@ type Hull = [DVec3; 7];
 /// A quick test that passes most cells. It relies on a fitted cell's speed being over a half.
 #[inline(always)]
 pub(super) fn is_gentle(cell: &Cell, up: DVec3) -> bool {
-    let rise = |power: usize| cell.term(power).dot(up).abs() * power as f64;
-    (rise(1) + rise(2)) + (rise(3) + rise(4)) + (rise(5) + rise(6) + rise(7)) <= 0.49 * cell.width
+    let rises = velocity_controls(|power| cell.term(power).dot(up));
+    rises.iter().fold(true, |gentle, rise| gentle & (rise.abs() <= 0.49 * cell.width))
 }
 
 /// Appends the cell's stretches in order, each as the u at which it ends and whether it is steep.
 /// `axes` are two level directions and then up.
 pub(super) fn divide(cell: &Cell, axes: [DVec3; 3], stretches: &mut Vec<(f64, bool)>) {
+    let size = (1..8).fold(DVec3::ZERO, |size, power| size + cell.term(power).abs());
+    let gain = gain(size.element_sum());
+    let hull = velocity_controls(|power| {
+        let term = cell.term(power) * gain;
+        DVec3::new(term.dot(axes[0]), term.dot(axes[1]), term.dot(axes[2]))
+    });
+    search(hull, 0.0, 1.0, stretches);
+}
+
+/// The Bezier control points of the derivative of the polynomial with each `term`.
+#[inline(always)]
+fn velocity_controls<T: Copy + Add<Output = T> + Mul<f64, Output = T>>(
+    term: impl Fn(usize) -> T,
+) -> [T; 7] {
     // Each power over its binomial coefficient.
     const WEIGHTS: [f64; 7] = [1.0, 2.0 / 6.0, 3.0 / 15.0, 4.0 / 20.0, 5.0 / 15.0, 1.0, 7.0];
-    let size = (1..8).fold(DVec3::ZERO, |size, power| size + cell.term(power).abs());
-    let (gain, mut hull) = (gain(size.element_sum()), [DVec3::ZERO; 7]);
-    for (k, point) in hull.iter_mut().enumerate() {
-        let term = cell.term(k + 1) * gain * WEIGHTS[k];
-        *point = DVec3::new(term.dot(axes[0]), term.dot(axes[1]), term.dot(axes[2]));
+    let mut controls = [term(1); 7];
+    for k in 1..7 {
+        controls[k] = term(k + 1) * WEIGHTS[k];
     }
     for round in 1..7 {
         for k in (round..7).rev() {
-            hull[k] += hull[k - 1];
+            controls[k] = controls[k] + controls[k - 1];
         }
     }
-    search(hull, 0.0, 1.0, stretches);
+    controls
 }
 
 fn search(mut hull: Hull, from: f64, to: f64, stretches: &mut Vec<(f64, bool)>) {

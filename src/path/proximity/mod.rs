@@ -127,9 +127,7 @@ mod tests {
                 (*cell, next) = (Cell::new(terms, cell.width), terms[0]);
             }
             let curve = Curve::polyline(&[DVec3::ZERO, DVec3::X], false).unwrap();
-            let (parameters, segments) = (vec![0.0; cells.len()], vec![0; cells.len()]);
-            let table =
-                Table::new(&curve, Fitted { cells, parameters, segments, ..Fitted::default() });
+            let table = Table::new(&curve, Fitted { cells, ..Fitted::default() });
             let boxes = Boxes::new(&curve, &table).unwrap();
             Path { table, boxes, ..Path::bake(&curve, &BakeOptions::default()).unwrap() }
         })

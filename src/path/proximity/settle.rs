@@ -84,7 +84,7 @@ impl Path {
         let (found, (from, to)) = (self.describe(place, point), span.part(place.cell));
         let widths = found.gap * self.table.cells()[place.cell].rate;
         let (fitted, allowed) = (self.table.fitted(), self.table.max_error());
-        let error = fitted.errors.get(fitted.segments[place.cell] as usize);
+        let error = fitted.errors.get(fitted.cells[place.cell].segment());
         let shift = SHIFT_PER_ERROR * widths * error.map_or(0.0, |error| error.fit);
         if (shift > allowed) & (from < place.u) & (place.u < to)
             && let Some(sharper) = self.on_exact_curve(point, place, (from, to))
