@@ -1,0 +1,83 @@
+# shellcheck shell=bash
+# Sourced by the C# and Unity scripts.
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+# shellcheck source=.ci/tools.sh
+source "$ROOT/.ci/tools.sh"
+VERSION=$(sed -n 's/^version = "\(.*\)"/\1/p' "$ROOT/Cargo.toml")
+export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 MSBUILDDISABLENODEREUSE=1
+export DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=true UseSharedCompilation=${UseSharedCompilation:-false}
+
+need_dotnet() {
+    command -v dotnet >/dev/null && return
+    need_conda dotnet dotnet-sdk=8.0.408
+    export DOTNET_ROOT=$TOOLS/dotnet/lib/dotnet
+    PATH=$DOTNET_ROOT:$PATH
+}
+
+need_mono() {
+    command -v mono >/dev/null && return
+    need_conda mono mono=6.12
+    PATH=$PATH:$TOOLS/mono/bin
+}
+
+# gather_libraries DIR [RID=FILE...]: puts each given library in DIR/RID, and builds this machine's
+# unless it was given.
+gather_libraries() {
+    local into=$1 given rid file host
+    shift
+    for given; do
+        rid=${given%%=*} file=${given#*=}
+        if [[ ! $given =~ ^[a-z0-9-]+= || ! -f $file ]]; then
+            echo "'$given' is not RID=FILE, such as win-x64=arcway.dll, with a file that exists" >&2
+            return 2
+        fi
+        mkdir -p "$into/$rid"
+        cp "$file" "$into/$rid/$(library_name "$rid")"
+    done
+    host=$(host_rid)
+    [[ ! -d $into/$host ]] || return 0
+    (cd "$ROOT" && cargo rustc --quiet --locked --release --lib --crate-type cdylib \
+        --config 'profile.release.strip=true' --target-dir target/shipped)
+    mkdir -p "$into/$host"
+    cp "$ROOT/target/shipped/release/$(library_name "$host")" "$into/$host/"
+}
+
+library_name() {
+    case $1 in
+    win-*) echo arcway.dll ;;
+    osx*) echo libarcway.dylib ;;
+    ios-* | browser-*) echo libarcway.a ;;
+    *) echo libarcway.so ;;
+    esac
+}
+
+# This machine, as .NET names it.
+host_rid() {
+    local host cpu=x64
+    host=$(rustc --print host-tuple)
+    [[ $host != aarch64-* ]] || cpu=arm64
+    case $host in
+    *-windows-*) echo "win-$cpu" ;;
+    *-darwin) echo "osx-$cpu" ;;
+    *-musl) echo "linux-musl-$cpu" ;;
+    *) echo "linux-$cpu" ;;
+    esac
+}
+
+# build_on_package DIR NAME: builds the project in DIR/NAME on the package in DIR/feed.
+build_on_package() {
+    cp "$ROOT"/bindings/csharp/{Directory.Build.props,nuget.config} "$1"
+    dotnet build "$1/$2" -c Release -v quiet -p:ArcwayVersion="$VERSION" \
+        -p:RestoreSources="$1/feed" -p:RestorePackagesPath="$1/packages"
+}
+
+# run_on_both DIR NAME ARGUMENT...: runs what build_on_package built, on .NET and then on Mono.
+run_on_both() {
+    local built=$1/target/bin/$2 package=$1/packages/arcway/$VERSION name=$2
+    shift 2
+    dotnet "$built/release_net8.0/$name.dll" "$@"
+    cp "$package/lib/netstandard2.1/Arcway.dll" "$package/runtimes/$(host_rid)"/native/* \
+        "$built/release_netstandard2.1"
+    mono "$built/release_netstandard2.1/$name.dll" "$@"
+}
