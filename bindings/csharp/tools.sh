@@ -24,7 +24,7 @@ need_mono() {
 # gather_libraries DIR [RID=FILE...]: puts each given library in DIR/RID, and builds this machine's
 # unless it was given.
 gather_libraries() {
-    local into=$1 given rid file host
+    local into=$1 given rid file
     shift
     for given; do
         rid=${given%%=*} file=${given#*=}
@@ -35,12 +35,33 @@ gather_libraries() {
         mkdir -p "$into/$rid"
         cp "$file" "$into/$rid/$(library_name "$rid")"
     done
-    host=$(host_rid)
-    [[ ! -d $into/$host ]] || return 0
-    (cd "$ROOT" && cargo rustc --quiet --locked --release --lib --crate-type cdylib \
-        --config 'profile.release.strip=true' --target-dir target/shipped)
-    mkdir -p "$into/$host"
-    cp "$ROOT/target/shipped/release/$(library_name "$host")" "$into/$host/"
+    build_library "$into" "$(host_rid)"
+}
+
+# build_library DIR RID CMAKE_OPTION...: does nothing if DIR/RID was given.
+build_library() {
+    local build=$ROOT/target/dotnet/$2
+    [[ ! -d $1/$2 ]] || return 0
+    command -v cmake >/dev/null || need_debian cmake
+    cmake -S "$ROOT" -B "$build" -DARCWAY_SHARED=ON "${@:3}" >/dev/null
+    CARGO_TERM_QUIET=true cmake --build "$build" >/dev/null
+    mkdir -p "$1/$2"
+    cp "$build/lib/$(library_name "$2")" "$1/$2/"
+}
+
+# cross_library DIR RID SYSTEM COMPILER RUST_TARGET: builds it if the tools that .ci/platforms
+# installs are here, unless ARCWAY_CROSS is 0.
+cross_library() {
+    local cargo=$TOOLS/cross/bin/cargo
+    [[ ${ARCWAY_CROSS:-1} != 0 && -x $cargo ]] && command -v "$4" >/dev/null || return 0
+    PATH=$TOOLS/cross/bin:$PATH build_library "$1" "$2" -DCMAKE_SYSTEM_NAME="$3" \
+        -DCMAKE_C_COMPILER="$4" -DARCWAY_CARGO="$cargo" -DARCWAY_RUST_TARGET="$5"
+}
+
+# windows_library DIR. conda-forge has no standard library for this target, so it is built too.
+windows_library() {
+    RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_STD=std,panic_unwind \
+        cross_library "$1" win-x64 Windows x86_64-w64-mingw32-gcc x86_64-pc-windows-gnu
 }
 
 library_name() {

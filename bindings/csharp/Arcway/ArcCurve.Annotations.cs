@@ -10,16 +10,16 @@ namespace Arcway
         public int ChannelCount => Calls.CurveChannelCount(this);
 
         /// <summary>A new curve with other points and the same annotations.</summary>
-        public ArcCurve WithPoints(ReadOnlySpan<Vector3d> points) => Calls.CurveWithPoints(this, points);
+        public ArcCurve WithPoints(ReadOnlySpan<Vector3> points) => WithPointsD(Spans.Widen(points));
 
-        /// <summary>A new curve with other points and the same annotations, from floats.</summary>
-        public ArcCurve WithPoints(ReadOnlySpan<Vector3> points) => WithPoints(Spans.Widen(points));
+        /// <summary>A new curve with other points and the same annotations, from doubles.</summary>
+        public ArcCurve WithPointsD(ReadOnlySpan<Vector3d> points) => Calls.CurveWithPoints(this, points);
 
         /// <summary>A new curve with an up vector at each knot. <see cref="FrameMode.Authored"/> uses them.</summary>
-        public ArcCurve WithUps(ReadOnlySpan<Vector3d> ups) => Calls.CurveWithUps(this, ups);
+        public ArcCurve WithUps(ReadOnlySpan<Vector3> ups) => WithUpsD(Spans.Widen(ups));
 
-        /// <summary>A new curve with an up vector at each knot, from floats.</summary>
-        public ArcCurve WithUps(ReadOnlySpan<Vector3> ups) => WithUps(Spans.Widen(ups));
+        /// <summary>A new curve with an up vector at each knot, from doubles.</summary>
+        public ArcCurve WithUpsD(ReadOnlySpan<Vector3d> ups) => Calls.CurveWithUps(this, ups);
 
         /// <summary>A new curve with a roll at each knot: a right-handed turn about the tangent, in radians.</summary>
         public ArcCurve WithRolls(ReadOnlySpan<double> rolls) => Calls.CurveWithRolls(this, rolls);

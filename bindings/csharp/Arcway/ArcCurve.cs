@@ -13,72 +13,72 @@ namespace Arcway
         public CurveInfo Info => Calls.CurveInfo(this);
 
         /// <summary>Cubic Bezier segments. For n of them give 3n + 1 points, or 3n if <paramref name="closed"/>.</summary>
-        public static ArcCurve Bezier(ReadOnlySpan<Vector3d> points, bool closed = false) =>
-            Calls.CurveBezier(points, closed);
-
-        /// <summary>Cubic Bezier segments, from floats.</summary>
         public static ArcCurve Bezier(ReadOnlySpan<Vector3> points, bool closed = false) =>
-            Bezier(Spans.Widen(points), closed);
+            BezierD(Spans.Widen(points), closed);
+
+        /// <summary>Cubic Bezier segments, from doubles.</summary>
+        public static ArcCurve BezierD(ReadOnlySpan<Vector3d> points, bool closed = false) =>
+            Calls.CurveBezier(points, closed);
 
         /// <summary>
         /// A Catmull-Rom curve through every point. <paramref name="alpha"/> is 0 for uniform, 0.5 for centripetal
         /// and 1 for chordal.
         /// </summary>
-        public static ArcCurve CatmullRom(ReadOnlySpan<Vector3d> points, bool closed = false, double alpha = 0.5) =>
+        public static ArcCurve CatmullRom(ReadOnlySpan<Vector3> points, bool closed = false, double alpha = 0.5) =>
+            CatmullRomD(Spans.Widen(points), closed, alpha);
+
+        /// <summary>A Catmull-Rom curve through every point, from doubles.</summary>
+        public static ArcCurve CatmullRomD(ReadOnlySpan<Vector3d> points, bool closed = false, double alpha = 0.5) =>
             Calls.CurveCatmullRom(points, closed, alpha);
 
-        /// <summary>A Catmull-Rom curve through every point, from floats.</summary>
-        public static ArcCurve CatmullRom(ReadOnlySpan<Vector3> points, bool closed = false, double alpha = 0.5) =>
-            CatmullRom(Spans.Widen(points), closed, alpha);
-
         /// <summary>A curve through every point, with the given derivatives by t on arriving and leaving.</summary>
-        public static ArcCurve Hermite(ReadOnlySpan<Vector3d> points, ReadOnlySpan<Vector3d> arrive, ReadOnlySpan<Vector3d> leave, bool closed = false) =>
-            Calls.CurveHermite(points, arrive, leave, closed);
+        public static ArcCurve Hermite(ReadOnlySpan<Vector3> points, ReadOnlySpan<Vector3> arrive, ReadOnlySpan<Vector3> leave, bool closed = false) =>
+            HermiteD(Spans.Widen(points), Spans.Widen(arrive), Spans.Widen(leave), closed);
 
         /// <summary>
-        /// A curve through every point, with the given derivatives by t on arriving and leaving, from floats.
+        /// A curve through every point, with the given derivatives by t on arriving and leaving, from doubles.
         /// </summary>
-        public static ArcCurve Hermite(ReadOnlySpan<Vector3> points, ReadOnlySpan<Vector3> arrive, ReadOnlySpan<Vector3> leave, bool closed = false) =>
-            Hermite(Spans.Widen(points), Spans.Widen(arrive), Spans.Widen(leave), closed);
+        public static ArcCurve HermiteD(ReadOnlySpan<Vector3d> points, ReadOnlySpan<Vector3d> arrive, ReadOnlySpan<Vector3d> leave, bool closed = false) =>
+            Calls.CurveHermite(points, arrive, leave, closed);
 
         /// <summary>Straight lines through at least two points.</summary>
-        public static ArcCurve Polyline(ReadOnlySpan<Vector3d> points, bool closed = false) =>
-            Calls.CurvePolyline(points, closed);
-
-        /// <summary>Straight lines through at least two points, from floats.</summary>
         public static ArcCurve Polyline(ReadOnlySpan<Vector3> points, bool closed = false) =>
-            Polyline(Spans.Widen(points), closed);
+            PolylineD(Spans.Widen(points), closed);
+
+        /// <summary>Straight lines through at least two points, from doubles.</summary>
+        public static ArcCurve PolylineD(ReadOnlySpan<Vector3d> points, bool closed = false) =>
+            Calls.CurvePolyline(points, closed);
 
         /// <summary>
         /// A curve through every point with continuous curvature. <paramref name="alpha"/> is as for Catmull-Rom.
         /// </summary>
-        public static ArcCurve Spline(ReadOnlySpan<Vector3d> points, bool closed = false, double alpha = 0.5) =>
-            Calls.CurveSpline(points, closed, alpha);
-
-        /// <summary>A curve through every point with continuous curvature, from floats.</summary>
         public static ArcCurve Spline(ReadOnlySpan<Vector3> points, bool closed = false, double alpha = 0.5) =>
-            Spline(Spans.Widen(points), closed, alpha);
+            SplineD(Spans.Widen(points), closed, alpha);
+
+        /// <summary>A curve through every point with continuous curvature, from doubles.</summary>
+        public static ArcCurve SplineD(ReadOnlySpan<Vector3d> points, bool closed = false, double alpha = 0.5) =>
+            Calls.CurveSpline(points, closed, alpha);
 
         /// <summary>
         /// A uniform cubic B-spline, which passes near its points. Give an end point three times to reach it.
         /// </summary>
-        public static ArcCurve BSpline(ReadOnlySpan<Vector3d> points, bool closed = false) =>
-            Calls.CurveBSpline(points, closed);
-
-        /// <summary>A uniform cubic B-spline, which passes near its points, from floats.</summary>
         public static ArcCurve BSpline(ReadOnlySpan<Vector3> points, bool closed = false) =>
-            BSpline(Spans.Widen(points), closed);
+            BSplineD(Spans.Widen(points), closed);
+
+        /// <summary>A uniform cubic B-spline, which passes near its points, from doubles.</summary>
+        public static ArcCurve BSplineD(ReadOnlySpan<Vector3d> points, bool closed = false) =>
+            Calls.CurveBSpline(points, closed);
 
         /// <summary>
         /// A polyline whose corners are arcs of <paramref name="radius"/>. They are tighter where the lines are too
         /// short.
         /// </summary>
-        public static ArcCurve RoundedPolyline(ReadOnlySpan<Vector3d> points, double radius, bool closed = false) =>
-            Calls.CurveRoundedPolyline(points, closed, radius);
-
-        /// <summary>A polyline whose corners are arcs of <paramref name="radius"/>, from floats.</summary>
         public static ArcCurve RoundedPolyline(ReadOnlySpan<Vector3> points, double radius, bool closed = false) =>
-            RoundedPolyline(Spans.Widen(points), radius, closed);
+            RoundedPolylineD(Spans.Widen(points), radius, closed);
+
+        /// <summary>A polyline whose corners are arcs of <paramref name="radius"/>, from doubles.</summary>
+        public static ArcCurve RoundedPolylineD(ReadOnlySpan<Vector3d> points, double radius, bool closed = false) =>
+            Calls.CurveRoundedPolyline(points, closed, radius);
 
         /// <summary>
         /// The way that <paramref name="start"/> goes in a right-handed turn of <paramref name="angle"/> radians

@@ -8,10 +8,27 @@ internal static class Declarations
     /// <summary>Calls that always return within about a microsecond, so the collector can wait.</summary>
     private static readonly string[] Brief =
     [
-        "path_position", "path_tangent", "path_normal", "path_heading", "path_curvature", "path_frame",
-        "path_kinematics", "path_parameter", "path_distance", "path_channel", "path_wrap", "path_version",
-        "frame_rotation", "profile_state", "profile_time", "slot_version", "leg_sideways",
-        "trajectory_position", "trajectory_velocity", "curve_position", "curve_derivative",
+        "path_position",
+        "path_tangent",
+        "path_normal",
+        "path_heading",
+        "path_curvature",
+        "path_frame",
+        "path_kinematics",
+        "path_parameter",
+        "path_distance",
+        "path_channel",
+        "path_wrap",
+        "path_version",
+        "frame_rotation",
+        "profile_state",
+        "profile_time",
+        "slot_version",
+        "leg_sideways",
+        "trajectory_position",
+        "trajectory_velocity",
+        "curve_position",
+        "curve_derivative",
         "curve_second_derivative",
     ];
 

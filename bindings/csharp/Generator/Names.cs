@@ -8,8 +8,19 @@ internal static class Names
 {
     public static readonly string[] Enums =
     [
-        "STATUS", "FORMAT", "TRAJECTORY_KIND", "CURVE_KIND", "FRAME_MODE", "KEEP", "ANCHOR",
-        "INTERPOLATION", "AXIS", "LAYOUT", "WRAP", "RUN_ENDS", "EASING",
+        "STATUS",
+        "FORMAT",
+        "TRAJECTORY_KIND",
+        "CURVE_KIND",
+        "FRAME_MODE",
+        "KEEP",
+        "ANCHOR",
+        "INTERPOLATION",
+        "AXIS",
+        "LAYOUT",
+        "WRAP",
+        "RUN_ENDS",
+        "EASING",
     ];
 
     public static string Pascal(string name) =>
