@@ -45,7 +45,7 @@ await edit("and frames, markers and the closest point");
 await app.press("Grip-limited speed profile", "switch");
 await edit("and a speed profile");
 await app.press("Lanes", "switch");
-await edit("and two lanes");
+await edit("and two lanes, which wait for a pause");
 await app.close();
 await site.close();
 

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { CURVES, near, pageTest, SQUARE } from "./harness.mjs";
+import { asCsv, circuit } from "./site.mjs";
 
 pageTest("a trajectory's ends and offsets drag, and one undo takes back one drag", async (app) => {
   const grips = await app.grips();
@@ -113,6 +114,18 @@ pageTest("each layer is drawn, and the movers move", async (app) => {
   assert.equal(await app.picture(), await app.picture());
   await app.press("Play");
   assert.notEqual(await app.picture(), await app.picture());
+});
+
+pageTest("a long track's lanes catch up with a drag", async (app) => {
+  await app.drop("track.csv", asCsv(circuit(3000)));
+  await app.press("Lanes", "switch");
+  await app.drag((await app.grips())[0], -30, 0);
+  await app.page.mouse.move(0, 0);
+  await app.page.waitForTimeout(400);
+  const caughtUp = await app.picture();
+  await app.press("Lanes", "switch");
+  await app.press("Lanes", "switch");
+  assert.ok((await app.picture()) === caughtUp);
 });
 
 pageTest("grip sets a circle's lap time", async (app) => {

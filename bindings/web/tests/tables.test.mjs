@@ -10,6 +10,7 @@ pageTest("a table reads the same however it was saved or typed", async (app) => 
     "id\tposY\tposX\n1\t−2\t1.5\n2\t4.25\t3e1\n3\t60\t50",
     "# x y\n  1.5   -2\n# the hairpin\n 30    4.25\n 50   60\n",
     '"name","x","y"\n"a, b","1,5","-2"\nc,30,"4,25"\n"name","x","y"\nd, 50, +60',
+    "```csv\nname,x,y\na,1.5,-2\nb,30,4.25\nc,50,60\nTotal,81.5,62.25\n```",
     "Lap,2024,3\nx,y\n1.5,-2\n30,4.25\n50,60",
     "x,y\n1.5,-2\n# 9,9\n30,4.25\n50,60",
   ];

@@ -1,9 +1,13 @@
 // The one place where the design changes. A change that fails leaves everything as it was.
+import type { Path } from "arcway";
 import { checked, type Design } from "./design.js";
 import { gripsOf, type Edit, type Grip } from "./grips.js";
 import { Scene } from "./scene.js";
 
 const UNDO_STEPS = 200;
+/** Lanes are made whole each time. If that takes longer than this, they wait for a drag to pause. */
+const SLOW_LANES_MS = 2;
+const PAUSE_MS = 200;
 
 export interface Notice {
   text: string;
@@ -13,6 +17,7 @@ export interface Notice {
 export class Editor {
   scene: Scene;
   grips: Grip[];
+  lanes: Path[] = [];
   notice?: Notice;
   /** Grows when the design is replaced rather than adjusted, so the view should fit it again. */
   framing = 0;
@@ -22,6 +27,8 @@ export class Editor {
   #past: Design[] = [];
   #future: Design[] = [];
   #gesture?: string;
+  #lanesAreSlow = false;
+  #laneTimer?: number;
   readonly #listeners = new Set<() => void>();
 
   constructor(design: Design) {
@@ -129,7 +136,7 @@ export class Editor {
     const old = this.design;
     // The copy that the check makes is dropped, so that undo steps share their points.
     checked(design);
-    this.#show(design);
+    this.#show(design, gesture !== undefined);
     if (gesture === undefined || gesture !== this.#gesture) {
       this.#past = [...this.#past.slice(1 - UNDO_STEPS), old];
     }
@@ -137,7 +144,7 @@ export class Editor {
     this.#future = [];
   }
 
-  #show(design: Design): void {
+  #show(design: Design, dragging = false): void {
     const old = this.scene;
     this.scene = this.timed(() => new Scene(design, old));
     old.release();
@@ -147,7 +154,28 @@ export class Editor {
       this.framing++;
     }
     if (this.notice?.failed) this.notice = undefined;
+    clearTimeout(this.#laneTimer);
+    if (dragging && this.#lanesAreSlow) {
+      this.#laneTimer = window.setTimeout(() => this.#makeLanes(), PAUSE_MS);
+    } else {
+      this.#makeLanes();
+    }
     this.#announce();
+  }
+
+  #makeLanes(): void {
+    const { path, layers } = this.scene;
+    const before = this.libraryTime;
+    for (const lane of this.lanes) lane.release();
+    this.lanes = [];
+    try {
+      for (const sideways of layers?.showLanes ? [-layers.laneOffset, layers.laneOffset] : []) {
+        this.lanes.push(this.timed(() => path.offset({ sideways })));
+      }
+    } catch (error) {
+      this.fail("Could not make the lanes", error);
+    }
+    this.#lanesAreSlow = this.libraryTime - before > SLOW_LANES_MS;
   }
 
   #announce(): void {

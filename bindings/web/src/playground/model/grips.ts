@@ -96,7 +96,8 @@ function knotWithTangent(kind: PathDesign["kind"], at: Vec3, tangent: Vec3): Kno
 /** The same points as another kind of curve. New handles start as a Catmull-Rom's tangents. */
 export function withKind(design: Design, kind: PathDesign["kind"]): Design {
   const old = design.path;
-  if (!hasHandles(kind)) return withPath(design, { kind });
+  if (!hasHandles(kind))
+    return withPath(design, { kind, knots: old.knots.map(({ at }) => ({ at })) });
   if (hasHandles(old.kind)) {
     const arm = (knot: Knot, side: "before" | "after") =>
       tidied(scaled(knot[side] ?? ZERO, reach(old.kind, side) / reach(kind, side)), 9);

@@ -33,7 +33,7 @@ export function openBaked(old: Design, bytes: Uint8Array): Opened {
       curve.info().kind === "trajectory" ? asTrajectory(old, curve) : asPath(old, path, curve);
     const scene = exact && new Scene(exact);
     const same = scene?.report.version === path.report().version;
-    const sameShape = scene && Math.abs(scene.path.length - path.length) <= 1e-6 * path.length;
+    const sameShape = scene && coincide(scene.path, path);
     scene?.release();
     if (exact && same) return { design: exact, summary: "It is valid." };
     if (exact && sameShape) {
@@ -50,6 +50,11 @@ export function openBaked(old: Design, bytes: Uint8Array): Opened {
     curve.release();
     path.release();
   }
+}
+
+function coincide(a: Path, b: Path): boolean {
+  const apart = (share: number) => gap(a.position(share * a.length), b.position(share * b.length));
+  return [0.1, 0.37, 0.8].every((share) => apart(share) <= 1e-4 * b.length);
 }
 
 function asTrajectory(old: Design, curve: Curve): Design {

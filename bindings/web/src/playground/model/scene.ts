@@ -42,7 +42,6 @@ export class Scene {
   readonly options: BakeOptions = {};
   readonly path: Path;
   readonly report: PathReport;
-  readonly lanes: Path[] = [];
   readonly profile?: Profile;
   readonly flight?: { trajectory: Trajectory; leg: Leg<Vec3> };
   /** Every racer takes this many seconds, so they finish together. */
@@ -71,12 +70,6 @@ export class Scene {
         if (markers.length) this.curve = this.#own(this.curve.withMarkers(markers));
       }
       this.path = this.#own(this.#bake(previous));
-      if (this.layers?.showLanes) {
-        const { laneOffset } = this.layers;
-        for (const sideways of [-laneOffset, laneOffset]) {
-          this.lanes.push(this.#own(this.path.offset({ sideways })));
-        }
-      }
       if (this.layers?.showProfile) {
         this.profile = this.#own(Profile.fastest(this.path, recipe.speedLimits(this.layers)));
         this.racers.push("profile");

@@ -22,6 +22,8 @@ const PREAMBLE_LINES = 200;
 const MAX_LINES = 10 * MAX_POINTS;
 const NO_POINTS = "no line has two numbers, for x and y";
 const NUMBER = /^[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?$/i;
+/** Neither a sum under the table nor the fence round pasted code is a point. */
+const FOOTER = /^(```|(grand |sub)?total\b|sum$|mean$|average$)/i;
 const THOUSANDS = /^[-+]?[1-9]\d{0,2},\d{3}$/;
 
 const isNumber = (cell: string) => NUMBER.test(cell);
@@ -88,7 +90,8 @@ function findPoints(all: Row[]): { header?: Row; axes: number[]; rows: Row[] } {
   // A row with any number where a coordinate belongs is a point, so a typo is never skipped.
   const start = below.findIndex(({ cells }) => axes.some((at) => isNumber(cells[at] ?? "")));
   if (start < 0) throw new Error(`line ${header?.line}: there are no numbers under x and y`);
-  return { header, axes, rows: below.slice(start) };
+  const end = below.findLastIndex(({ cells }) => !cells.some((cell) => FOOTER.test(cell)));
+  return { header, axes, rows: below.slice(start, end + 1) };
 }
 
 function checkRow({ line, cells }: Row, axes: number[], width: number): void {
@@ -97,7 +100,7 @@ function checkRow({ line, cells }: Row, axes: number[], width: number): void {
   }
   axes.forEach((column, axis) => {
     if (column < 0 || isNumber(cells[column] ?? "")) return;
-    const fault = cells[column] ? `${quoted(cells[column])}, not a number` : "missing";
+    const fault = cells[column] ? `${quoted(cells[column])}, not a number like -1234.5` : "missing";
     throw new Error(`line ${line}: ${"xyz"[axis]} is ${fault}`);
   });
 }

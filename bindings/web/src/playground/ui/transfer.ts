@@ -9,7 +9,7 @@ const ADDRESS_DELAY = 150;
 
 async function open(editor: Editor, name: string, read: () => Promise<Opened>): Promise<void> {
   try {
-    const { design, summary } = await read(location);
+    const { design, summary } = await read();
     editor.replace(design);
     editor.tell(`Opened ${name}. ${summary}`);
   } catch (error) {

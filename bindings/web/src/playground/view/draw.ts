@@ -82,7 +82,7 @@ export function drawPath(pen: Pen, camera: Camera, outline: Outline, motion: Mot
   pen.lines(
     "muted",
     1,
-    outline.lanes.map((lane) => projected(camera, lane)),
+    outline.laneLines.map((lane) => projected(camera, lane)),
     { alpha: 0.7 },
   );
   pen.lines("curve", 2, [projected(camera, outline.line)]);

@@ -93,8 +93,7 @@ export class Stage {
 
     const outline = editor.timed(() => {
       this.#motion.advance(scene, camera, dt, this.pointer && camera.world(this.pointer));
-      const old = this.#outline;
-      return old?.scene === scene && old.scale === camera.scale ? old : outlineOf(scene, camera);
+      return outlineOf(scene, editor.lanes, camera, this.#outline);
     });
     if (scene !== this.#outline?.scene) {
       // For the browser's profiler, and the benchmark.

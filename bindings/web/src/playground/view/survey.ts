@@ -1,5 +1,5 @@
 // Asks the library for everything that the stage draws. It does no drawing, so it can be timed.
-import type { Closest, Crowd, Vec3 } from "arcway";
+import type { Closest, Crowd, Path, Vec3 } from "arcway";
 import type { Scene } from "../model/scene.js";
 import type { Camera } from "./camera.js";
 
@@ -14,7 +14,8 @@ export interface Outline {
   scene: Scene;
   scale: number;
   line: Float64Array;
-  lanes: Float64Array[];
+  lanes: Path[];
+  laneLines: Float64Array[];
   /** The origin of `cells` and `frames`, which are `rows3x4` transforms. */
   origin: Vec3;
   cells: Float32Array;
@@ -22,9 +23,11 @@ export interface Outline {
   markers: Vec3[];
 }
 
-export function outlineOf(scene: Scene, camera: Camera): Outline {
+export function outlineOf(scene: Scene, lanes: Path[], camera: Camera, old?: Outline): Outline {
   const { path, layers } = scene;
   const { scale, centre: origin } = camera;
+  const sameLanes = old?.lanes === lanes && old.scale === scale;
+  if (sameLanes && old.scene === scene) return old;
   const tolerance = Math.max(0.15 / scale, path.length * 1e-9);
   const pixels = path.length * scale;
   const placed = (distances: ArrayLike<number>) =>
@@ -36,7 +39,8 @@ export function outlineOf(scene: Scene, camera: Camera): Outline {
     scale,
     origin,
     line: path.polyline(tolerance),
-    lanes: scene.lanes.map((lane) => lane.polyline(tolerance)),
+    lanes,
+    laneLines: sameLanes ? old.laneLines : lanes.map((lane) => lane.polyline(tolerance)),
     cells: placed(cellsShow ? path.entries().filter((_, index) => index % 2) : []),
     frames: placed(Array.from({ length: frames }, (_, i) => ((i + 0.5) * path.length) / frames)),
     markers: Array.from(path.markers(), (distance) => path.position(distance)),
