@@ -1,23 +1,21 @@
 // Times each operation of the module beside the chord table, both within 0.1 mm.
-import { loadModule } from "../tests/site.mjs";
 import { ChordTable, cubicsOf } from "./chord-table.mjs";
 
-const { Curve, Path } = await loadModule();
 const TOLERANCE = 1e-4;
 
 /** Microseconds for one run: the best of many, as other programs only ever add time. @param {() => unknown} work */
 function time(work) {
   let best = Infinity;
   for (
-    let round = 0, repeats = 1, end = performance.now() + 250;
+    let round = 0, repeats = 1, end = performance.now() + 500;
     performance.now() < end || round < 5;
     round++
   ) {
     const start = performance.now();
     for (let i = 0; i < repeats; i++) work();
     const spent = performance.now() - start;
-    best = Math.min(best, spent / repeats);
-    if (spent < 0.2) repeats *= 2;
+    if (spent < 0.5) repeats *= 2;
+    else best = Math.min(best, spent / repeats);
   }
   return best * 1000;
 }
@@ -35,8 +33,11 @@ function fewestChords(cubics, exact) {
   }
 }
 
-/** @param {import("arcway").Point[]} points */
-export function raceOperations(points) {
+/**
+ * @param {typeof import("arcway")} module
+ * @param {import("arcway").Point[]} points
+ */
+export function raceOperations({ Curve, Path }, points) {
   const curve = Curve.new("catmullRom", points, { closed: true });
   const path = Path.bake(curve, { tolerance: TOLERANCE });
   const cubics = cubicsOf(curve);
@@ -91,16 +92,11 @@ export function raceOperations(points) {
       () => targets.map((at) => table.closest(at)),
     ],
   };
-  console.log(
-    `\n${points.length} points: ${path.report().cells} cells, or ${table.chords} chords a segment`,
-  );
-  console.table(
-    Object.fromEntries(
-      Object.entries(races).map(([name, pair]) => {
-        const [arcway, peer] = pair.map(time);
-        const [a, b, ratio] = [arcway, peer, peer / arcway].map((value) => +value.toPrecision(3));
-        return [name, { "arcway µs": a, "chords µs": b, "times faster": ratio }];
-      }),
-    ),
-  );
+  const rows = Object.entries(races).map(([name, pair]) => {
+    const [arcway, peer] = pair.map(time);
+    const [a, b, ratio] = [arcway, peer, peer / arcway].map((value) => +value.toPrecision(3));
+    return [name, { "arcway µs": a, "chords µs": b, "times faster": ratio }];
+  });
+  const title = `${points.length} points: ${path.report().cells} cells, or ${table.chords} chords a segment`;
+  return { title, table: Object.fromEntries(rows) };
 }

@@ -2,7 +2,6 @@
 import { readFileSync } from "node:fs";
 import { Playground } from "../tests/playground.mjs";
 import { asCsv, circuit, launch } from "../tests/site.mjs";
-import { raceOperations } from "./operations.mjs";
 
 const site = await launch();
 const app = await Playground.open(site);
@@ -47,11 +46,33 @@ await edit("and a speed profile");
 await app.press("Lanes", "switch");
 await edit("and two lanes, which wait for a pause");
 await app.close();
-await site.close();
 
-raceOperations(
-  circuit(1000)
-    .filter((_, index) => index % 83 === 40)
-    .map(({ x, y }) => ({ x: x / 10, y: y / 10 })),
+// An empty page, isolated so that its clock is fine.
+const page = await site.browser.newPage();
+const headers = {
+  "Cross-Origin-Opener-Policy": "same-origin",
+  "Cross-Origin-Embedder-Policy": "require-corp",
+};
+await page.route(site.url, (route) =>
+  route.fulfill({ headers, contentType: "text/html", body: "" }),
 );
-raceOperations(track);
+await page.route("**/bench/*", (route) =>
+  route.fulfill({ path: `.${new URL(route.request().url()).pathname}` }),
+);
+await page.goto(site.url);
+const small = circuit(1000)
+  .filter((_, index) => index % 83 === 40)
+  .map(({ x, y }) => ({ x: x / 10, y: y / 10 }));
+for (const points of [small, track]) {
+  const { title, table } = await page.evaluate(
+    async (job) => {
+      const [arcway, { raceOperations }] = await Promise.all(job.modules.map((url) => import(url)));
+      await arcway.init();
+      return raceOperations(arcway, job.points);
+    },
+    { modules: ["/arcway.js", "/bench/operations.mjs"], points },
+  );
+  console.log(`\n${title}`);
+  console.table(table);
+}
+await site.close();
