@@ -1,0 +1,363 @@
+//! The properties, methods and signals that both followers have. Godot's 2D and 3D nodes share no
+//! base that a library can extend, so a macro declares them on each.
+
+/// The class must also have `fn place(&mut self)`, which moves the node to its progress.
+macro_rules! follower_class {
+    (
+        $(#[$($doc:tt)*])*
+        $class:ident: $base:ident, $interface:ident, $notification:ident, under $parent:ident, in $unit:tt;
+        fields { $($fields:tt)* }
+        methods { $($methods:tt)* }
+    ) => {
+        use arcway::Wrap;
+        use godot::prelude::*;
+        use $crate::clock;
+        use $crate::events::{Event, Markers};
+        use $crate::fault::{Fault, finite, reported, set_finite, warnings};
+        use $crate::follow::follower::Follower;
+        use $crate::link::Link;
+        use $crate::path::ArcwayPath;
+        use $crate::profile::ArcwayProfile;
+
+        $(#[$($doc)*])*
+        #[derive(GodotClass)]
+        #[class(tool, init, base = $base)]
+        pub struct $class {
+            /// The distance along the curve, in the parent's own space. Setting it is a jump, which
+            /// emits no signals. After an edit of the curve it changes so as to keep the place.
+            #[export(range = (0.0, 10000.0, 0.01, or_less, or_greater, suffix = $unit))]
+            #[var(get, set)]
+            progress: PhantomVar<f64>,
+            /// `progress` as a share of the length. It can be set only inside the tree.
+            #[var(get, set, hint = RANGE, hint_string = "0,1,0.0001,or_less,or_greater", usage_flags = [EDITOR])]
+            progress_ratio: PhantomVar<f64>,
+            $($fields)*
+            /// Has no effect, as positions are always on the true curve. It is kept so that scenes
+            /// and scripts carry over.
+            #[export]
+            #[var(get = get_cubic_interpolation, set = set_cubic_interpolation)]
+            #[init(val = true)]
+            cubic_interp: bool,
+            /// Goes on from the other end, even on an open curve. Otherwise it stops at the ends.
+            #[export]
+            #[var(rename = loop, get = has_loop, set = set_loop)]
+            #[init(val = true)]
+            looping: bool,
+            /// World units a second, whatever the scale of the parent. It may be negative.
+            #[export_group(name = "Motion")]
+            #[export]
+            #[var(set)]
+            speed: f64,
+            /// Varies the speed along the path. While there is one, `speed` is not used.
+            #[export]
+            #[var(set)]
+            profile: Option<Gd<ArcwayProfile>>,
+            /// Turns back at each end. It overrides `loop`.
+            #[export]
+            #[var(set)]
+            ping_pong: bool,
+            /// Keeps facing along the curve when moving backwards, as a reversing train does.
+            /// Otherwise it faces the way that `speed` or `profile` takes it.
+            #[export]
+            #[var(set)]
+            face_tangent: bool,
+            /// Values of `progress`, in any order, at which to emit `marker_crossed`.
+            #[export]
+            #[var(set)]
+            markers: PackedFloat64Array,
+            /// Turn it off to pause. It does not affect `advance`.
+            #[export]
+            #[var(set)]
+            #[init(val = true)]
+            playing: bool,
+            /// When it moves: one of the `PROCESS_CALLBACK_` constants.
+            #[export(enum = (Physics, Idle, Manual))]
+            #[var(set)]
+            #[init(val = clock::IDLE)]
+            process_callback: i64,
+            follower: Follower,
+            base: Base<$base>,
+        }
+
+        #[godot_api]
+        impl $class {
+            /// Moves on each physics tick.
+            #[constant]
+            const PROCESS_CALLBACK_PHYSICS: i64 = clock::PHYSICS;
+            /// Moves on each drawn frame.
+            #[constant]
+            const PROCESS_CALLBACK_IDLE: i64 = clock::IDLE;
+            /// Moves only when `advance` is called.
+            #[constant]
+            const PROCESS_CALLBACK_MANUAL: i64 = clock::MANUAL;
+
+            /// It has moved over `markers[marker]`. `direction` is 1 towards the end of the curve
+            /// and -1 towards its start.
+            #[signal]
+            fn marker_crossed(marker: i64, direction: i64);
+
+            /// It has moved to either end, where it stops, loops or turns back.
+            #[signal]
+            fn end_reached();
+
+            /// Moves on by `delta` seconds, and emits a signal for each marker and end passed.
+            #[func(gd_self)]
+            fn advance(mut this: Gd<Self>, delta: f64) {
+                if reported(finite("delta", delta)).is_some() {
+                    this.bind_mut().step(delta);
+                    Self::emit_events(this);
+                }
+            }
+
+            /// Goes back to the start, or to the end if `speed` is negative, and plays from there.
+            #[func]
+            fn restart(&mut self) {
+                let from_end = self.speed < 0.0 && self.profile.is_none();
+                let progress = if from_end { self.get_length() } else { 0.0 };
+                self.follower.restart(progress);
+                self.set_playing(true);
+                self.update();
+            }
+
+            /// The true length of the curve, in the units of `progress`. It is zero without one.
+            #[func]
+            fn get_length(&mut self) -> f64 {
+                self.catch_up();
+                self.follower.path().map_or(0.0, |path| path.length())
+            }
+
+            /// The speed of its latest step in the world, negative towards the start of the curve.
+            #[func]
+            fn get_current_speed(&self) -> f64 {
+                self.follower.velocity
+            }
+
+            /// The curve as it is now, in the parent's space, for queries. It shares this node's
+            /// bake, and is `null` if there is nothing to follow.
+            #[func]
+            fn get_baked_path(&mut self) -> Option<Gd<ArcwayPath>> {
+                self.catch_up();
+                ArcwayPath::holding(self.follower.path()?.clone())
+            }
+
+            #[func]
+            fn get_progress(&self) -> f64 {
+                self.follower.measures().0
+            }
+
+            #[func]
+            fn set_progress(&mut self, progress: f64) {
+                if reported(finite("progress", progress)).is_some() {
+                    self.refresh();
+                    self.follower.jump(progress);
+                    self.place();
+                }
+            }
+
+            #[func]
+            fn get_progress_ratio(&self) -> f64 {
+                let (progress, length) = self.follower.measures();
+                if length > 0.0 { progress / length } else { 0.0 }
+            }
+
+            #[func]
+            fn set_progress_ratio(&mut self, ratio: f64) {
+                self.refresh();
+                match self.follower.path().map(|path| path.length()) {
+                    Some(length) => self.set_progress(ratio * length),
+                    None => godot_error!(
+                        "Arcway: progress_ratio can be set only inside the tree, under a {} whose curve has some length",
+                        $parent::class_id()
+                    ),
+                }
+            }
+
+            #[func]
+            fn set_h_offset(&mut self, h_offset: f64) {
+                set_finite(&mut self.h_offset, "h_offset", h_offset);
+                self.update();
+            }
+
+            #[func]
+            fn set_v_offset(&mut self, v_offset: f64) {
+                set_finite(&mut self.v_offset, "v_offset", v_offset);
+                self.update();
+            }
+
+            #[func]
+            fn get_cubic_interpolation(&self) -> bool {
+                self.cubic_interp
+            }
+
+            #[func]
+            fn set_cubic_interpolation(&mut self, enabled: bool) {
+                self.cubic_interp = enabled;
+            }
+
+            #[func]
+            fn has_loop(&self) -> bool {
+                self.looping
+            }
+
+            #[func]
+            fn set_loop(&mut self, enabled: bool) {
+                self.looping = enabled;
+                self.choose_wrap();
+            }
+
+            #[func]
+            fn set_ping_pong(&mut self, enabled: bool) {
+                self.ping_pong = enabled;
+                self.choose_wrap();
+            }
+
+            #[func]
+            fn set_speed(&mut self, speed: f64) {
+                set_finite(&mut self.speed, "speed", speed);
+                self.set_clock();
+            }
+
+            #[func]
+            fn set_profile(&mut self, profile: Option<Gd<ArcwayProfile>>) {
+                self.profile = profile;
+                self.set_clock();
+                self.base_mut().update_configuration_warnings();
+            }
+
+            #[func]
+            fn set_face_tangent(&mut self, enabled: bool) {
+                self.face_tangent = enabled;
+                self.update();
+            }
+
+            #[func]
+            fn set_markers(&mut self, markers: PackedFloat64Array) {
+                if let Some(sorted) = reported(Markers::new(markers.as_slice())) {
+                    self.follower.set_markers(sorted);
+                    self.markers = markers;
+                }
+            }
+
+            #[func]
+            fn set_playing(&mut self, playing: bool) {
+                self.playing = playing;
+                self.set_clock();
+            }
+
+            #[func]
+            fn set_process_callback(&mut self, callback: i64) {
+                clock::choose(&mut self.process_callback, callback);
+                self.set_clock();
+            }
+
+            #[func]
+            fn _arcway_curve_changed(&mut self) {
+                if self.follower.link.as_mut().is_some_and(Link::invalidate) {
+                    self.base_mut().call_deferred("_arcway_catch_up", &[]);
+                }
+            }
+
+            #[func(rename = _arcway_catch_up)]
+            fn catch_up(&mut self) {
+                if self.refresh() {
+                    self.place();
+                }
+            }
+
+            // The node is not borrowed meanwhile, so a handler may do anything to it.
+            #[func(gd_self, rename = _arcway_emit_events)]
+            fn emit_events(mut this: Gd<Self>) {
+                let events = std::mem::take(&mut this.bind_mut().follower.events);
+                for event in events {
+                    match event {
+                        _ if !this.is_instance_valid() => return,
+                        Event::Marker { index, direction } => {
+                            this.emit_signal("marker_crossed", vslice![index, direction])
+                        }
+                        Event::End => this.emit_signal("end_reached", &[]),
+                    };
+                }
+            }
+
+            $($methods)*
+        }
+
+        #[godot_api]
+        impl $interface for $class {
+            fn on_notification(&mut self, what: $notification) {
+                match what {
+                    $notification::ENTER_TREE => {
+                        self.follower.link = Link::new::<$parent>(&self.to_gd().upcast());
+                        self.choose_wrap();
+                        self.update();
+                    }
+                    $notification::EXIT_TREE => self.follower.release(),
+                    $notification::INTERNAL_PROCESS | $notification::INTERNAL_PHYSICS_PROCESS => {
+                        let delta = clock::delta(&self.base(), self.process_callback);
+                        self.step(delta);
+                        if !self.follower.events.is_empty() {
+                            self.base_mut().call_deferred("_arcway_emit_events", &[]);
+                        }
+                    }
+                    _ => {}
+                }
+            }
+
+            fn get_configuration_warnings(&self) -> PackedStringArray {
+                let problem = Link::followed::<$parent>(self.follower.link.as_ref()).err();
+                warnings([problem, self.profile_problem()])
+            }
+        }
+
+        impl $class {
+            /// Returns whether the curve had changed.
+            fn refresh(&mut self) -> bool {
+                let changed = self.follower.refresh();
+                if changed {
+                    self.base_mut().update_configuration_warnings();
+                }
+                changed
+            }
+
+            fn update(&mut self) {
+                self.refresh();
+                self.place();
+            }
+
+            fn step(&mut self, delta: f64) {
+                self.refresh();
+                self.follower.advance(self.speed, self.profile.as_ref(), delta);
+                self.place();
+            }
+
+            fn is_turned(&self) -> bool {
+                self.follower.backwards && !self.face_tangent
+            }
+
+            fn choose_wrap(&mut self) {
+                self.follower.set_wrap(match (self.ping_pong, self.looping) {
+                    (true, _) => Wrap::PingPong,
+                    (false, true) => Wrap::Loop,
+                    (false, false) => Wrap::Clamp,
+                });
+            }
+
+            fn set_clock(&mut self) {
+                let moving = self.playing && (self.speed != 0.0 || self.profile.is_some());
+                if !moving {
+                    self.follower.velocity = 0.0;
+                }
+                let callback = self.process_callback;
+                clock::run(&mut self.base_mut(), callback, moving);
+            }
+
+            fn profile_problem(&self) -> Option<Fault> {
+                let (link, profile) = (self.follower.link.as_ref()?, self.profile.as_ref()?);
+                let fault = profile.bind().plan(&*link.scaled(link.scale()).ok()?).err()?;
+                Some(Fault(format!("The profile cannot be followed: {}.", fault.0)))
+            }
+        }
+    };
+}
+
+pub(super) use follower_class;
