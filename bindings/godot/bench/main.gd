@@ -23,8 +23,8 @@ func _initialize() -> void:
 		_rebake(path)
 		path.free()
 		flat.free()
-	_speed_error("a straight line", Curves.through([Vector3.ZERO, Vector3(10, 0, 0)]))
-	_speed_error("the 64-segment track", Curves.track())
+	_speed_error("a straight line", Curves.through([Vector3.ZERO, Vector3(10, 0, 0)]), 0.002)
+	_speed_error("the 64-segment track", Curves.track(), 0.05)
 	quit()
 
 
@@ -110,13 +110,13 @@ func _rebake(path: Path3D) -> void:
 	other.free()
 
 
-func _speed_error(title: String, curve: Curve3D) -> void:
+func _speed_error(title: String, curve: Curve3D, stride: float) -> void:
 	var path := Path3D.new()
 	path.curve = curve
 	root.add_child(path)
 	var errors := [title]
 	for follower: Node3D in [PathFollow3D.new(), ArcwayFollow3D.new()]:
 		path.add_child(follower)
-		errors.append(100 * Curves.speed_error(follower, curve.get_baked_length()))
+		errors.append(100 * Curves.speed_error(follower, curve.get_baked_length(), stride))
 	print("worst speed error on %s: built in %.3f%%, arcway %.3f%%" % errors)
 	path.free()

@@ -57,9 +57,9 @@ pub fn set_finite(property: &mut f64, name: &str, value: f64) {
 pub fn index(name: &str, value: i64, count: usize) -> Outcome<usize> {
     let index = usize::try_from(value).ok().filter(|&index| index < count);
     index.ok_or_else(|| match count.checked_sub(1) {
- Some(last) => Fault(format!("{name} is {value}, but it must be from 0 to {last}")),
- None => Fault(format!("{name} is {value}, but there are none")),
- })
+        Some(last) => Fault(format!("{name} is {value}, but it must be from 0 to {last}")),
+        None => Fault(format!("{name} is {value}, but there are none")),
+    })
 }
 
 /// The choice that an enum constant stands for.

@@ -26,8 +26,8 @@ func test_real_curves() -> void:
 
 func test_speed_is_true_on_a_line_with_default_handles() -> void:
 	var ours := on_line()
-	check(Curves.speed_error(ours, 10.0) < 1e-3)
-	check(Curves.speed_error(on(ours.get_parent().curve, PathFollow3D.new()), 10.0) > 0.3)
+	check(Curves.speed_error(ours, 10.0, 0.01) < 1e-3)
+	check(Curves.speed_error(on(ours.get_parent().curve, PathFollow3D.new()), 10.0, 0.01) > 0.3)
 
 
 func _compare(title: String, curve: Resource) -> void:

@@ -76,12 +76,12 @@ static func real() -> Dictionary[String, Resource]:
 	return curves
 
 
-## The most that a follower's speed is off, as a share, in steps of 5 cm.
-static func speed_error(follower: Node3D, length: float) -> float:
+## The most that a follower's speed is off, as a share, in equal steps of progress.
+static func speed_error(follower: Node3D, length: float, stride: float) -> float:
 	var worst := 0.0
 	follower.progress = 0.0
-	for step in range(1, int(length / 0.05)):
+	for step in range(1, int(length / stride)):
 		var before := follower.position
-		follower.progress = step * 0.05
-		worst = maxf(worst, absf(follower.position.distance_to(before) / 0.05 - 1.0))
+		follower.progress = step * stride
+		worst = maxf(worst, absf(follower.position.distance_to(before) / stride - 1.0))
 	return worst

@@ -6,8 +6,10 @@ extends "suite.gd"
 func test_change_type_then_edit_the_curve() -> void:
 	var path := Path3D.new()
 	path.curve = Curves.through([Vector3.ZERO, Vector3(10, 0, 0)])
+	path.name = "Path"
 	var old := PathFollow3D.new()
 	path.add_child(old)
+	old.name = "Follower"
 	old.owner = path
 	var settings := {"progress": 4.0, "h_offset": 1.0, "rotation_mode": 1, "loop": false}
 	for key: String in settings:
@@ -24,6 +26,7 @@ func test_change_type_then_edit_the_curve() -> void:
 	path = EditorInterface.get_edited_scene_root()
 	var dock := get_tree().root.find_children("*", "SceneTreeDock", true, false)[0]
 	var follower := ArcwayFollow3D.new()
+	follower.name = "Follower"
 	dock.call("replace_node", path.get_child(0), follower, true, true)
 	for key: String in settings:
 		same(follower.get(key), settings[key], key)
@@ -66,4 +69,4 @@ func test_the_help_has_every_class() -> void:
 			"*", "RichTextLabel", true, false
 		):
 			text += label.get_parsed_text()
-		check(pages[title] in text, title)
+		check(pages[title] in text, title + text.left(600))

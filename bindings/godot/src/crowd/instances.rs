@@ -16,14 +16,14 @@ impl Instances {
     /// Advances `crowd`, and shows it in `multimesh` if there is one. Colours and custom data are kept.
     pub fn advance<T: Pod>(
         &mut self,
-        multimesh: Option<Gd<MultiMesh>>,
+        mut multimesh: Option<Gd<MultiMesh>>,
         path: &Path,
         crowd: Crowd,
         delta: f64,
         options: &CrowdOptions,
     ) -> Outcome<()> {
         let count = crowd.travels.len();
-        let Some(multimesh) = &mut { multimesh } else {
+        let Some(multimesh) = &mut multimesh else {
             self.0.resize(count * options.placement.layout.floats());
             let unseen = cast_slice_mut::<f32, T>(self.0.as_mut_slice());
             return Ok(path.advance_crowd(crowd, delta, options, unseen)?);

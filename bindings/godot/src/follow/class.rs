@@ -1,16 +1,23 @@
 //! The properties, methods and signals that both followers have. Godot's 2D and 3D nodes share no
 //! base that a library can extend, so a macro declares them on each.
 
-/// The class must also have `fn place(&mut self)`, which moves the node to its progress.
+/// The module must also have a `Style`, `fn pose(&Follower<Style>)`, and the class `fn style(&self)`.
 macro_rules! follower_class {
     (
         $(#[$($doc:tt)*])*
-        $class:ident: $base:ident, $interface:ident, $notification:ident, under $parent:ident, in $unit:tt;
+        $class:ident: $base:ident, $interface:ident, $notification:ident, under $parent:ident, in $unit:tt,
+        named in $names:ident;
         fields { $($fields:tt)* }
         methods { $($methods:tt)* }
     ) => {
+        use std::cell::RefCell;
+        use std::collections::HashMap;
+        use std::rc::Rc;
+        use std::sync::{Mutex, MutexGuard};
+
         use arcway::Wrap;
         use godot::prelude::*;
+        use $crate::bake::locked;
         use $crate::clock;
         use $crate::events::{Event, Markers};
         use $crate::fault::{Fault, finite, reported, set_finite, warnings};
@@ -19,6 +26,19 @@ macro_rules! follower_class {
         use $crate::path::ArcwayPath;
         use $crate::profile::ArcwayProfile;
 
+        thread_local! {
+            /// The followers in the tree. Borrowing a node makes system calls, which cost more than
+            /// all the rest of setting `progress`, so its accessors look here first.
+            static IN_TREE: RefCell<HashMap<InstanceId, Rc<Mutex<Follower<Style>>>>> = RefCell::default();
+        }
+
+        // A property's accessors must borrow the node. This has Godot call those that do not.
+        #[allow(non_upper_case_globals)]
+        impl $names {
+            const current_progress: &str = "get_progress";
+            const jump: &str = "set_progress";
+        }
+
         $(#[$($doc)*])*
         #[derive(GodotClass)]
         #[class(tool, init, base = $base)]
@@ -26,7 +46,7 @@ macro_rules! follower_class {
             /// The distance along the curve, in the parent's own space. Setting it is a jump, which
             /// emits no signals. After an edit of the curve it changes so as to keep the place.
             #[export(range = (0.0, 10000.0, 0.01, or_less, or_greater, suffix = $unit))]
-            #[var(get, set)]
+            #[var(get = current_progress, set = jump)]
             progress: PhantomVar<f64>,
             /// `progress` as a share of the length. It can be set only inside the tree.
             #[var(get, set, hint = RANGE, hint_string = "0,1,0.0001,or_less,or_greater", usage_flags = [EDITOR])]
@@ -75,7 +95,7 @@ macro_rules! follower_class {
             #[var(set)]
             #[init(val = clock::IDLE)]
             process_callback: i64,
-            follower: Follower,
+            follower: Rc<Mutex<Follower<Style>>>,
             base: Base<$base>,
         }
 
@@ -114,7 +134,7 @@ macro_rules! follower_class {
             fn restart(&mut self) {
                 let from_end = self.speed < 0.0 && self.profile.is_none();
                 let progress = if from_end { self.get_length() } else { 0.0 };
-                self.follower.restart(progress);
+                self.follower().restart(progress);
                 self.set_playing(true);
                 self.update();
             }
@@ -123,13 +143,13 @@ macro_rules! follower_class {
             #[func]
             fn get_length(&mut self) -> f64 {
                 self.catch_up();
-                self.follower.path().map_or(0.0, |path| path.length())
+                self.follower().path().map_or(0.0, |path| path.length())
             }
 
             /// The speed of its latest step in the world, negative towards the start of the curve.
             #[func]
             fn get_current_speed(&self) -> f64 {
-                self.follower.velocity
+                self.follower().velocity
             }
 
             /// The curve as it is now, in the parent's space, for queries. It shares this node's
@@ -137,34 +157,40 @@ macro_rules! follower_class {
             #[func]
             fn get_baked_path(&mut self) -> Option<Gd<ArcwayPath>> {
                 self.catch_up();
-                ArcwayPath::holding(self.follower.path()?.clone())
+                let path = self.follower().path()?.clone();
+                ArcwayPath::holding(path)
             }
 
-            #[func]
-            fn get_progress(&self) -> f64 {
-                self.follower.measures().0
+            #[func(gd_self)]
+            fn get_progress(this: Gd<Self>) -> f64 {
+                Self::directly(&this, |follower| Some(follower.measures().0))
+                    .unwrap_or_else(|| this.bind().current_progress())
             }
 
-            #[func]
-            fn set_progress(&mut self, progress: f64) {
-                if reported(finite("progress", progress)).is_some() {
-                    self.refresh();
-                    self.follower.jump(progress);
-                    self.place();
+            #[func(gd_self)]
+            fn set_progress(mut this: Gd<Self>, progress: f64) {
+                let pose = Self::directly(&this, |follower| {
+                    (progress.is_finite() && follower.is_current()).then(|| follower.jump(progress))?;
+                    pose(follower)
+                });
+                match pose {
+                    Some(pose) => pose.apply(this.upcast_mut()),
+                    None => this.bind_mut().jump(progress),
                 }
             }
 
             #[func]
             fn get_progress_ratio(&self) -> f64 {
-                let (progress, length) = self.follower.measures();
+                let (progress, length) = self.follower().measures();
                 if length > 0.0 { progress / length } else { 0.0 }
             }
 
             #[func]
             fn set_progress_ratio(&mut self, ratio: f64) {
                 self.refresh();
-                match self.follower.path().map(|path| path.length()) {
-                    Some(length) => self.set_progress(ratio * length),
+                let length = self.follower().path().map(|path| path.length());
+                match length {
+                    Some(length) => self.jump(ratio * length),
                     None => godot_error!(
                         "Arcway: progress_ratio can be set only inside the tree, under a {} whose curve has some length",
                         $parent::class_id()
@@ -233,7 +259,7 @@ macro_rules! follower_class {
             #[func]
             fn set_markers(&mut self, markers: PackedFloat64Array) {
                 if let Some(sorted) = reported(Markers::new(markers.as_slice())) {
-                    self.follower.set_markers(sorted);
+                    self.follower().set_markers(sorted);
                     self.markers = markers;
                 }
             }
@@ -252,7 +278,7 @@ macro_rules! follower_class {
 
             #[func]
             fn _arcway_curve_changed(&mut self) {
-                if self.follower.link.as_mut().is_some_and(Link::invalidate) {
+                if self.follower().link.as_mut().is_some_and(Link::invalidate) {
                     self.base_mut().call_deferred("_arcway_catch_up", &[]);
                 }
             }
@@ -267,7 +293,7 @@ macro_rules! follower_class {
             // The node is not borrowed meanwhile, so a handler may do anything to it.
             #[func(gd_self, rename = _arcway_emit_events)]
             fn emit_events(mut this: Gd<Self>) {
-                let events = std::mem::take(&mut this.bind_mut().follower.events);
+                let events = std::mem::take(&mut this.bind().follower().events);
                 for event in events {
                     match event {
                         _ if !this.is_instance_valid() => return,
@@ -287,15 +313,20 @@ macro_rules! follower_class {
             fn on_notification(&mut self, what: $notification) {
                 match what {
                     $notification::ENTER_TREE => {
-                        self.follower.link = Link::new::<$parent>(&self.to_gd().upcast());
+                        self.follower().link = Link::new::<$parent>(&self.to_gd().upcast());
+                        let (id, follower) = (self.base().instance_id(), self.follower.clone());
+                        IN_TREE.with_borrow_mut(|all| all.insert(id, follower));
                         self.choose_wrap();
                         self.update();
                     }
-                    $notification::EXIT_TREE => self.follower.release(),
+                    $notification::EXIT_TREE => {
+                        IN_TREE.with_borrow_mut(|all| all.remove(&self.base().instance_id()));
+                        self.follower().release();
+                    }
                     $notification::INTERNAL_PROCESS | $notification::INTERNAL_PHYSICS_PROCESS => {
                         let delta = clock::delta(&self.base(), self.process_callback);
                         self.step(delta);
-                        if !self.follower.events.is_empty() {
+                        if !self.follower().events.is_empty() {
                             self.base_mut().call_deferred("_arcway_emit_events", &[]);
                         }
                     }
@@ -304,15 +335,36 @@ macro_rules! follower_class {
             }
 
             fn get_configuration_warnings(&self) -> PackedStringArray {
-                let problem = Link::followed::<$parent>(self.follower.link.as_ref()).err();
+                let problem = Link::followed::<$parent>(self.follower().link.as_ref()).err();
                 warnings([problem, self.profile_problem()])
             }
         }
 
         impl $class {
+            fn follower(&self) -> MutexGuard<'_, Follower<Style>> {
+                locked(&self.follower)
+            }
+
+            /// Acts without borrowing the node, if it is in this thread's tree.
+            fn directly<T>(this: &Gd<Self>, act: impl FnOnce(&mut Follower<Style>) -> Option<T>) -> Option<T> {
+                IN_TREE.with_borrow(|all| act(&mut locked(all.get(&this.instance_id_unchecked())?)))
+            }
+
+            fn current_progress(&self) -> f64 {
+                self.follower().measures().0
+            }
+
+            fn jump(&mut self, progress: f64) {
+                if reported(finite("progress", progress)).is_some() {
+                    self.refresh();
+                    self.follower().jump(progress);
+                    self.place();
+                }
+            }
+
             /// Returns whether the curve had changed.
             fn refresh(&mut self) -> bool {
-                let changed = self.follower.refresh();
+                let changed = self.follower().refresh();
                 if changed {
                     self.base_mut().update_configuration_warnings();
                 }
@@ -326,16 +378,22 @@ macro_rules! follower_class {
 
             fn step(&mut self, delta: f64) {
                 self.refresh();
-                self.follower.advance(self.speed, self.profile.as_ref(), delta);
+                self.follower().advance(self.speed, self.profile.as_ref(), delta);
                 self.place();
             }
 
-            fn is_turned(&self) -> bool {
-                self.follower.backwards && !self.face_tangent
+            fn place(&mut self) {
+                let mut follower = self.follower();
+                follower.style = self.style();
+                let pose = pose(&follower);
+                drop(follower);
+                if let Some(pose) = pose {
+                    pose.apply(&mut self.base_mut());
+                }
             }
 
             fn choose_wrap(&mut self) {
-                self.follower.set_wrap(match (self.ping_pong, self.looping) {
+                self.follower().set_wrap(match (self.ping_pong, self.looping) {
                     (true, _) => Wrap::PingPong,
                     (false, true) => Wrap::Loop,
                     (false, false) => Wrap::Clamp,
@@ -345,14 +403,15 @@ macro_rules! follower_class {
             fn set_clock(&mut self) {
                 let moving = self.playing && (self.speed != 0.0 || self.profile.is_some());
                 if !moving {
-                    self.follower.velocity = 0.0;
+                    self.follower().velocity = 0.0;
                 }
                 let callback = self.process_callback;
                 clock::run(&mut self.base_mut(), callback, moving);
             }
 
             fn profile_problem(&self) -> Option<Fault> {
-                let (link, profile) = (self.follower.link.as_ref()?, self.profile.as_ref()?);
+                let follower = self.follower();
+                let (link, profile) = (follower.link.as_ref()?, self.profile.as_ref()?);
                 let fault = profile.bind().plan(&*link.scaled(link.scale()).ok()?).err()?;
                 Some(Fault(format!("The profile cannot be followed: {}.", fault.0)))
             }

@@ -1,5 +1,6 @@
 //! `ArcwayFollow2D`.
 
+use arcway::glam::{DVec2, dvec2};
 use godot::classes::Path2D;
 use godot::classes::notify::CanvasItemNotification;
 
@@ -11,7 +12,8 @@ follower_class! {
     ///
     /// It has the properties and methods of `PathFollow2D`, so Change Type swaps one for the other.
     /// Set `speed` or `profile` and it moves by itself, with signals at markers and ends.
-    ArcwayFollow2D: Node2D, INode2D, CanvasItemNotification, under Path2D, in "px";
+    ArcwayFollow2D: Node2D, INode2D, CanvasItemNotification, under Path2D, in "px",
+    named in __godot_ArcwayFollow2D_Funcs;
 
     fields {
         /// The offset along the tangent, or along the parent's X if `rotates` is off.
@@ -43,20 +45,39 @@ follower_class! {
     }
 }
 
+#[derive(Default)]
+struct Style {
+    offset: DVec2,
+    rotates: bool,
+    face_tangent: bool,
+}
+
 impl ArcwayFollow2D {
-    fn place(&mut self) {
-        let Some((path, distance)) = self.follower.place() else { return };
-        let position = path.position(distance).truncate();
-        let mut offset = arcway::glam::dvec2(self.h_offset, self.v_offset);
-        let rotation = self.rotates.then(|| {
-            let tangent = path.tangent(distance).truncate();
-            offset = tangent.rotate(offset);
-            Vector2::rounded(if self.is_turned() { -tangent } else { tangent }.extend(0.0)).angle()
-        });
-        let mut node = self.base_mut();
-        if let Some(rotation) = rotation {
+    fn style(&self) -> Style {
+        let offset = dvec2(self.h_offset, self.v_offset);
+        Style { offset, rotates: self.rotates, face_tangent: self.face_tangent }
+    }
+}
+
+struct Pose {
+    position: Vector2,
+    rotation: Option<real>,
+}
+
+fn pose(follower: &Follower<Style>) -> Option<Pose> {
+    let (style, (path, distance)) = (&follower.style, follower.place()?);
+    let tangent = if style.rotates { path.tangent(distance).truncate() } else { DVec2::X };
+    let position = path.position(distance) + tangent.rotate(style.offset).extend(0.0);
+    let facing = if follower.backwards && !style.face_tangent { -tangent } else { tangent };
+    let rotation = style.rotates.then(|| Vector2::rounded(facing.extend(0.0)).angle());
+    Some(Pose { position: Vector::rounded(position), rotation })
+}
+
+impl Pose {
+    fn apply(self, node: &mut Node2D) {
+        if let Some(rotation) = self.rotation {
             node.set_rotation(rotation);
         }
-        node.set_position(Vector::rounded((position + offset).extend(0.0)));
+        node.set_position(self.position);
     }
 }

@@ -15,7 +15,9 @@ use crate::profile::ArcwayProfile;
 const NEARLY_ZERO: f64 = 1e-5;
 
 #[derive(Default)]
-pub struct Follower {
+pub struct Follower<Style> {
+    /// The node's properties that decide its pose.
+    pub style: Style,
     pub link: Option<Link>,
     /// A distance in the parent's space. Only setting it on a path holds it to that path.
     progress: f64,
@@ -34,7 +36,7 @@ pub struct Follower {
     complaint: Complaint,
 }
 
-impl Follower {
+impl<Style> Follower<Style> {
     pub fn path(&self) -> Option<&Arc<Path>> {
         self.link.as_ref()?.path()
     }
@@ -99,6 +101,11 @@ impl Follower {
             _ => progress,
         };
         self.jumped = true;
+    }
+
+    /// Whether it has caught up with the curve.
+    pub fn is_current(&self) -> bool {
+        self.link.as_ref().and_then(Link::change).is_none()
     }
 
     pub fn restart(&mut self, progress: f64) {

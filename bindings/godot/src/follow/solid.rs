@@ -16,7 +16,8 @@ follower_class! {
     ///
     /// It has the properties and methods of `PathFollow3D`, so Change Type swaps one for the other.
     /// Set `speed` or `profile` and it moves by itself, with signals at markers and ends.
-    ArcwayFollow3D: Node3D, INode3D, Node3DNotification, under Path3D, in "m";
+    ArcwayFollow3D: Node3D, INode3D, Node3DNotification, under Path3D, in "m",
+    named in __godot_ArcwayFollow3D_Funcs;
 
     fields {
         /// The offset sideways, along the node's own X.
@@ -87,23 +88,53 @@ follower_class! {
     }
 }
 
-const HALF_TURN: DVec3 = dvec3(-1.0, 1.0, -1.0);
+struct Style {
+    offset: DVec3,
+    mode: RotationMode,
+    tilts: bool,
+    use_model_front: bool,
+    face_tangent: bool,
+}
+
+impl Default for Style {
+    fn default() -> Self {
+        let (offset, mode) = (DVec3::ZERO, RotationMode::XYZ);
+        Self { offset, mode, tilts: true, use_model_front: false, face_tangent: false }
+    }
+}
 
 impl ArcwayFollow3D {
-    fn place(&mut self) {
-        let Some((path, distance)) = self.follower.place() else { return };
-        let mut pose = posture(path, distance, self.mode, self.tilt_enabled);
-        let half_turn_if = |turn: bool| {
-            if turn && self.mode != RotationMode::NONE { HALF_TURN } else { DVec3::ONE }
-        };
-        let front = half_turn_if(self.use_model_front);
-        pose.translation += pose.matrix3 * (front * dvec3(self.h_offset, self.v_offset, 0.0));
-        let signs = front * half_turn_if(self.is_turned());
+    fn style(&self) -> Style {
+        Style {
+            offset: dvec3(self.h_offset, self.v_offset, 0.0),
+            mode: self.mode,
+            tilts: self.tilt_enabled,
+            use_model_front: self.use_model_front,
+            face_tangent: self.face_tangent,
+        }
+    }
+}
 
-        let mut node = self.base_mut();
-        let scale = signs * scale_of(node.get_transform().basis);
-        pose.matrix3 *= DMat3::from_diagonal(scale);
-        node.set_transform(rounded_transform(pose));
+/// A transform that has yet to be given the node's own scale.
+struct Pose(DAffine3);
+
+fn pose(follower: &Follower<Style>) -> Option<Pose> {
+    let (style, (path, distance)) = (&follower.style, follower.place()?);
+    let mut pose = posture(path, distance, style.mode, style.tilts);
+    let half_turn_if = |turn: bool| {
+        if turn && style.mode != RotationMode::NONE { dvec3(-1.0, 1.0, -1.0) } else { DVec3::ONE }
+    };
+    let front = half_turn_if(style.use_model_front);
+    pose.translation += pose.matrix3 * (front * style.offset);
+    let signs = front * half_turn_if(follower.backwards && !style.face_tangent);
+    pose.matrix3 = pose.matrix3.mul_diagonal_scale(signs);
+    Some(Pose(pose))
+}
+
+impl Pose {
+    fn apply(mut self, node: &mut Node3D) {
+        self.0.matrix3 = self.0.matrix3.mul_diagonal_scale(scale_of(node.get_transform().basis));
+        node.set_transform(rounded_transform(self.0));
     }
 }
 
