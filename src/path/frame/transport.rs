@@ -24,7 +24,12 @@ impl Attitude {
         let halfway = self.tangent + tangent;
         let squared = halfway.length_squared();
         let shift = if squared > 1e-10 { 2.0 * self.up.dot(halfway) / squared } else { 0.0 };
-        Self::new(tangent, self.up - halfway * shift)
+        let up = self.up - halfway * shift;
+        if squared > 1.0 {
+            // It is square and unit but for rounding, so it needs none of the usual care.
+            return Self { tangent, up: up.reject_from_normalized(tangent).normalize() };
+        }
+        Self::new(tangent, up)
     }
 
     /// Turned about its tangent, right-handed.
