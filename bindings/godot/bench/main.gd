@@ -16,8 +16,8 @@ func _initialize() -> void:
 		root.add_child(path)
 		root.add_child(flat)
 		print("%d segments, %d m" % [segments, path.curve.get_baked_length()])
-		_progress("set progress, 3D", path, PathFollow3D.new(), ArcwayFollow3D.new())
-		_progress("set progress, 2D", flat, PathFollow2D.new(), ArcwayFollow2D.new())
+		_progress("3D", path, PathFollow3D.new(), ArcwayFollow3D.new())
+		_progress("2D", flat, PathFollow2D.new(), ArcwayFollow2D.new())
 		_queries(path.curve)
 		_crowd(path)
 		_rebake(path)
@@ -45,7 +45,15 @@ func _progress(title: String, path: Node, theirs: Node, ours: Node) -> void:
 			follower.progress = index * step
 	path.add_child(theirs)
 	path.add_child(ours)
-	_race(title, 2000, job.bind(theirs), job.bind(ours))
+	_race("set progress, " + title, 2000, job.bind(theirs), job.bind(ours))
+	var push := func() -> void:
+		for index in 2000:
+			theirs.progress += step
+	var advance := func() -> void:
+		for index in 2000:
+			ours.advance(1.0)
+	ours.speed = step
+	_race("move by speed, " + title, 2000, push, advance)
 	theirs.free()
 	ours.free()
 

@@ -1,7 +1,7 @@
 extends Node3D
 ## A crowd on a road, a train that brakes for bends, and missiles that chase the train.
 
-const LAUNCHERS: Array[Vector3] = [Vector3(-21, 2.5, 0), Vector3(2, 2.5, 20)]
+const LAUNCHERS: Array[Vector3] = [Vector3(19, 2.5, 0), Vector3(2, 2.5, 20)]
 const LANE_COLOURS: Array[Color] = [
 	Color("35c9d9"), Color("5b9dff"), Color("a98bff"), Color("ff7eb6"), Color("ffb454")
 ]
@@ -22,7 +22,7 @@ func _ready() -> void:
 	_box(_engine, Vector3(1.7, 1.5, 2.6), Color("ff5340")).position.y = 0.9
 	for index in 6:
 		var carriage := ArcwayFollow3D.new()
-		_box(carriage, Vector3(1.6, 1.1, 2.3), Color("ffd23f")).position.y = 0.7
+		_box(carriage, Vector3(1.6, 1.1, 2.3), Color("f2b632")).position.y = 0.7
 		$Rail.add_child(carriage)
 		_carriages.append(carriage)
 	for launcher in LAUNCHERS:
@@ -36,7 +36,7 @@ func _process(_delta: float) -> void:
 
 func _couple() -> void:
 	for index in _carriages.size():
-		_carriages[index].progress = _engine.progress - 2.7 * (index + 1)
+		_carriages[index].progress = _engine.progress - 2.9 * (index + 1)
 
 
 func _build_road() -> void:

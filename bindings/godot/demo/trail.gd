@@ -1,7 +1,7 @@
 extends MultiMeshInstance3D
 ## Puffs of smoke, evenly spaced along the way that the parent has come.
 
-const PUFFS := 60
+const PUFFS := 70
 const GAP := 0.4
 
 var _places := PackedVector3Array()
@@ -32,5 +32,7 @@ func _process(_delta: float) -> void:
 	var way := ArcwayPath.from_points(_places)
 	multimesh.visible_instance_count = mini(PUFFS, int(way.length() / GAP))
 	for puff in multimesh.visible_instance_count:
-		var size := Basis.from_scale(Vector3.ONE * 0.42 * (1.0 - float(puff) / PUFFS))
-		multimesh.set_instance_transform(puff, Transform3D(size, way.position(way.length() - puff * GAP)))
+		var size := Basis.from_scale(Vector3.ONE * 0.5 * (1.0 - float(puff) / PUFFS))
+		multimesh.set_instance_transform(
+			puff, Transform3D(size, way.position(way.length() - puff * GAP))
+		)

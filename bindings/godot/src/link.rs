@@ -41,6 +41,14 @@ impl Parent {
         }
     }
 
+    /// Much quicker than [`Self::curve`].
+    fn curve_id(&self) -> Option<InstanceId> {
+        match self {
+            Self::Flat(parent) => parent.get_curve().map(|curve| curve.instance_id_unchecked()),
+            Self::Solid(parent) => parent.get_curve().map(|curve| curve.instance_id_unchecked()),
+        }
+    }
+
     fn signal(&self) -> Signal {
         match self {
             Self::Flat(parent) => Signal::from_object_signal(parent, CURVE_REPLACED),
@@ -129,12 +137,12 @@ impl Link {
         if !self.stale && matches!(self.parent, Parent::Solid(_)) {
             return None;
         }
-        let curve = self.parent.curve();
-        let same = curve.as_ref() == self.curve.as_ref().map(|(curve, _)| curve);
+        let held = self.curve.as_ref().map(|(curve, _)| curve.instance_id_unchecked());
+        let same = self.parent.curve_id() == held;
         if same && !self.stale {
             return None;
         }
-        let curve = curve.map(|curve| (curve.clone(), Bake::of(&curve)));
+        let curve = self.parent.curve().map(|curve| (curve.clone(), Bake::of(&curve)));
         let path = curve.as_ref().ok_or_else(no_curve).and_then(|(curve, bake)| bake.local(curve));
         let moved = |old: &&Arc<Path>| !path.as_ref().is_ok_and(|new| Arc::ptr_eq(old, new));
         let edited = self.path().filter(|_| same).filter(moved).cloned();

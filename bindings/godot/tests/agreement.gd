@@ -35,7 +35,12 @@ func _compare(title: String, curve: Resource) -> void:
 	fine.bake_interval /= 50.0
 	var coarse_gaps := _gaps(curve)
 	var fine_gaps := _gaps(fine)
-	print("%-26s position %.5f -> %.5f, angle %.5f -> %.5f" % [title, coarse_gaps.x, fine_gaps.x, coarse_gaps.y, fine_gaps.y])
+	print(
+		(
+			"%-26s position %.5f -> %.5f, angle %.5f -> %.5f"
+			% [title, coarse_gaps.x, fine_gaps.x, coarse_gaps.y, fine_gaps.y]
+		)
+	)
 	var short: float = ArcwayPath.from_curve(curve).length() - curve.get_baked_length()
 	check(short > -1e-3, "%s: chords cannot be longer than the curve" % title)
 	check(coarse_gaps.x < short + curve.bake_interval / 2.0, "%s: position" % title)
@@ -59,7 +64,9 @@ func _gaps(curve: Resource) -> Vector2:
 			var angle: float = (
 				absf(angle_difference(ours.rotation, theirs.rotation))
 				if flat
-				else maxf(ours.basis.y.angle_to(theirs.basis.y), ours.basis.z.angle_to(theirs.basis.z))
+				else maxf(
+					ours.basis.y.angle_to(theirs.basis.y), ours.basis.z.angle_to(theirs.basis.z)
+				)
 			)
 			# The offsets are 0.5 long, so a turn moves them by at most half its angle.
 			var gap: float = ours.position.distance_to(theirs.position) - angle / 2.0

@@ -39,7 +39,9 @@ static func flattened(curve: Curve3D) -> Curve2D:
 		var arrive := curve.get_point_in(index)
 		var leave := curve.get_point_out(index)
 		flat.add_point(
-			Vector2(at.x, at.z) * 10, Vector2(arrive.x, arrive.z) * 10, Vector2(leave.x, leave.z) * 10
+			Vector2(at.x, at.z) * 10,
+			Vector2(arrive.x, arrive.z) * 10,
+			Vector2(leave.x, leave.z) * 10
 		)
 	return flat
 
@@ -68,7 +70,9 @@ static func real() -> Dictionary[String, Resource]:
 		var text := FileAccess.get_file_as_string(folder.path_join(file)).replace("\n[", "\n[\n[")
 		for found in block.search_all(text):
 			var copy := FileAccess.open("user://curve.tres", FileAccess.WRITE)
-			copy.store_string('[gd_resource type="%s" format=3]\n[resource]%s' % Array(found.strings.slice(1)))
+			copy.store_string(
+				'[gd_resource type="%s" format=3]\n[resource]%s' % Array(found.strings.slice(1))
+			)
 			copy.close()
 			curves["%s %d" % [file.get_basename(), curves.size()]] = ResourceLoader.load(
 				"user://curve.tres", "", ResourceLoader.CACHE_MODE_IGNORE

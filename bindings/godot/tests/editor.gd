@@ -38,6 +38,25 @@ func test_change_type_then_edit_the_curve() -> void:
 	near(follower.position, Vector3(4, 0, 1))
 
 
+func test_the_scene_dock_shows_warnings() -> void:
+	var scene := EditorInterface.get_edited_scene_root()
+	var stray := ArcwayFollow2D.new()
+	var crowd := ArcwayCrowd3D.new()
+	var missile := ArcwayHoming3D.new()
+	missile.flying = true
+	for node: Node in [stray, crowd, missile]:
+		scene.add_child(node)
+		node.owner = scene
+	scene.get_child(0).profile = ArcwayProfile.new()
+	scene.get_child(0).profile.duration = -1
+	var shown := await _warnings()
+	for words: String in ["child of a Path2D", "multimesh", "target", "duration"]:
+		check(words in shown, words + " in " + shown)
+	check("no length" not in shown)
+	scene.curve.clear_points()
+	check("no length" in await _warnings())
+
+
 func test_the_inspector_shows_only_the_settings_of_one_kind() -> void:
 	var shape := ArcwayTrajectory.new()
 	shape.kind = ArcwayTrajectory.KIND_SPLINE
@@ -50,6 +69,7 @@ func test_the_inspector_shows_only_the_settings_of_one_kind() -> void:
 
 func test_the_help_has_every_class() -> void:
 	var editor := EditorInterface.get_script_editor()
+	var deadline := Time.get_ticks_msec() + 60000
 	var pages := {
 		"ArcwayFollow3D": "at true speed",
 		"ArcwayFollow2D": "emits no signals",
@@ -62,11 +82,24 @@ func test_the_help_has_every_class() -> void:
 		"ArcwayCrowd3D": "evenly spaced",
 	}
 	for title: String in pages:
-		editor.goto_help("class_name:" + title)
-		await frames(3)
 		var text := ""
-		for label: RichTextLabel in editor.find_child(title, true, false).find_children(
-			"*", "RichTextLabel", true, false
-		):
-			text += label.get_parsed_text()
-		check(pages[title] in text, title + text.left(600))
+		# The help is gathered on another thread.
+		while pages[title] not in text and Time.get_ticks_msec() < deadline:
+			editor.goto_help("class_name:" + title)
+			await frames(3)
+			for label in editor.find_children("*", "RichTextLabel", true, false):
+				text += label.get_parsed_text()
+		check(pages[title] in text, title)
+
+
+func _warnings() -> String:
+	await get_tree().create_timer(1.5).timeout
+	var dock := get_tree().root.find_children("*", "SceneTreeDock", true, false)[0]
+	var text := ""
+	for tree: Tree in dock.find_children("*", "Tree", true, false):
+		var item := tree.get_root()
+		while item:
+			for button in item.get_button_count(0):
+				text += item.get_button_tooltip_text(0, button)
+			item = item.get_next_in_tree()
+	return text

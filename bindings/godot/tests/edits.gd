@@ -30,7 +30,9 @@ func test_refilling_a_curve_loses_nothing() -> void:
 
 func test_another_curve_keeps_the_distance() -> void:
 	var solid := on_line()
-	var flat: ArcwayFollow2D = on(Curves.through([Vector2.ZERO, Vector2(9, 0)]), ArcwayFollow2D.new())
+	var flat: ArcwayFollow2D = on(
+		Curves.through([Vector2.ZERO, Vector2(9, 0)]), ArcwayFollow2D.new()
+	)
 	solid.progress = 4
 	flat.progress = 4
 	await frames(2)

@@ -133,7 +133,7 @@ func test_a_fastest_run_keeps_its_limits_in_the_world() -> void:
 	same([heard, follower.progress_ratio], [["end"], 1.0])
 
 
-func test_a_handler_may_free_the_whole_path() -> void:
+func test_a_handler_that_frees_the_whole_path_gets_only_godots_own_error() -> void:
 	for callback: int in [1, 2]:
 		var follower := on_line(600)
 		follower.process_callback = callback
@@ -148,6 +148,7 @@ func test_a_handler_may_free_the_whole_path() -> void:
 		if callback == 2:
 			follower.advance(0.01)
 		await frames(3)
+		refused("was freed")
 		check(not is_instance_valid(parent))
 
 

@@ -41,8 +41,12 @@ func test_proximity() -> void:
 func test_batches_match_single_calls() -> void:
 	var ring := ArcwayPath.from_curve(Curves.coaster())
 	var distances := PackedFloat64Array(range(-20, 200, 3))
-	for query: String in ["position", "tangent", "curvature", "heading", "normal", "position_2d", "tangent_2d"]:
-		var all: Variant = ring.call(query.replace("_", "s_") if "_" in query else query + "s", distances)
+	for query: String in [
+		"position", "tangent", "curvature", "heading", "normal", "position_2d", "tangent_2d"
+	]:
+		var all: Variant = ring.call(
+			query.replace("_", "s_") if "_" in query else query + "s", distances
+		)
 		for index in distances.size():
 			near(all[index], ring.call(query, distances[index]), 1e-6, query)
 	var floats := ring.transforms([5, 50])

@@ -10,9 +10,10 @@ macro_rules! crowd_class {
     ) => {
         $(#[$($doc)*])*
         ///
-        /// Give it a `multimesh` with a mesh, and fill it with `add` or `spread`. Follower i is
-        /// instance i. The crowd sets the number of instances and their transforms, and leaves
-        /// colours and custom data to you. Distances and speeds are in the curve's own space.
+        /// Give it a `multimesh` of its own, with a mesh, and fill it with `add` or `spread`.
+        /// Follower i is instance i. The crowd sets the number of instances and their transforms,
+        /// and leaves colours and custom data to you.
+        /// Distances and speeds are in the curve's own space.
         #[derive(GodotClass)]
         #[class(tool, init, base = $base)]
         pub struct $class {
