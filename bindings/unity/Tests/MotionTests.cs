@@ -103,6 +103,39 @@ namespace Tests
             Near(follower.Distance, 100 - 10 * 0.5 * 0.5 / 2, 0.05);
         }
 
+        public static void WithAnOffsetLimitsStillStopAtTheCorners()
+        {
+            var square = Lines((0, 0), (10, 0), (10, 10), (0, 10));
+            square.Closed = true;
+            var follower = Follower(square);
+            (follower.AnimationMethod, follower.StartOffset) = (AnimationMethod.Limits, 0.125f);
+            Near(follower.Distance, 5, 1e-6);
+            // Half a side, to or from rest at 5 a second squared, takes the root of 2 seconds.
+            follower.Play(7 * MathF.Sqrt(2) + 0.5f, 10);
+            Near(follower.Distance, 5 * 0.5 * 0.5 / 2, 0.02);
+        }
+
+        public static void AContainerThatKeepsMovingChangesNothingAlongIt()
+        {
+            foreach (var (closed, offset, loop) in new[] { (true, 0.3f, LoopMode.Loop), (true, 0, LoopMode.PingPong), (false, 0.6f, LoopMode.PingPong), (false, 0, LoopMode.Loop) })
+            {
+                var spline = Lines((0, 0), (10, 0), (10, 7), (3, 10));
+                spline.Closed = closed;
+                var (still, carried, balance) = (Follower(spline), Follower(spline), 0);
+                still.Completed += () => balance++;
+                carried.Completed += () => balance--;
+                (still.Loop, still.StartOffset, still.Easing) = (carried.Loop, carried.StartOffset, carried.Easing) = (loop, offset, EasingMode.EaseIn);
+                for (var frame = 1; frame < 200; frame++)
+                {
+                    carried.Path.transform.position = new Vector3(frame * 0.37f, 0, frame * 0.11f);
+                    still.Play(0.13f);
+                    carried.Play(0.13f);
+                    Near(carried.transform.position - (Vector3d)carried.Path.transform.position, still.transform.position, 1e-3);
+                    Equal(balance, 0);
+                }
+            }
+        }
+
         public static void ATinyDurationOrAHandlerThatRestartsDoesNoHarm()
         {
             var (follower, passes) = (Follower(Lines((0, 0), (10, 0))), 0);

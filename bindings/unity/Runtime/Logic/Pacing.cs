@@ -9,6 +9,9 @@ namespace Arcway
         private readonly ArcProfile profile;
         private readonly bool eased, settles, pingPong;
 
+        // A run within limits belongs to the path, so a pass that has an offset starts part of the way through it.
+        private readonly double startCovered, startTime;
+
         public Pacing(ArcPath path, in PlaybackSettings settings)
         {
             pingPong = settings.Loop == LoopMode.PingPong;
@@ -25,6 +28,7 @@ namespace Arcway
                     SidewaysAcceleration = settings.SidewaysAcceleration,
                 };
                 profile = ArcProfile.Fastest(path, limits);
+                (startCovered, startTime) = (settings.Offset, RunTime(settings.Offset));
                 return;
             }
             var once = settings.Loop == LoopMode.LoopEaseInOnce;
@@ -53,17 +57,21 @@ namespace Arcway
         /// <summary>The share of a pass's length that is covered after a share of its time.</summary>
         public double Covered(long pass, double time) =>
             IsSteady(pass) || time <= 0 || time >= 1 ? time
-            : Mirror(pass, profile.State(Mirror(pass, time) * profile.Duration).Distance / profile.Length);
+            : Mirror(pass, RunCovered(startTime + Mirror(pass, time)) - startCovered);
 
         /// <summary>The inverse of <see cref="Covered"/>.</summary>
         public double Time(long pass, double covered) =>
             IsSteady(pass) || covered <= 0 || covered >= 1 ? covered
-            : Mirror(pass, profile.Time(Mirror(pass, covered) * profile.Length) / profile.Duration);
+            : Mirror(pass, RunTime(startCovered + Mirror(pass, covered)) - startTime);
 
         /// <summary>A share of the way back is the rest of the way out.</summary>
         public double Mirror(long pass, double share) => pingPong && pass % 2 == 1 ? 1 - share : share;
 
         public void Dispose() => profile.Dispose();
+
+        private double RunCovered(double time) => Math.Floor(time) + profile.State(time % 1 * profile.Duration).Distance / profile.Length;
+
+        private double RunTime(double covered) => Math.Floor(covered) + profile.Time(covered % 1 * profile.Length) / profile.Duration;
 
         private bool IsSteady(long pass) => settles && pass > 0;
     }

@@ -45,7 +45,7 @@ namespace Arcway
             set => Seek(value <= Seconds(0) ? value / Seconds(0) : 1 + (value - Seconds(0)) / Seconds(1));
         }
 
-        private double Offset => settings.StartOffset - Math.Floor(settings.StartOffset);
+        private double Offset => settings.Offset;
 
         // With an offset, every pass runs over the end of the path and on from its start.
         private Wrap Wrap => Offset > 0 ? Wrap.Loop : settings.Loop switch

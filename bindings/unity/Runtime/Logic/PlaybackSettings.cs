@@ -74,7 +74,10 @@ namespace Arcway
         public double Duration, MaxSpeed, StartOffset, Acceleration, Braking, SidewaysAcceleration;
 
         /// <summary>Everything that shapes a profile. The rest only scale it.</summary>
-        public readonly (AnimationMethod, LoopMode, EasingMode, double, double, double, double) Shape =>
-            (Method, Loop, Easing, Method == AnimationMethod.Limits ? MaxSpeed : 0, Acceleration, Braking, SidewaysAcceleration);
+        public readonly (AnimationMethod, LoopMode, EasingMode, (double, double, double, double, double)) Shape =>
+            (Method, Loop, Easing, Method == AnimationMethod.Limits ? (MaxSpeed, Acceleration, Braking, SidewaysAcceleration, Offset) : default);
+
+        /// <summary>The start offset, at least 0 and below 1.</summary>
+        public readonly double Offset => StartOffset - Math.Floor(StartOffset);
     }
 }
