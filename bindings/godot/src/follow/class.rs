@@ -123,8 +123,7 @@ macro_rules! follower_class {
             /// Moves on by `delta` seconds, and emits a signal for each marker and end passed.
             #[func(gd_self)]
             fn advance(mut this: Gd<Self>, delta: f64) {
-                if reported(finite("delta", delta)).is_some() {
-                    this.bind_mut().step(delta);
+                if reported(finite("delta", delta)).is_some() && this.bind_mut().step(delta) {
                     Self::emit_events(this);
                 }
             }
@@ -325,8 +324,7 @@ macro_rules! follower_class {
                     }
                     $notification::INTERNAL_PROCESS | $notification::INTERNAL_PHYSICS_PROCESS => {
                         let delta = clock::delta(&self.base(), self.process_callback);
-                        self.step(delta);
-                        if !self.follower().events.is_empty() {
+                        if self.step(delta) {
                             self.base_mut().call_deferred("_arcway_emit_events", &[]);
                         }
                     }
@@ -376,10 +374,12 @@ macro_rules! follower_class {
                 self.place();
             }
 
-            fn step(&mut self, delta: f64) {
+            /// Returns whether there are signals to emit.
+            fn step(&mut self, delta: f64) -> bool {
                 self.refresh();
                 self.follower().advance(self.speed, self.profile.as_ref(), delta);
                 self.place();
+                !self.follower().events.is_empty()
             }
 
             fn place(&mut self) {
