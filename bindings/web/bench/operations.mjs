@@ -39,7 +39,8 @@ function fewestChords(cubics, exact) {
  */
 export function raceOperations({ Curve, Path }, points) {
   const curve = Curve.new("catmullRom", points, { closed: true });
-  const path = Path.bake(curve, { tolerance: TOLERANCE });
+  const options = { tolerance: TOLERANCE, up: { x: 0, y: 0, z: 1 } };
+  const path = Path.bake(curve, options);
   const cubics = cubicsOf(curve);
   const table = fewestChords(cubics, Path.bake(curve, { tolerance: TOLERANCE / 100 }));
   /** @param {number} length */
@@ -58,7 +59,8 @@ export function raceOperations({ Curve, Path }, points) {
 
   /** @type {Record<string, [() => unknown, () => unknown]>} */
   const races = {
-    bake: [() => Path.bake(curve, { tolerance: TOLERANCE }).release(), bake],
+    bake: [() => Path.bake(curve, options).release(), bake],
+    "bake, with +Y up": [() => Path.bake(curve, { tolerance: TOLERANCE }).release(), bake],
     rebake: [() => path.rebake(edited).release(), bake],
     "position, 10,000 calls": [
       () => {

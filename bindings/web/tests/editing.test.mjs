@@ -97,6 +97,8 @@ pageTest("shapes show their true lengths, and the table follows its options", as
   await app.choose("Chords");
   await app.type("Chords", 10);
   assert.equal(await app.figure("Cells"), 30);
+  await app.choose("Arc");
+  near(await app.figure("Length"), 50 * Math.PI);
 });
 
 pageTest("each layer is drawn, and the movers move", async (app) => {

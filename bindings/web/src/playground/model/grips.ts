@@ -96,8 +96,12 @@ function knotWithTangent(kind: PathDesign["kind"], at: Vec3, tangent: Vec3): Kno
 /** The same points as another kind of curve. New handles start as a Catmull-Rom's tangents. */
 export function withKind(design: Design, kind: PathDesign["kind"]): Design {
   const old = design.path;
-  if (!hasHandles(kind))
-    return withPath(design, { kind, knots: old.knots.map(({ at }) => ({ at })) });
+  if (!hasHandles(kind)) {
+    // Only cubics and lines have a table of chords.
+    const round = kind === "arc" || kind === "roundedPolyline";
+    const table = round && old.table === "chords" ? "tolerance" : old.table;
+    return withPath(design, { kind, table, knots: old.knots.map(({ at }) => ({ at })) });
+  }
   if (hasHandles(old.kind)) {
     const arm = (knot: Knot, side: "before" | "after") =>
       tidied(scaled(knot[side] ?? ZERO, reach(old.kind, side) / reach(kind, side)), 9);
