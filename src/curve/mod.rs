@@ -230,21 +230,21 @@ impl Curve {
     #[inline]
     pub fn position(&self, t: f64) -> DVec3 {
         let (index, t) = self.locate(t);
-        self.segment(index).position(t)
+        self.segment_inlined(index).position(t)
     }
 
     /// The first derivative by t. At a knot it is that of the segment that starts there.
     #[inline]
     pub fn derivative(&self, t: f64) -> DVec3 {
         let (index, t) = self.locate(t);
-        self.segment(index).velocity(t)
+        self.segment_inlined(index).velocity(t)
     }
 
     /// The second derivative by t.
     #[inline]
     pub fn second_derivative(&self, t: f64) -> DVec3 {
         let (index, t) = self.locate(t);
-        self.segment(index).derivatives(t)[2]
+        self.segment_inlined(index).derivatives(t)[2]
     }
 
     /// The segment that holds t, and t within it.
@@ -278,8 +278,14 @@ impl Curve {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn segment(&self, index: usize) -> Segment<'_> {
+        self.segment_inlined(index)
+    }
+
+    /// For queries and hot loops. Each use adds about 1 KB to the library.
+    #[inline(always)]
+    pub(crate) fn segment_inlined(&self, index: usize) -> Segment<'_> {
         let Geometry { kind, points, stored, .. } = &*self.geometry;
         let wrapped =
             |index: usize| points[if index < points.len() { index } else { index - points.len() }];

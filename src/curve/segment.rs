@@ -133,11 +133,12 @@ impl Segment<'_> {
         if exceeds(velocity, STILL) {
             return unit(velocity);
         }
-        let nearby = |power: i32| {
-            let step = libm::ldexp(if side == Side::Leaving { 1.0 } else { -1.0 }, power);
+        let sign = if side == Side::Leaving { 1.0 } else { -1.0 };
+        let mut nearby = (0..12).map(|power| {
+            let step = sign * f64::from(1 << (2 * power)) / f64::from(1 << 24);
             self.velocity((t + step).clamp(0.0, 1.0))
-        };
-        let moving = (-12..0).map(|power| nearby(2 * power)).find(|&near| exceeds(near, STILL));
+        });
+        let moving = nearby.find(|&near| exceeds(near, STILL));
         let moving = moving.unwrap_or(velocity);
         // The acceleration gives the limit exactly, but only a nearby velocity gives its sign.
         let limit = match exceeds(acceleration, STILL.sqrt()) {
@@ -157,6 +158,9 @@ impl Segment<'_> {
         };
         // The margin passes over a minimum that the stretch already ends on.
         let margin = 1e-6 * (to - from);
+        if matches!(self.form, Form::Cubic(_)) && !self.may_dip(from + margin, to - margin, gain) {
+            return None;
+        }
         let step = (to - from - 2.0 * margin) / f64::from(PROBES);
         let mut probes = (0..=PROBES).map(|index| from + margin + step * f64::from(index));
         let mut low = probes.find(|&t| slowing(t))?;
@@ -171,7 +175,26 @@ impl Segment<'_> {
         }
         (high < to).then_some(high)
     }
+
+    /// Whether a cubic's speed can fall and then rise. Velocity dot acceleration is a cubic too,
+    /// and changes sign no more than its Bernstein coefficients do.
+    #[inline(always)]
+    fn may_dip(&self, from: f64, to: f64, gain: f64) -> bool {
+        let ([_, first, leaving], [_, last, arriving]) =
+            (self.derivatives(from), self.derivatives(to));
+        let (first, leaving, last, arriving) =
+            (first * gain, leaving * gain, last * gain, arriving * gain);
+        let twice_middle = 2.0 * first + leaving * (to - from);
+        let slowing = [
+            first.dot(leaving) < 0.0,
+            twice_middle.dot(leaving) + first.dot(arriving) < 0.0,
+            twice_middle.dot(arriving) + last.dot(leaving) < 0.0,
+            last.dot(arriving) < 0.0,
+        ];
+        !slowing.is_sorted()
+    }
 }
+
 #[inline(never)]
 fn swing(trajectory: &Trajectory, chord: DVec3, offset: DVec3, t: f64) -> [DVec3; 3] {
     let k = trajectory.derivatives(t);

@@ -197,16 +197,22 @@ impl<'a> Reader<'a> {
     }
 
     /// The items of the next section if it has this tag, and otherwise none.
-    pub fn items<T: Pod>(
+    fn items<T: Pod>(
         &mut self,
         tag: &[u8; 4],
     ) -> Result<impl ExactSizeIterator<Item = T> + use<'a, T>> {
+        Ok(self.body(tag, size_of::<T>())?.chunks_exact(size_of::<T>()).map(pod_read_unaligned))
+    }
+
+    /// The bytes of [`Self::items`], for items of this size.
+    #[inline(never)]
+    pub fn body(&mut self, tag: &[u8; 4], item_size: usize) -> Result<&'a [u8]> {
         let found = self.peek()?.filter(|found| found.tag == *tag);
         let (body, rest) = found.map_or((&[][..], self.0), |found| (found.body, found.rest));
         self.0 = rest;
-        let whole = body.len().is_multiple_of(size_of::<T>());
+        let whole = body.len().is_multiple_of(item_size);
         ensure!(whole, InvalidData, "section {} ends in the middle of an item", Tag(*tag));
-        Ok(body.chunks_exact(size_of::<T>()).map(pod_read_unaligned))
+        Ok(body)
     }
 
     /// [`Self::items`], copied out.

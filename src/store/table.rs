@@ -1,5 +1,7 @@
 //! Writes a path's table, and reads one back without trusting it.
 
+use std::iter::once_with;
+
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
 use glam::DVec3;
 
@@ -36,8 +38,9 @@ struct BakeRecord {
 }
 
 /// An item of the `CELL` section, which does not depend on how a [`Cell`] is laid out in memory.
+/// It is packed so that it can be read where it lies in a file.
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
+#[repr(C, packed)]
 struct CellRecord {
     terms: [DVec3; 8],
     width: f64,
@@ -120,7 +123,7 @@ fn read_table(
         chords: options.chords > 0,
         strict: record.strict != 0,
     };
-    let cells = reader.items::<CellRecord>(b"CELL")?;
+    let cells: &[CellRecord] = cast_slice(reader.body(b"CELL", size_of::<CellRecord>())?);
     let count = cells.len();
     check_limit("cells", count, MAX_CELLS)?;
     let errors = if fitted.chords { 0 } else { curve.segment_count() };
@@ -138,15 +141,16 @@ fn read_table(
 
     // Checking each cell as it is copied reads it from memory only once.
     fitted.cells.try_reserve_exact(count + 1)?;
-    let mut cells = cells.enumerate();
     for run in segments.chunk_by(|a, b| a == b) {
-        let segment = curve.segment(run[0] as usize);
+        let (place, first) = (run[0] as usize, fitted.cells.len());
+        let segment = curve.segment_inlined(place);
         let size = segment.size();
-        for (index, cell) in cells.by_ref().take(run.len()) {
-            let t = parameters[index];
+        for index in first..first + run.len() {
+            let (cell, t) = (&cells[index], parameters[index]);
             let anchor = if t == 0.0 { segment.start } else { segment.position(t) };
-            check_cell(index, &cell, anchor, size, fitted.chords)?;
-            fitted.cells.push(Cell::new(cell.terms, cell.width).placed(run[0] as usize, t));
+            check_cell(index, cell, anchor, size, fitted.chords)?;
+            // Unlike `push`, this makes room first, and so writes straight into it.
+            fitted.cells.extend(once_with(|| Cell::new(cell.terms, cell.width).placed(place, t)));
         }
     }
     let table = Table::new(curve, fitted);
@@ -222,25 +226,24 @@ fn check_cell(
 ) -> Result<()> {
     let sum = |vector: DVec3| vector.abs().element_sum();
     // Four running sums side by side vectorise, where one would not.
-    let numbers: &[f64; 25] = bytemuck::cast_ref(cell);
+    let numbers: [f64; 25] = bytemuck::cast(*cell);
+    let (start, width) = (DVec3::from_slice(&numbers), cell.width);
     let [a, b, c, d] = numbers[4..24]
         .as_chunks::<4>()
         .0
         .iter()
         .fold([0.0; 4], |sums, four| std::array::from_fn(|lane| sums[lane] + four[lane].abs()));
     let reach = (a + c) + (b + d) + numbers[3].abs();
-    let allowed =
-        if chords { 64.0 * size } else { STEEPEST * greater(cell.width, f64::MIN_POSITIVE) };
-    let anchored = cell.terms[0] == anchor
-        || sum(cell.terms[0] - anchor) <= 1e-9 * size + 4.0 * f64::EPSILON * sum(anchor);
-    let possible =
-        (0.0..=16.0 * size).contains(&cell.width) && reach <= allowed && reach <= 1e3 * size;
-    if anchored && possible { Ok(()) } else { Err(bad_cell(index, *cell, anchored)) }
+    let allowed = if chords { 64.0 * size } else { STEEPEST * greater(width, f64::MIN_POSITIVE) };
+    let anchored =
+        start == anchor || sum(start - anchor) <= 1e-9 * size + 4.0 * f64::EPSILON * sum(anchor);
+    let possible = (0.0..=16.0 * size).contains(&width) && reach <= allowed && reach <= 1e3 * size;
+    if anchored && possible { Ok(()) } else { Err(bad_cell(index, cell, anchored)) }
 }
 
 #[cold]
-fn bad_cell(index: usize, cell: CellRecord, anchored: bool) -> Error {
-    let numbers: [f64; 25] = bytemuck::cast(cell);
+fn bad_cell(index: usize, cell: &CellRecord, anchored: bool) -> Error {
+    let numbers: [f64; 25] = bytemuck::cast(*cell);
     match numbers.into_iter().try_for_each(|number| check_finite(Item("cells", index), number)) {
         Err(cause) => cause,
         Ok(()) if anchored => error!(InvalidData, "cell {index} has an impossible width or shape"),

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use glam::DVec3;
 
-use super::refine::{Precision, Refiner, least_drift};
+use super::judge::{Precision, least_drift};
+use super::refine::Refiner;
 use super::{Cell, Fitted, Table};
 use crate::curve::Curve;
 use crate::error::{Result, check_limit, ensure};
@@ -26,6 +27,13 @@ pub(crate) struct Reuse<'a> {
     pub table: &'a Table,
     /// Where the run starts in `table`.
     pub first: usize,
+}
+
+impl Reuse<'_> {
+    fn cells(&self) -> &[Cell] {
+        let first_cell = |segment: usize| self.table.first_cells[segment] as usize;
+        &self.table.cells()[first_cell(self.first)..first_cell(self.first + self.segments.len())]
+    }
 }
 
 /// The adaptive table. `reuse` is in order and does not overlap; it changes only the time taken.
@@ -74,21 +82,20 @@ pub(super) fn position_rounding(curve: &Curve) -> f64 {
 }
 
 fn fit(curve: &Curve, precision: Precision, reuse: &[Reuse], base: f64) -> Result<Fitted> {
-    let count = curve.segment_count();
+    let reuse = if reuse.iter().any(|run| run.table.fitted.strict) { &[] } else { reuse };
+    let count = curve.segment_count() - reuse.iter().map(|run| run.segments.len()).sum::<usize>();
     let mut builder =
         Builder { fitted: Fitted::default(), refiner: Refiner::new(curve, precision), count };
     builder.fitted.errors.try_reserve_exact(count)?;
-    for run in reuse.iter().filter(|run| !run.table.fitted.strict) {
-        if builder.fitted.cells.is_empty() {
-            let cells = run.table.cells().len() as f64 / run.table.fitted.errors.len() as f64;
-            builder.reserve((cells * count as f64) as usize + 16)?;
-        }
-        builder.fit_until(run.segments.start)?;
-        builder.copy(run)?;
+    let mut next = 0;
+    for run in reuse {
+        builder.fit(next..run.segments.start)?;
+        next = run.segments.end;
     }
-    builder.fit_until(count)?;
+    builder.fit(next..curve.segment_count())?;
 
-    let mut fitted = builder.fitted;
+    let mut fitted =
+        if reuse.is_empty() { builder.fitted } else { splice(&builder.fitted, reuse)? };
     let (mut drift, mut worst) = (0.0, 0.0);
     for error in &fitted.errors {
         drift += error.drift;
@@ -98,6 +105,40 @@ fn fit(curve: &Curve, precision: Precision, reuse: &[Reuse], base: f64) -> Resul
     Ok(fitted)
 }
 
+/// Puts the reused runs among the `fresh` segments. The size is known, so cells are copied once.
+fn splice(fresh: &Fitted, reuse: &[Reuse]) -> Result<Fitted> {
+    let cells = fresh.cells.len() + reuse.iter().map(|run| run.cells().len()).sum::<usize>();
+    let segments = fresh.errors.len() + reuse.iter().map(|run| run.segments.len()).sum::<usize>();
+    check_limit("cells", cells, MAX_CELLS)?;
+    let mut fitted = Fitted::default();
+    fitted.cells.try_reserve_exact(cells + 1)?;
+    fitted.errors.try_reserve_exact(segments)?;
+
+    let (mut cells, mut errors) = (&fresh.cells[..], &fresh.errors[..]);
+    for run @ Reuse { segments, table, first } in reuse {
+        let (before, after) =
+            cells.split_at(cells.partition_point(|cell| cell.segment() < segments.start));
+        fitted.cells.extend_from_slice(before);
+        cells = after;
+        let (before, after) = errors.split_at(segments.start - fitted.errors.len());
+        fitted.errors.extend_from_slice(before);
+        errors = after;
+
+        if segments.start == *first {
+            fitted.cells.extend_from_slice(run.cells());
+        } else {
+            let moved =
+                |cell: &Cell| cell.placed(cell.segment() - first + segments.start, cell.from);
+            fitted.cells.extend(run.cells().iter().map(moved));
+        }
+        fitted.errors.extend_from_slice(&table.fitted.errors[*first..first + segments.len()]);
+    }
+    fitted.cells.extend_from_slice(cells);
+    fitted.errors.extend_from_slice(errors);
+    Ok(fitted)
+}
+
+/// Collects the cells of the `count` segments that are fitted afresh.
 struct Builder<'a> {
     fitted: Fitted,
     refiner: Refiner<'a>,
@@ -105,50 +146,27 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    fn done(&self) -> usize {
-        self.fitted.errors.len()
-    }
-
-    fn reserve(&mut self, cells: usize) -> Result<()> {
-        Ok(self.fitted.cells.try_reserve_exact(cells + 1)?)
-    }
-
     /// Makes room for the cells of the next `segments`, and if that means growing, for the rest of
     /// the curve at the same rate.
     fn make_room(&mut self, cells: usize, segments: usize) -> Result<()> {
-        let (total, done) = (self.fitted.cells.len() + cells, self.done() + segments);
+        let (total, done) = (self.fitted.cells.len() + cells, self.fitted.errors.len() + segments);
         check_limit("cells", total, MAX_CELLS)?;
         if total < self.fitted.cells.capacity() {
             return Ok(());
         }
         let expected = 1.125 * total as f64 / done as f64 * (self.count - done) as f64;
         let at_least = if done < self.count { total / 4 } else { 0 };
-        self.reserve(cells + (expected as usize).clamp(at_least, total + 4 * self.count))
+        let spare = (expected as usize).clamp(at_least, total + 4 * self.count);
+        Ok(self.fitted.cells.try_reserve_exact(cells + spare + 1)?)
     }
 
-    fn fit_until(&mut self, end: usize) -> Result<()> {
-        while self.done() < end {
-            let run = self.done()..end.min(self.done() + RUN);
+    fn fit(&mut self, segments: Range<usize>) -> Result<()> {
+        for first in segments.clone().step_by(RUN) {
+            let run = first..segments.end.min(first + RUN);
             let cells = self.refiner.fit(run.clone());
             self.make_room(cells, run.len())?;
-            self.refiner.append_to(&mut self.fitted, run.start);
+            self.refiner.append_to(&mut self.fitted, first);
         }
-        Ok(())
-    }
-
-    fn copy(&mut self, Reuse { segments, table, first }: &Reuse) -> Result<()> {
-        let (old, old_segments) = (&table.fitted, *first..first + segments.len());
-        let cells = table.first_cells[old_segments.start] as usize
-            ..table.first_cells[old_segments.end] as usize;
-        self.make_room(cells.len(), segments.len())?;
-        if segments.start == *first {
-            self.fitted.cells.extend_from_slice(&old.cells[cells]);
-        } else {
-            let moved =
-                |cell: &Cell| cell.placed(cell.segment() - first + segments.start, cell.from);
-            self.fitted.cells.extend(old.cells[cells].iter().map(moved));
-        }
-        self.fitted.errors.extend_from_slice(&old.errors[old_segments]);
         Ok(())
     }
 }

@@ -20,6 +20,9 @@ const HALF: usize = COUNT / 2;
 const PLACES: [f64; 7] = [0.21, 0.40, 0.085, 0.145, 0.275, 0.335, 0.467];
 const FITTED_PLACES: usize = 2;
 
+pub(super) const STOPS_AT_START: f64 = 1.0;
+pub(super) const STOPS_AT_END: f64 = 2.0;
+
 /// What was found for each span. Lengths are multiplied by the span's gain, and speeds are by
 /// the span's own parameter, which runs from 0 to 1.
 #[derive(Default)]
@@ -37,7 +40,7 @@ pub(super) struct Fits {
     pub advance: Lanes,
     /// The least second derivative by u, judged from the two ends.
     pub bend: Lanes,
-    /// 1 where the curve stops at either end.
+    /// The sum of [`STOPS_AT_START`] and [`STOPS_AT_END`], where they hold.
     pub stops: Lanes,
 }
 
@@ -145,7 +148,7 @@ fn fit_sampled<S: Simd>(
             for axis in 0..3 {
                 tangents[end].0[axis] = still.select(limits.0[axis], tangents[end].0[axis]);
             }
-            stops = still.select(one, stops);
+            stops = still.select(stops + [STOPS_AT_START, STOPS_AT_END][end], stops);
         }
     }
     // A straight span is as long as its chord, which is free of the quadrature's rounding.

@@ -5,6 +5,7 @@ mod builder;
 mod cell;
 mod chords;
 mod index;
+mod judge;
 mod kernel;
 mod lanes;
 mod pace;

@@ -7,7 +7,7 @@ use bytemuck::{Pod, bytes_of, cast_slice};
 use glam::DVec3;
 
 use super::Path;
-use crate::curve::{Curve, Form, Piece};
+use crate::curve::{Curve, CurveKind, Form, Piece};
 use crate::error::{Result, check_count, error};
 use crate::table::Reuse;
 use crate::trajectory::Leg;
@@ -50,10 +50,12 @@ impl Path {
         let (mut runs, mut next) = (Vec::new(), 0);
         while next < count {
             let run_from = |first: usize| {
-                let pairs = (next..count).zip(first..old_count);
-                pairs.take_while(|&(new, old)| same_bits(curve, new, &self.curve, old)).count()
+                let known = with_same_points(curve, next, &self.curve, first);
+                let pairs = (next + known..count).zip(first + known..old_count);
+                let same = |&(new, old): &(usize, usize)| same_bits(curve, new, &self.curve, old);
+                known + pairs.take_while(same).count()
             };
-            let found = (self.knots_at(curve.segment(next).start))
+            let found = (self.knots_at(curve.knot(next)))
                 .map(|first| (first, run_from(first)))
                 .find(|&(_, length)| length > 0);
             if let Some((first, length)) = found {
@@ -65,10 +67,24 @@ impl Path {
     }
 }
 
+/// How many segments from these two on are the same by their control points alone, which is far
+/// quicker to see than by building them.
+fn with_same_points(curve: &Curve, index: usize, other: &Curve, other_index: usize) -> usize {
+    // How many points each segment adds, and how many more it reads.
+    let (step, more) = match (curve.kind(), other.kind()) {
+        (CurveKind::Bezier, CurveKind::Bezier) => (3, 1),
+        (CurveKind::Hermite, CurveKind::Hermite) => (3, 2),
+        (CurveKind::Polyline, CurveKind::Polyline) => (1, 1),
+        _ => return 0,
+    };
+    let pairs = curve.points()[step * index..].iter().zip(&other.points()[step * other_index..]);
+    pairs.take_while(|&(own, other)| same_words(own, other)).count().saturating_sub(more) / step
+}
+
 /// Whether two segments bake to the same bits. `==` would not tell the two zeros apart.
 #[inline(always)]
 fn same_bits(curve: &Curve, index: usize, other: &Curve, other_index: usize) -> bool {
-    let (own, other) = (curve.segment(index), other.segment(other_index));
+    let (own, other) = (curve.segment_inlined(index), other.segment_inlined(other_index));
     same_words(&[own.start, own.end], &[other.start, other.end])
         && match (own.form, other.form) {
             (Form::Line, Form::Line) => true,

@@ -77,6 +77,7 @@ impl Planner<'_> {
     /// The exact attitude at `u` in a step.
     pub fn attitude(&self, step: &Step, u: f64) -> Attitude {
         let base = match step.carried {
+            Some(start) if u == step.from => start,
             Some(start) => start.carried(self.cell(step), step.from, u),
             None => self.level(step, u),
         };

@@ -5,6 +5,7 @@ use std::ops::{Add, Mul};
 use glam::DVec3;
 
 use crate::math::gain;
+use crate::simd::dispatch;
 use crate::table::Cell;
 
 /// tan 80°, under which a slope is level, and tan 80.01°, over which it is steep. Between them it
@@ -18,11 +19,28 @@ const NARROWEST: f64 = 1.0 / (1 << 24) as f64;
 /// z is the world's up.
 type Hull = [DVec3; 7];
 
-/// A quick test that passes most cells. It relies on a fitted cell's speed being over a half.
+/// A rise that is certainly level, as a share of distance: a fitted cell's speed is over a half.
+const GENTLE: f64 = 0.49;
+
+/// A rougher and quicker [`is_gentle`], which passes most paths whole.
+pub(super) fn all_gentle(cells: &[Cell], up: DVec3) -> bool {
+    let up = up.abs();
+    dispatch!(simd => {
+        for cell in cells {
+            let steepest = cell.steepest_lanes(simd);
+            if DVec3::new(steepest[0], steepest[1], steepest[2]).dot(up) > GENTLE * cell.width {
+                return false;
+            }
+        }
+        true
+    })
+}
+
+/// A quick test that passes most fitted cells.
 #[inline(always)]
 pub(super) fn is_gentle(cell: &Cell, up: DVec3) -> bool {
     let rises = velocity_controls(|power| cell.term(power).dot(up));
-    rises.iter().fold(true, |gentle, rise| gentle & (rise.abs() <= 0.49 * cell.width))
+    rises.iter().fold(true, |gentle, rise| gentle & (rise.abs() <= GENTLE * cell.width))
 }
 
 /// Appends the cell's stretches in order, each as the u at which it ends and whether it is steep.

@@ -14,12 +14,19 @@ pub(super) struct Attitude {
 }
 
 impl Attitude {
-    /// With its up as near to `up` as can be.
+    /// With its up as near to the unit vector `up` as can be.
+    #[inline(always)]
     pub fn new(tangent: DVec3, up: DVec3) -> Self {
-        Self { tangent, up: square_to(up, tangent) }
+        // Nearly always `up` is far from the tangent, which needs no special care.
+        let rest = up.reject_from_normalized(tangent);
+        let squared = rest.length_squared();
+        let plain = squared > 0.01;
+        let up = if plain { rest * (1.0 / squared.sqrt()) } else { square_to(up, tangent) };
+        Self { tangent, up }
     }
 
     /// Turned to `tangent` by the least rotation. A reversal has none, and keeps its up.
+    #[inline]
     pub fn swung(self, tangent: DVec3) -> Self {
         let halfway = self.tangent + tangent;
         let squared = halfway.length_squared();
@@ -46,6 +53,10 @@ impl Attitude {
     /// Carried from one u of a cell to another, between which the tangent turns little. That
     /// differs from the least rotation by the solid angle that the tangent sweeps about its start.
     pub fn carried(self, cell: &Cell, from: f64, to: f64) -> Self {
+        // A tangent that stays in one plane sweeps none.
+        if cell.is_flat() {
+            return self.swung(cell.tangent(to));
+        }
         const GAUSS: [(f64, f64); 4] = [
             (0.069_431_844_202_973_71, 0.173_927_422_568_726_93),
             (0.330_009_478_207_571_87, 0.326_072_577_431_273_07),

@@ -100,7 +100,7 @@ impl Path {
     fn on_exact_curve(&self, point: DVec3, place: Place, part: (f64, f64)) -> Option<Closest> {
         let cell = &self.table.cells()[place.cell];
         let (index, from, to) = self.table.stretch(place.cell);
-        let (segment, gain) = (self.curve.segment(index), gain(cell.width));
+        let (segment, gain) = (self.curve.segment_inlined(index), gain(cell.width));
         let (target, rough) = (point - segment.start, cell.position(place.u));
         let mut t = from + place.u * (to - from);
         for _ in 0..8 {
