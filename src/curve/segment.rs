@@ -134,6 +134,12 @@ impl Segment<'_> {
             return unit(velocity);
         }
         let sign = if side == Side::Leaving { 1.0 } else { -1.0 };
+        // The usual stop, a cubic's zero handle, needs no search.
+        let clean = !exceeds(velocity, 1e-13) && exceeds(acceleration, 0.01);
+        if clean && matches!(self.form, Form::Cubic(_)) && (0.0..=1.0).contains(&(t + sign * 1e-6))
+        {
+            return unit(acceleration * sign);
+        }
         let mut nearby = (0..12).map(|power| {
             let step = sign * f64::from(1 << (2 * power)) / f64::from(1 << 24);
             self.velocity((t + step).clamp(0.0, 1.0))

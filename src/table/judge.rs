@@ -43,6 +43,15 @@ pub(super) struct Job<'a> {
     pub error: SegmentError,
 }
 
+impl<'a> Job<'a> {
+    /// With nothing measured yet.
+    #[inline(always)]
+    pub fn new(segment: Segment<'a>) -> Self {
+        let error = SegmentError::default();
+        Self { segment, size: 0.0, stretches: 1.0, gain: 1.0, loss: 1.0, length: 0.0, error }
+    }
+}
+
 pub(super) enum Verdict {
     Keep(SegmentError),
     /// Too short to matter, however it bends.

@@ -13,7 +13,7 @@ use super::kernel::{self, Fits};
 use super::lanes::LANES;
 use super::sampler::Span;
 use super::{Cell, Fitted, SegmentError};
-use crate::curve::{Curve, Form, Segment, Side};
+use crate::curve::{Curve, Form, Side};
 use crate::math::{gain, greater, norm};
 
 /// A span, in a list that is linked in the order of the curve.
@@ -71,7 +71,9 @@ impl<'a> Refiner<'a> {
         self.jobs.clear();
         self.nodes.clear();
         self.groups = 0;
-        segments.for_each(|index| self.start(self.curve.segment_inlined(index)));
+        // Reading a segment just after writing it would stall, so these are two passes.
+        self.jobs.extend(segments.map(|index| Job::new(self.curve.segment_inlined(index))));
+        (0..self.jobs.len()).for_each(|job| self.start(job));
         for kind in 0..self.pending.len() {
             let mut first = true;
             while !self.pending[kind].is_empty() {
@@ -118,8 +120,9 @@ impl<'a> Refiner<'a> {
     }
 
     #[inline(always)]
-    fn start(&mut self, segment: Segment<'a>) {
-        let (size, job) = (segment.size(), self.jobs.len());
+    fn start(&mut self, job: usize) {
+        let segment = &self.jobs[job].segment;
+        let size = segment.size();
         let straight = matches!(segment.form, Form::Line) || size < 1e-290;
         let stretches = if straight { 1 } else { segment.stretches() };
         let first = self.nodes.len();
@@ -145,9 +148,9 @@ impl<'a> Refiner<'a> {
             let kind = usize::from(!matches!(segment.form, Form::Cubic(_)));
             self.pending[kind].extend(first..first + stretches);
         }
-        let (gain, stretches) = (gain(size), stretches as u32 as f64);
-        let job = || Job { segment, size, stretches, gain, loss: 1.0 / gain, length: 0.0, error };
-        self.jobs.extend(once_with(job));
+        let job = &mut self.jobs[job];
+        (job.size, job.stretches, job.error) = (size, stretches as u32 as f64, error);
+        (job.gain, job.loss) = (gain(size), 1.0 / gain(size));
     }
 
     fn fit_round(&mut self) {

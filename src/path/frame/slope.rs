@@ -22,13 +22,13 @@ type Hull = [DVec3; 7];
 /// A rise that is certainly level, as a share of distance: a fitted cell's speed is over a half.
 const GENTLE: f64 = 0.49;
 
-/// A rougher and quicker [`is_gentle`], which passes most paths whole.
+/// Whether every cell [`is_gentle`]. A rougher test in vector lanes settles most of them.
 pub(super) fn all_gentle(cells: &[Cell], up: DVec3) -> bool {
-    let up = up.abs();
     dispatch!(simd => {
         for cell in cells {
             let steepest = cell.steepest_lanes(simd);
-            if DVec3::new(steepest[0], steepest[1], steepest[2]).dot(up) > GENTLE * cell.width {
+            let rise = DVec3::new(steepest[0], steepest[1], steepest[2]).dot(up.abs());
+            if rise > GENTLE * cell.width && !is_gentle(cell, up) {
                 return false;
             }
         }
@@ -37,7 +37,7 @@ pub(super) fn all_gentle(cells: &[Cell], up: DVec3) -> bool {
 }
 
 /// A quick test that passes most fitted cells.
-#[inline(always)]
+#[inline(never)]
 pub(super) fn is_gentle(cell: &Cell, up: DVec3) -> bool {
     let rises = velocity_controls(|power| cell.term(power).dot(up));
     rises.iter().fold(true, |gentle, rise| gentle & (rise.abs() <= GENTLE * cell.width))

@@ -15,31 +15,28 @@ pub(super) struct Attitude {
 
 impl Attitude {
     /// With its up as near to the unit vector `up` as can be.
-    #[inline(always)]
     pub fn new(tangent: DVec3, up: DVec3) -> Self {
         // Nearly always `up` is far from the tangent, which needs no special care.
         let rest = up.reject_from_normalized(tangent);
         let squared = rest.length_squared();
-        let plain = squared > 0.01;
-        let up = if plain { rest * (1.0 / squared.sqrt()) } else { square_to(up, tangent) };
+        let up =
+            if squared > 0.01 { rest * (1.0 / squared.sqrt()) } else { square_to(up, tangent) };
         Self { tangent, up }
     }
 
     /// Turned to `tangent` by the least rotation. A reversal has none, and keeps its up.
-    #[inline]
+    #[inline(always)]
     pub fn swung(self, tangent: DVec3) -> Self {
         let halfway = self.tangent + tangent;
         let squared = halfway.length_squared();
         let shift = if squared > 1e-10 { 2.0 * self.up.dot(halfway) / squared } else { 0.0 };
         let up = self.up - halfway * shift;
-        if squared > 1.0 {
-            // It is square and unit but for rounding, so it needs none of the usual care.
-            return Self { tangent, up: up.reject_from_normalized(tangent).normalize() };
-        }
-        Self::new(tangent, up)
+        // Only near a reversal does the reflection lose digits.
+        if squared > 1.0 { Self { tangent, up } } else { Self::new(tangent, up) }
     }
 
     /// Turned about its tangent, right-handed.
+    #[inline]
     pub fn rolled(self, angle: f64) -> Self {
         let (sine, cosine) = libm::sincos(angle);
         Self { up: self.up * cosine + self.tangent.cross(self.up) * sine, ..self }
@@ -52,11 +49,15 @@ impl Attitude {
 
     /// Carried from one u of a cell to another, between which the tangent turns little. That
     /// differs from the least rotation by the solid angle that the tangent sweeps about its start.
+    #[inline(always)]
     pub fn carried(self, cell: &Cell, from: f64, to: f64) -> Self {
+        let swung = self.swung(cell.tangent(to));
         // A tangent that stays in one plane sweeps none.
-        if cell.is_flat() {
-            return self.swung(cell.tangent(to));
-        }
+        if cell.is_flat() { swung } else { swung.rolled(self.swept(cell, from, to)) }
+    }
+
+    #[inline(never)]
+    fn swept(&self, cell: &Cell, from: f64, to: f64) -> f64 {
         const GAUSS: [(f64, f64); 4] = [
             (0.069_431_844_202_973_71, 0.173_927_422_568_726_93),
             (0.330_009_478_207_571_87, 0.326_072_577_431_273_07),
@@ -71,8 +72,7 @@ impl Attitude {
             let spread = speed * greater(speed + self.tangent.dot(velocity), speed);
             swept += weight * self.tangent.dot(velocity.cross(cell.bend(u))) / spread;
         }
-        let swept = if swept.is_finite() { swept * (to - from) } else { 0.0 };
-        self.swung(cell.tangent(to)).rolled(swept)
+        if swept.is_finite() { swept * (to - from) } else { 0.0 }
     }
 }
 
