@@ -18,12 +18,16 @@ pub(super) struct Draft {
     /// The most that a fit may miss by, where that is less than the default.
     pub allowed: f64,
     /// The largest miss of any one place.
-    miss: f64,
+    pub miss: f64,
     /// The errors of length, which add up.
     pub drift: f64,
 }
 
 impl Draft {
+    pub fn new(allowed: f64) -> Self {
+        Self { chain: Chain::default(), links: Vec::new(), allowed, miss: 0.0, drift: 0.0 }
+    }
+
     /// The path of the segments that `build` adds, baked as the first of `parents` was, but never
     /// with chords.
     pub fn bake(
@@ -34,8 +38,7 @@ impl Draft {
         let options = *parents[0].options();
         let budget = options.tolerance.map_or(f64::INFINITY, |all| TOLERANCE_SHARE * all);
         let attempt = |allowed: f64| {
-            let (chain, links) = Default::default();
-            let mut draft = Self { chain, links, allowed, miss: 0.0, drift: 0.0 };
+            let mut draft = Self::new(allowed);
             build(&mut draft).map(|()| draft)
         };
         // A miss changes the length by its size times the turning, which is not known at first.
@@ -93,6 +96,17 @@ impl Draft {
         self.chain.pieces.push(segment.form.into());
         self.links.push(link);
         Ok(())
+    }
+
+    /// Adds the segments of `other`, and its errors.
+    pub fn append(&mut self, other: &Self) -> Result<()> {
+        self.missed_by(other.miss);
+        self.drift += other.drift;
+        let Chain { knots, pieces } = &other.chain;
+        other.links.iter().enumerate().try_for_each(|(index, &link)| {
+            let (start, end) = (knots[index], knots[index + 1]);
+            self.push(Segment { start, end, form: pieces[index].form() }, link)
+        })
     }
 
     /// Closes a tiny gap by moving the end of the last segment, which keeps its tangents.

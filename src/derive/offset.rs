@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use glam::{DQuat, DVec2, dvec2};
 
 use super::draft::Draft;
-use super::fit::Source;
+use super::fit::{Sample, Source};
 use super::rail::{Rail, Station, frame_breaks, is_near_stop, push_cusps};
 use super::route::smooth_spans;
 use crate::curve::{Form, Link, Segment, Turn};
@@ -17,6 +17,12 @@ use crate::trajectory::Trajectory;
 /// A change of direction below this many radians is not a corner. Points that were once floats
 /// leave such kinks, and a join there would be a speck that points backwards.
 const KINK: f64 = 1e-4;
+/// A fit that misses by this share of the offset has met a turn that the parent cannot resolve.
+const ROUGH: f64 = 2e-6;
+/// A rough stretch that is shorter than this share of the offset is taken as a corner.
+const SPECK: f64 = 1e-5;
+/// How often a stretch may be halved to find its rough parts.
+const MOST_HALVINGS: u32 = 48;
 
 /// Where a lane runs: a constant shift along its parent's frame, plus a weave.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -122,15 +128,8 @@ impl Lane<'_> {
             cuts.dedup();
             let mut from = 0.0;
             for to in cuts {
-                let rail = Rail::new(self, index, from, to);
-                let [entry, exit] = [from, to].map(|t| rail.station(t));
-                if let Some([_, last]) = ends {
-                    self.join(draft, &last, &entry)?;
-                }
-                let sample = |t: f64| rail.sample(t);
-                let (origin, scale) = (segment.start, end - start);
-                Source { origin, scale, parent: 0, sample: &sample }.fit(draft, from, to)?;
-                (ends, from) = (Some([ends.map_or(entry, |[first, _]| first), exit]), to);
+                self.follow(draft, &mut ends, index, [from, to], &mut { MOST_HALVINGS })?;
+                from = to;
             }
         }
         match ends {
@@ -142,6 +141,50 @@ impl Lane<'_> {
                 draft.push(Segment { start, end: start, form: Form::Line }, Link::default())
             }
         }
+    }
+
+    /// Adds the lane beside a span of one segment. `ends` are its first and latest stations.
+    fn follow(
+        &self,
+        draft: &mut Draft,
+        ends: &mut Option<[Station; 2]>,
+        index: usize,
+        [from, to]: [f64; 2],
+        spare_halvings: &mut u32,
+    ) -> Result<()> {
+        let (segment, [start, end]) =
+            (self.parent.curve().segment(index), self.parent.segment_ends(index));
+        let rail = Rail::new(self, index, from, to);
+        let [entry, exit] = [from, to].map(|t| rail.station(t));
+        let (origin, scale) = (segment.start, end - start);
+        let fit = |sample: &dyn Fn(f64) -> Sample| {
+            let mut part = Draft::new(draft.allowed);
+            Source { origin, scale, parent: 0, sample }.fit(&mut part, from, to).map(|()| part)
+        };
+        let mut part = fit(&|t| rail.sample(t))?;
+        let (rough, length) =
+            (part.miss > ROUGH * (self.reach + 0.01 * scale), exit.distance - entry.distance);
+        if rough && length > SPECK * self.reach && *spare_halvings > 0 {
+            *spare_halvings -= 1;
+            let middle = 0.5 * (from + to);
+            self.follow(draft, ends, index, [from, middle], spare_halvings)?;
+            return self.follow(draft, ends, index, [middle, to], spare_halvings);
+        }
+        // At a corner the arm is carried over the speck unturned, and then swings.
+        let corner = rough && length < 10.0 * part.miss;
+        if corner {
+            part = fit(&|t| rail.sample_with_arm(t, entry.arm))?;
+            part.missed_by(length);
+        }
+        if let Some([_, last]) = ends {
+            self.join(draft, last, &entry)?;
+        }
+        draft.append(&part)?;
+        if corner {
+            self.join(draft, &Station { axes: entry.axes, arm: entry.arm, ..exit }, &exit)?;
+        }
+        *ends = Some([ends.map_or(entry, |[first, _]| first), exit]);
+        Ok(())
     }
 
     /// The parent's t wherever the weave or the frame is not smooth, ascending.

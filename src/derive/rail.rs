@@ -120,6 +120,12 @@ impl<'a> Rail<'a> {
         Sample { point: self.segment.offset(t) + arm, distance, noise }
     }
 
+    /// As [`Self::sample`], with an arm that does not turn.
+    pub fn sample_with_arm(&self, t: f64, arm: DVec3) -> Sample {
+        let noise = 8.0 * f64::EPSILON * (self.segment.size() + self.lane.reach);
+        Sample { point: self.segment.offset(t) + arm, distance: self.distance(t), noise }
+    }
+
     fn share(&self, t: f64) -> f64 {
         (t - self.span[0]) / (self.span[1] - self.span[0])
     }

@@ -256,3 +256,41 @@ fn lanes_keep_within_the_widths_of_real_circuits() {
         }
     }
 }
+
+/// Hairpins that the parent's table cannot resolve are corners, not errors as large as the offset.
+#[test]
+fn lanes_of_lanes_of_degenerate_curves_have_small_bounds() {
+    for seed in 0..120 {
+        let mut random = common::Random(seed);
+        let mut controls: Vec<_> = (0..7).map(|_| random.point(10.0)).collect();
+        if seed % 2 == 0 {
+            controls.iter_mut().for_each(|point| *point = (*point / 7.0).round() * 5.0);
+        }
+        match seed % 5 {
+            0 => controls[1] = controls[0],
+            1 => controls[3] = controls[0] + controls[1] - controls[2],
+            _ => {}
+        }
+        let curve = Curve::bezier(&controls, false).unwrap();
+        let curve = curve.with_ups(&[(); 3].map(|()| random.point(1.0))).unwrap();
+        let curve = curve.with_rolls(&random.point((seed % 4) as f64 / 3.0).to_array()).unwrap();
+        let options = BakeOptions {
+            frame_mode: (seed as u32 % 3).try_into().unwrap(),
+            tolerance: (seed % 7 == 0).then_some(1e-3),
+            ..BakeOptions::default()
+        };
+        let mut parent = Path::bake(&curve, &options).unwrap();
+        for sideways in [(); 2].map(|()| random.between(-2.0, 2.0)) {
+            let lane = parent.offset(&Offset::lane(sideways)).unwrap();
+            let error = lane.report().max_error;
+            assert!(error < 1e-3, "{error} for seed {seed}");
+            assert_unbroken(&lane);
+            for distance in along(&lane, 200) {
+                let beside = parent.position(lane.to_parent(distance).unwrap().distance);
+                let miss = (lane.position(distance).distance(beside) - sideways.abs()).abs();
+                assert!(miss <= error + parent.report().max_error, "{miss} for seed {seed}");
+            }
+            parent = lane;
+        }
+    }
+}
