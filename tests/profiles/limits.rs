@@ -22,11 +22,7 @@ pub fn assert_limits_hold(path: &Path, limits: &SpeedLimits, steps: u32) {
         let state @ ProfileState { distance, speed, acceleration } = run.state(time);
         assert!((0.0..=limits.top_speed * slack).contains(&speed), "{state:?}");
         assert!((-limits.braking..=limits.acceleration).contains(&acceleration), "{state:?}");
-        // Where a chord table stands still, its curvature is only rounding.
-        let moving = || path.curve().derivative(path.parameter(distance)).length() > 1e-3;
-        if let Some(grip) = limits.sideways_acceleration
-            && (path.options().chords == 0 || moving())
-        {
+        if let Some(grip) = limits.sideways_acceleration {
             let sideways = speed * speed * path.curvature(distance).length();
             assert!(sideways <= grip * slack, "{sideways} over {grip}: {state:?}");
         }
@@ -87,5 +83,26 @@ proptest! {
             limits.ends = RunEnds::FlyingLap;
         }
         assert_limits_hold(&Path::bake(&curve, &options).unwrap(), &limits, 5000);
+    }
+}
+
+#[test]
+fn a_run_may_start_and_end_on_a_limit_but_not_over_it() {
+    let ring = Curve::circle(DVec3::ZERO, 50.0 * DVec3::X, DVec3::Y).unwrap();
+    let line = Curve::polyline(&[DVec3::ZERO, 100.0 * DVec3::X, 200.0 * DVec3::X], false).unwrap();
+    let posted = Channel::at_knots(&[20.0, 30.0, 20.0], Interpolation::Linear);
+    let open = SpeedLimits::new(50.0, 10.0);
+    for (curve, limits) in [
+        (ring, SpeedLimits { sideways_acceleration: Some(8.0), ..open }),
+        (line.with_channel(posted).unwrap(), SpeedLimits { speed_channel: Some(0), ..open }),
+    ] {
+        let path = Path::bake(&curve, &BakeOptions::default()).unwrap();
+        let at =
+            |speed| SpeedLimits { ends: RunEnds::Speeds { start: speed, end: speed }, ..limits };
+        let run = Profile::fastest(&path, &at(20.0)).unwrap();
+        for time in [0.0, run.duration()] {
+            assert!((19.92..=20.0).contains(&run.state(time).speed));
+        }
+        assert!(Profile::fastest(&path, &at(20.03)).is_err());
     }
 }

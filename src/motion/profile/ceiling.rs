@@ -13,7 +13,7 @@ pub(super) const SAMPLES: usize = 8;
 pub(super) const SHARES: [f64; SAMPLES] =
     [0.0, 1.0 / 7.0, 2.0 / 7.0, 3.0 / 7.0, 4.0 / 7.0, 5.0 / 7.0, 6.0 / 7.0, 1.0];
 /// The share of the squared speed that a span may give away. It costs half that share of time.
-const LOSS: f64 = 2e-3;
+pub(super) const LOSS: f64 = 2e-3;
 /// How many times a stretch may be divided. The last parts are two billionths of it.
 pub(super) const MAX_DEPTH: u32 = 10;
 
@@ -204,7 +204,7 @@ pub(super) fn channel_ceiling(
                 limit >= 1e-150,
                 Infeasible,
                 "speed channel {channel} falls to {limit} at distance {distance}, so the run would \
-                 never end"
+                 never get there: for a stop, end one run there and start another"
             );
         }
         fit_ramp(&mut ceiling, &|distance| ramp.value(distance), from, to, 0);

@@ -1,11 +1,11 @@
 //! The fastest run under a ceiling: accelerate, follow the ceiling, and brake in time.
 
 use super::bends::shape_ceiling;
-use super::ceiling::{Cause, Span, channel_ceiling, lower};
+use super::ceiling::{Cause, LOSS, Span, channel_ceiling, lower};
 use super::limits::{RunEnds, SpeedLimits};
 use super::{Piece, Profile};
 use crate::error::{Error, Result, ensure, error};
-use crate::math::{greater, held, lesser};
+use crate::math::{greater, held, lesser, norm};
 use crate::path::Path;
 
 /// A start or end speed whose square is within this share of a limit counts as meeting it.
@@ -34,10 +34,16 @@ impl Profile {
         squares.push(arriving);
         let rates = Rates::new(limits);
         let distance = |node: usize| spans.get(node).map_or(path.length(), |span| span.from);
+        let ceilings = [squares[0], squares[spans.len()]];
         rates.sweep(&mut squares, distance, limits);
         for (end, speed) in limits.end_speeds().into_iter().enumerate() {
             let most = squares[end * spans.len()];
-            if let Some(speed) = speed.filter(|speed| speed * speed * (1.0 - SLACK) > most) {
+            let Some(speed) = speed.filter(|speed| speed * speed * (1.0 - SLACK) > most) else {
+                continue;
+            };
+            // A speed that is on a limit gives up the margin that the ceiling keeps below it.
+            let in_margin = most == ceilings[end] && most >= speed * speed * (1.0 - 4.0 * LOSS);
+            if !(in_margin && allows(path, limits, distance(end * spans.len()), speed)?) {
                 return Err(explain(&spans, limits, end, speed, most.sqrt()));
             }
         }
@@ -54,6 +60,17 @@ impl Profile {
         run.times.push(run.time);
         Self::new(run.pieces, run.times, flying)
     }
+}
+
+/// Whether the limits themselves allow `speed` at `distance`.
+#[cold]
+fn allows(path: &Path, limits: &SpeedLimits, distance: f64, speed: f64) -> Result<bool> {
+    let posted = limits.speed_channel.map(|channel| path.channel(channel, distance)).transpose()?;
+    // The table's curvature is a little off the exact one, from which a caller would work.
+    let sideways = speed * speed * norm(path.curvature(distance)) * (1.0 - LOSS);
+    Ok(speed <= limits.top_speed
+        && posted.is_none_or(|limit| speed * (1.0 - SLACK) <= limit)
+        && limits.sideways_acceleration.is_none_or(|grip| sideways <= grip))
 }
 
 /// How fast the squared speed can change with distance.

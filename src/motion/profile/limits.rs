@@ -28,7 +28,7 @@ pub struct SpeedLimits {
 /// How a run starts and ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum RunEnds {
-    /// At exactly these speeds.
+    /// At these speeds. One that is on a limit that varies is lowered, by at most 0.4%.
     Speeds {
         /// The speed at distance 0.
         start: f64,
