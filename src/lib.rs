@@ -41,16 +41,25 @@ pub mod ffi;
 
 mod no_backtrace;
 
-pub use curve::*;
-pub use derive::*;
+pub use curve::{
+    Anchor, Annotations, Channel, Curve, CurveKind, Interpolation, MAX_CHANNELS, MAX_KEYS,
+    MAX_SEGMENTS,
+};
+pub use derive::{Offset, ParentPlace};
 pub use error::{Error, ErrorKind, Result};
 pub use glam;
 pub use math::MAX_COORDINATE;
-pub use motion::*;
-pub use path::*;
-pub use store::*;
+pub use motion::{
+    Crossing, Crossings, Crowd, CrowdCrossing, CrowdEvents, CrowdOptions, Easing, Homing, MAX_LAPS,
+    Profile, ProfileState, Progress, RunEnds, SpeedLimits, Wrap,
+};
+pub use path::{
+    Axes, Axis, BakeOptions, Closest, Frame, FrameMode, Keep, Kinematics, Layout, MAX_CHORDS,
+    MAX_POLYLINE_POINTS, MAX_ROLL_STEP, Path, PathReport, Placement, Slot, Stretch,
+};
+pub use store::{Audit, BAKER_REVISION, FORMAT_VERSION};
 pub use strided::{Point, Strided};
-pub use trajectory::*;
+pub use trajectory::{Leg, MAX_COEFFICIENTS, MAX_OFFSETS, MAX_WAVES, Trajectory, TrajectoryKind};
 
 #[cfg(all(doctest, feature = "c-harness"))]
 mod manual {

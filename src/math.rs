@@ -1,5 +1,7 @@
 //! Small numerical tools that give the same bits on every platform.
 
+use std::ops::{Mul, Sub};
+
 use glam::DVec3;
 
 /// The largest coordinate, of either sign. The square of any distance then stays finite.
@@ -128,6 +130,53 @@ pub(crate) fn sin_pi(x: f64) -> f64 {
 #[inline(always)]
 pub(crate) fn cos_pi(x: f64) -> f64 {
     sin_pi(x + 0.5)
+}
+
+/// The root in 0..=1, from a guess `u` between a place where `function` is below zero and one where
+/// it is not. That gives a value and a slope, for Newton's method; a step that is not converging is
+/// replaced by halving.
+#[inline(always)]
+pub(crate) fn root(
+    mut below: f64,
+    mut above: f64,
+    mut u: f64,
+    function: impl Fn(f64) -> (f64, f64),
+) -> f64 {
+    let mut stride = f64::INFINITY;
+    for _ in 0..128 {
+        let (value, slope) = function(u);
+        *(if value < 0.0 { &mut below } else { &mut above }) = u;
+        let newton = u - value / slope;
+        let converges = (newton - below) * (newton - above) <= 0.0 && (newton - u).abs() < stride;
+        let next = if converges { newton } else { 0.5 * (below + above) };
+        let step = (next - u).abs();
+        (u, stride) = (next, greater(0.75 * step, 1e-12));
+        if step <= if converges { 1e-12 } else { f64::EPSILON } {
+            break;
+        }
+    }
+    u
+}
+
+/// The coefficients, from the constant up, of the polynomial with the values `terms` at `nodes`,
+/// the first of which is 0: divided differences, then Newton's form multiplied out (Björck and
+/// Pereyra, 1970).
+#[inline]
+pub(crate) fn interpolate<V, const N: usize>(nodes: [f64; N], mut terms: [V; N]) -> [V; N]
+where
+    V: Copy + Sub<Output = V> + Mul<f64, Output = V>,
+{
+    for order in 1..N {
+        for k in (order..N).rev() {
+            terms[k] = (terms[k] - terms[k - 1]) * (nodes[k] - nodes[k - order]).recip();
+        }
+    }
+    for node in (1..N - 1).rev() {
+        for k in node..N - 1 {
+            terms[k] = terms[k] - terms[k + 1] * nodes[node];
+        }
+    }
+    terms
 }
 
 /// A running sum that keeps what each addition rounds away (Knuth's two-sum).

@@ -4,7 +4,7 @@
 mod allocations;
 mod common;
 
-use arcway::glam::{DVec3, Vec2, Vec3, dvec3};
+use arcway::glam::{Vec2, Vec3, dvec3};
 use arcway::{
     Axes, Crowd, CrowdCrossing, CrowdEvents, CrowdOptions, Curve, ErrorKind, Frame, Layout, Path,
     Placement, Result, Strided, Wrap,
@@ -23,10 +23,6 @@ fn followers(seed: u64, count: usize) -> [Vec<f64>; 3] {
 fn ride(seed: u64, closed: bool) -> Path {
     let mut random = Random(seed);
     bake(&Curve::catmull_rom(&[(); 6].map(|()| random.point(20.0)), closed, 0.5).unwrap())
-}
-
-fn line() -> Path {
-    bake(&Curve::polyline(&[DVec3::ZERO, dvec3(10.0, 0.0, 0.0)], false).unwrap())
 }
 
 fn options(wrap: Wrap, layout: Layout) -> CrowdOptions {
@@ -130,7 +126,9 @@ fn lanes_in_2d_follow_the_normal_and_the_rest_of_an_instance_is_kept() {
     let mut instances = [[7f32; 8]; 2];
     let out = Strided::<[f32; 6]>::field(&mut instances, 4).unwrap();
     let crowd = Crowd { travels: &mut [1.0, 9.0], speeds: &[2.0, 3.0], lanes: &[0.5, 0.5] };
-    line().advance_crowd(crowd, 1.0, &options(Wrap::PingPong, Layout::Columns2x3), out).unwrap();
+    common::line(10.0)
+        .advance_crowd(crowd, 1.0, &options(Wrap::PingPong, Layout::Columns2x3), out)
+        .unwrap();
     assert_eq!(instances, [[7., 1., 0., 0., 1., 3., 0.5, 7.], [7., -1., 0., 0., -1., 8., 0.5, 7.]]);
 }
 
@@ -146,8 +144,12 @@ fn a_bad_follower_stays_put_and_spoils_no_other() {
         (travels[70], speeds[70], lanes[70], speeds[130]) = (travel, speed, lane, f64::NAN);
         let (crowd, mut out) =
             (Crowd { travels: &mut travels, speeds: &speeds, lanes: &lanes }, [Vec2::NAN; 140]);
-        let outcome =
-            line().advance_crowd(crowd, 1.0, &options(Wrap::Loop, Layout::Position2d), &mut out);
+        let outcome = common::line(10.0).advance_crowd(
+            crowd,
+            1.0,
+            &options(Wrap::Loop, Layout::Position2d),
+            &mut out,
+        );
         assert!(outcome.unwrap_err().to_string().starts_with(name));
         assert_eq!((travels[70].to_bits(), out[70]), (travel.to_bits(), Vec2::ZERO));
         assert_eq!(out.iter().filter(|&&place| place == Vec2::new(3.0, 0.0)).count(), 138);
@@ -157,6 +159,6 @@ fn a_bad_follower_stays_put_and_spoils_no_other() {
 #[test]
 fn a_step_of_many_laps_is_counted_and_not_walked() {
     let crowd = Crowd { travels: &mut [0.0], speeds: &[1e10], lanes: &[] };
-    let (outcome, total) = step(&line(), Wrap::Loop, crowd, &[5.0], &mut []);
+    let (outcome, total) = step(&common::line(10.0), Wrap::Loop, crowd, &[5.0], &mut []);
     assert_eq!((outcome.unwrap_err().kind(), total), (ErrorKind::BufferTooSmall, 1_000_000_000));
 }

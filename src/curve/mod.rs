@@ -17,7 +17,7 @@ use glam::DVec3;
 use crate::error::{Result, check_count, check_finite, check_number, check_points, ensure};
 use crate::math::within;
 use crate::trajectory::{Leg, Trajectory};
-pub use annotations::*;
+pub use annotations::{Anchor, Annotations, Channel, Interpolation, MAX_CHANNELS, MAX_KEYS};
 pub(crate) use arc::Turn;
 pub(crate) use derivation::{Chain, Derivation, Link, Piece};
 pub use kind::CurveKind;

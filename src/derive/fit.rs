@@ -1,11 +1,13 @@
 //! Fits polynomials to a curve that is known only by its points.
 
+use std::array::from_fn;
+
 use glam::{DVec3, DVec4};
 
 use super::draft::Draft;
 use crate::curve::{DEGREE, Form, Link, Segment};
 use crate::error::Result;
-use crate::math::{greater, held, lesser, norm, sin_pi, unit};
+use crate::math::{greater, held, interpolate, lesser, norm, sin_pi, unit};
 
 /// Chebyshev-Lobatto points. A fit passes through the even ones and is checked at the odd ones.
 const SAMPLES: usize = 2 * DEGREE + 1;
@@ -44,7 +46,7 @@ pub(super) struct Source<'a> {
 impl Source<'_> {
     /// Adds segments from t = `from` to `to`, which may run backwards.
     pub fn fit(&self, draft: &mut Draft, from: f64, to: f64) -> Result<()> {
-        let nodes: [f64; SAMPLES] = std::array::from_fn(|node| {
+        let nodes: [f64; SAMPLES] = from_fn(|node| {
             let sine = sin_pi(node as f64 / (4 * DEGREE) as f64);
             if node + 1 < SAMPLES { sine * sine } else { 1.0 }
         });
@@ -73,7 +75,11 @@ impl Source<'_> {
         let [mut miss, mut map_miss] = misses(&terms, nodes, &values);
         let straight = miss <= noise && map_miss <= map_noise;
         if !straight {
-            terms = interpolate(nodes, &values);
+            let [_, through @ ..] = interpolate::<_, { DEGREE + 1 }>(
+                from_fn(|node| nodes[2 * node]),
+                from_fn(|node| values[2 * node]),
+            );
+            terms = through;
             [miss, map_miss] = misses(&terms, nodes, &values);
         }
 
@@ -104,28 +110,11 @@ impl Source<'_> {
             by_parameter: 1,
             from: first.distance,
             to: last.distance,
-            bulge: std::array::from_fn(|k| -terms[k + 1..].iter().map(|term| term.w).sum::<f64>()),
+            bulge: from_fn(|k| -terms[k + 1..].iter().map(|term| term.w).sum::<f64>()),
         };
         let (start, end) = (self.origin + first.point, self.origin + last.point);
         draft.push(Segment { start, end, form }, link)
     }
-}
-
-/// The coefficients of t to t⁷ through the even samples, the first of which is zero.
-fn interpolate(nodes: &[f64; SAMPLES], values: &[DVec4; SAMPLES]) -> [DVec4; DEGREE] {
-    let mut terms: [DVec4; DEGREE + 1] = std::array::from_fn(|node| values[2 * node]);
-    // Divided differences, then Newton's form multiplied out (Björck and Pereyra, 1970).
-    for order in 1..=DEGREE {
-        for k in (order..=DEGREE).rev() {
-            terms[k] = (terms[k] - terms[k - 1]) * (nodes[2 * k] - nodes[2 * (k - order)]).recip();
-        }
-    }
-    for node in (1..DEGREE).rev() {
-        for k in node..DEGREE {
-            terms[k] -= terms[k + 1] * nodes[2 * node];
-        }
-    }
-    std::array::from_fn(|power| terms[power + 1])
 }
 
 /// The largest miss of any sample: of its point, and of its distance.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::curve::{Derivation, Link};
 use crate::error::{Result, ensure, error};
-use crate::math::{greater, held, lesser, within};
+use crate::math::{greater, held, lesser, root, within};
 use crate::path::Path;
 
 /// A place on the path that another was made from.
@@ -119,20 +119,17 @@ impl Link {
         if u < 1.0 { held(self.from + self.covered(u)[0], low, high) } else { self.to }
     }
 
-    /// The u at `distance`, by Newton's method inside a bracket.
+    /// The u at `distance`.
     fn solve(&self, distance: f64) -> f64 {
         let (span, wanted) = (self.to - self.from, distance - self.from);
-        let mut u = if span == 0.0 { 0.0 } else { held(wanted / span, 0.0, 1.0) };
-        let (mut low, mut high) = (0.0, 1.0);
-        for _ in 0..if u > 0.0 && u < 1.0 { 64 } else { 0 } {
-            let [covered, slope] = self.covered(u);
-            let step = (covered - wanted) / slope;
-            if step.abs() < 1e-8 {
-                return held(u - step, 0.0, 1.0);
-            }
-            *(if (covered < wanted) == (span > 0.0) { &mut low } else { &mut high }) = u;
-            u = if u - step > low && u - step < high { u - step } else { 0.5 * (low + high) };
+        let guess = if span == 0.0 { 0.0 } else { held(wanted / span, 0.0, 1.0) };
+        if guess == 0.0 || guess == 1.0 {
+            return guess;
         }
-        u
+        let (below, above) = if span > 0.0 { (0.0, 1.0) } else { (1.0, 0.0) };
+        root(below, above, guess, |u| {
+            let [covered, slope] = self.covered(u);
+            (covered - wanted, slope)
+        })
     }
 }

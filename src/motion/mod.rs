@@ -6,8 +6,8 @@ mod homing;
 mod markers;
 mod profile;
 
-pub use crowd::*;
-pub use follower::*;
-pub use homing::*;
-pub use markers::*;
-pub use profile::*;
+pub use crowd::{Crowd, CrowdCrossing, CrowdEvents, CrowdOptions};
+pub use follower::{MAX_LAPS, Progress, Wrap};
+pub use homing::Homing;
+pub use markers::{Crossing, Crossings};
+pub use profile::{Easing, Profile, ProfileState, RunEnds, SpeedLimits};

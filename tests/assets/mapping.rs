@@ -5,12 +5,8 @@ use arcway::*;
 use proptest::prelude::*;
 
 use crate::allocations::measure;
-use crate::common::{self, Random, bake};
+use crate::common::{self, Random, bake, polyline};
 use crate::samples;
-
-fn polyline(points: &[DVec3], closed: bool) -> Path {
-    bake(&Curve::polyline(points, closed).unwrap())
-}
 
 fn along_x(xs: &[f64]) -> Path {
     polyline(&xs.iter().map(|&x| DVec3::X * x).collect::<Vec<_>>(), false)

@@ -5,14 +5,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
 use arcway::glam::DVec3;
-use arcway::{Curve, ErrorKind, Path, Slot};
+use arcway::{Curve, ErrorKind, Slot};
 
 use crate::allocations::measure;
-use crate::common::bake;
-
-fn line(length: f64) -> Path {
-    bake(&Curve::polyline(&[DVec3::ZERO, DVec3::X * length], false).unwrap())
-}
+use crate::common::line;
 
 fn lengthen(curve: &Curve) -> arcway::Result<Curve> {
     curve.with_points(&[DVec3::ZERO, curve.points()[1] + DVec3::X])

@@ -42,6 +42,26 @@ pub fn bake(curve: &Curve) -> Path {
     Path::bake(curve, &BakeOptions::default()).unwrap()
 }
 
+pub fn polyline(corners: &[DVec3], closed: bool) -> Path {
+    bake(&Curve::polyline(corners, closed).unwrap())
+}
+
+/// From the origin along +X.
+pub fn line(length: f64) -> Path {
+    polyline(&[DVec3::ZERO, DVec3::X * length], false)
+}
+
+/// Closed, and 40 round.
+pub fn square() -> Path {
+    polyline(&points(&[[0., 0., 0.], [10., 0., 0.], [10., 10., 0.], [0., 10., 0.]]), true)
+}
+
+/// Distances from 0 to the length, both included.
+pub fn along(path: &Path, steps: u32) -> impl Iterator<Item = f64> + use<> {
+    let length = path.length();
+    (0..=steps).map(move |step| length * (f64::from(step) / f64::from(steps)))
+}
+
 pub fn test_cubic() -> Curve {
     bezier(&[[0.0, 0.0, 0.0], [2.0, 6.0, 0.0], [8.0, -2.0, 0.0], [10.0, 4.0, 0.0]])
 }

@@ -11,16 +11,10 @@ mod transforms;
 
 use arcway::glam::{DVec3, dvec3};
 use arcway::{BakeOptions, Curve, Leg, Offset, Path, Trajectory};
-use common::{Random, bake};
+use common::{Random, along, bake};
 
 fn tight(curve: &Curve, tolerance: f64) -> Path {
     Path::bake(curve, &BakeOptions::with_tolerance(tolerance)).unwrap()
-}
-
-/// Distances from 0 to the length, both included.
-fn along(path: &Path, steps: u32) -> impl Iterator<Item = f64> + use<> {
-    let length = path.length();
-    (0..=steps).map(move |step| length * (f64::from(step) / f64::from(steps)))
 }
 
 /// One curve of each kind.

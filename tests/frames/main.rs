@@ -13,16 +13,12 @@ mod real;
 
 use arcway::glam::{DQuat, DVec3};
 use arcway::{BakeOptions, Curve, FrameMode, Path};
+use common::along;
 
 const MODES: [FrameMode; 3] = [FrameMode::Upright, FrameMode::Transported, FrameMode::Authored];
 
 fn bake_as(curve: &Curve, frame_mode: FrameMode) -> Path {
     Path::bake(curve, &BakeOptions { frame_mode, ..BakeOptions::default() }).unwrap()
-}
-
-/// Equal steps from one end to the other.
-fn along(path: &Path, steps: usize) -> impl Iterator<Item = f64> {
-    (0..=steps).map(move |step| path.length() * (step as f64 / steps as f64))
 }
 
 #[track_caller]

@@ -59,7 +59,10 @@ fn travel_is_accepted_up_to_the_limit_and_no_further() {
 
 #[test]
 fn overshoot_carries_a_follower_over_a_junction() {
-    let (first, second) = (line(10.0), polyline(&[[10.0, 0.0, 0.0], [10.0, 5.0, 0.0]], false));
+    let (first, second) = (
+        line(10.0),
+        common::polyline(&common::points(&[[10.0, 0.0, 0.0], [10.0, 5.0, 0.0]]), false),
+    );
     let left_over = first.wrap(Wrap::Clamp, 9.5 + 2.0).unwrap().overshoot;
     assert!(second.position(left_over).distance(dvec3(10.0, 1.5, 0.0)) < 1e-12);
     let back = second.wrap(Wrap::Clamp, left_over - 2.0).unwrap().overshoot;

@@ -12,20 +12,8 @@ mod placing;
 
 use arcway::glam::{DVec3, dvec3};
 use arcway::{Curve, Keep, Leg, Path, Trajectory, Wrap};
+use common::{line, square};
 use proptest::prelude::*;
-
-fn polyline(corners: &[[f64; 3]], closed: bool) -> Path {
-    common::bake(&Curve::polyline(&common::points(corners), closed).unwrap())
-}
-
-fn line(length: f64) -> Path {
-    polyline(&[[0.0; 3], [length, 0.0, 0.0]], false)
-}
-
-/// Closed, and 40 round.
-fn square() -> Path {
-    polyline(&[[0.0; 3], [10.0, 0.0, 0.0], [10.0, 10.0, 0.0], [0.0, 10.0, 0.0]], true)
-}
 
 /// Lengths whose multiples are exact, and many whose multiples round.
 fn lengths() -> impl Strategy<Value = f64> {

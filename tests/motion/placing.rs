@@ -75,7 +75,10 @@ fn tracking_names_a_bad_argument() {
 
 #[test]
 fn a_follower_stays_put_when_its_path_is_extended() {
-    let longer = polyline(&[[0.0; 3], [100.0, 0.0, 0.0], [100.0, 75.0, 0.0]], false);
+    let longer = common::polyline(
+        &common::points(&[[0.0; 3], [100.0, 0.0, 0.0], [100.0, 75.0, 0.0]]),
+        false,
+    );
     assert_eq!(longer.length(), 175.0);
     let kept = line(100.0).map_travel(&longer, Wrap::Auto, 5.0 * 5.0, Keep::default()).unwrap();
     assert!(longer.position(kept.distance).distance(DVec3::X * 25.0) < 1e-12);

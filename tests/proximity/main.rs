@@ -12,13 +12,7 @@ mod reach;
 
 use arcway::glam::{DVec3, dvec3};
 use arcway::{BakeOptions, Closest, Curve, Leg, Path, Stretch, Trajectory};
-use common::{Random, bake, bezier, points};
-
-/// A closed polyline, 10 on a side.
-fn square() -> Path {
-    let corners = points(&[[0., 0., 0.], [10., 0., 0.], [10., 10., 0.], [0., 10., 0.]]);
-    bake(&Curve::polyline(&corners, true).unwrap())
-}
+use common::{Random, bake, bezier, square};
 
 /// Paths that are hard in different ways.
 fn awkward_paths() -> Vec<(String, Path)> {

@@ -13,8 +13,8 @@ use crate::math::{greater, held, lesser};
 use crate::path::each_distance;
 use crate::strided::Strided;
 use crate::table::Index;
-pub use limits::*;
-pub use timed::*;
+pub use limits::{RunEnds, SpeedLimits};
+pub use timed::Easing;
 
 /// Maps time to distance, speed and acceleration, and distance to time. It never changes, keeps no
 /// hold on a path, and no query allocates or locks.

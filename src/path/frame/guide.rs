@@ -7,7 +7,7 @@ use glam::{DVec3, DVec4};
 use super::plan::{Planner, Step};
 use crate::curve::Curve;
 use crate::error::{Result, check_limit};
-use crate::math::unit;
+use crate::math::{interpolate, unit};
 use crate::path::BakeOptions;
 use crate::table::Table;
 
@@ -34,18 +34,8 @@ struct Piece {
 }
 
 impl Piece {
-    fn through(from: f64, to: f64, mut terms: [DVec3; 6]) -> Self {
-        for order in 1..6 {
-            for node in (order..6).rev() {
-                terms[node] = (terms[node] - terms[node - 1]) / (NODES[node] - NODES[node - order]);
-            }
-        }
-        for node in (1..5).rev() {
-            for power in node..5 {
-                terms[power] -= terms[power + 1] * NODES[node];
-            }
-        }
-        let [constant, linear, higher @ ..] = terms;
+    fn through(from: f64, to: f64, guides: [DVec3; 6]) -> Self {
+        let [constant, linear, higher @ ..] = interpolate(NODES, guides);
         Self {
             constant,
             from,

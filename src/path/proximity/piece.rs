@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use glam::DVec3;
 
-use crate::math::{gain, greater, held};
+use crate::math::{gain, held, root};
 use crate::table::Cell;
 
 /// The number of coefficients of offset · velocity, whose degree is 13.
@@ -47,7 +47,7 @@ impl Piece {
     /// Where the squared gap passes `square` between two values of u, with no turn between them.
     pub fn crossing(&self, square: f64, inside: f64, outside: f64) -> f64 {
         let radius = square.sqrt();
-        solve(inside, outside, 0.5 * (inside + outside), |u| {
+        root(inside, outside, 0.5 * (inside + outside), |u| {
             let [offset, velocity, _] = derivatives(&self.terms, u);
             let gap = offset.length();
             (gap - radius, offset.dot(velocity) / gap)
@@ -91,7 +91,7 @@ impl Piece {
             // A slope of zero at an end may be a point of rest, and not the turn that is sought.
             let guess = from + (to - from) * held(first / (first - last), 0.02, 0.98);
             let (falling, rising) = if first < 0.0 { (from, to) } else { (to, from) };
-            out.places[out.count] = solve(falling, rising, guess, |u| gap_slope(&self.terms, u));
+            out.places[out.count] = root(falling, rising, guess, |u| gap_slope(&self.terms, u));
             out.count += 1;
             return;
         }
@@ -149,24 +149,4 @@ fn derivatives(c: &[DVec3; 8], u: f64) -> [DVec3; 3] {
 fn gap_slope(terms: &[DVec3; 8], u: f64) -> (f64, f64) {
     let [offset, velocity, bend] = derivatives(terms, u);
     (offset.dot(velocity), velocity.length_squared() + offset.dot(bend))
-}
-
-/// The root between a place where `function` is below zero and one where it is not. It gives a
-/// value and a slope, for Newton's method; a step that is not converging is replaced by halving.
-#[inline(always)]
-fn solve(mut below: f64, mut above: f64, mut u: f64, function: impl Fn(f64) -> (f64, f64)) -> f64 {
-    let mut stride = f64::INFINITY;
-    for _ in 0..128 {
-        let (value, slope) = function(u);
-        *(if value < 0.0 { &mut below } else { &mut above }) = u;
-        let newton = u - value / slope;
-        let converges = (newton - below) * (newton - above) <= 0.0 && (newton - u).abs() < stride;
-        let next = if converges { newton } else { 0.5 * (below + above) };
-        let step = (next - u).abs();
-        (u, stride) = (next, greater(0.75 * step, 1e-12));
-        if step <= if converges { 1e-12 } else { f64::EPSILON } {
-            break;
-        }
-    }
-    u
 }
