@@ -32,7 +32,8 @@ pub(super) fn dress(bare: Path, parents: &[&Path]) -> Result<Path> {
             let t = parameter_at(&bare, &leg, distance);
             keys.push(greater(t, keys.last().copied().unwrap_or(0.0)));
         };
-        for (distance, _) in stretch.select(parent.markers().iter().map(|&marker| (marker, 0.0))) {
+        let markers = parent.markers();
+        for (distance, _) in stretch.select(markers, &|marker| markers[marker]) {
             place(distance, &mut annotations.markers);
         }
         for (number, channel) in annotations.channels.iter_mut().enumerate() {
@@ -76,16 +77,22 @@ pub(super) struct Stretch<'a> {
 }
 
 impl Stretch<'_> {
-    /// Those of the parent's (distance, value) pairs that it passes, in the order that it does.
-    fn select(&self, pairs: impl Iterator<Item = (f64, f64)> + Clone) -> Vec<(f64, f64)> {
+    /// The (distance, value) pairs that it passes, in the order that it does. `distance` gives that
+    /// of each value's index, and never descends, so a short slice need not look at them all.
+    fn select(&self, values: &[f64], distance: &dyn Fn(usize) -> f64) -> Vec<(f64, f64)> {
         let (low, high) = (lesser(self.from, self.to), greater(self.from, self.to));
         let length = self.parent.length();
         let laps: &[f64] = if high > length { &[0.0, length] } else { &[0.0] };
-        let mut passed: Vec<_> = laps
-            .iter()
-            .flat_map(|lap| pairs.clone().map(move |(distance, value)| (lap + distance, value)))
-            .filter(|(distance, _)| (low..=high).contains(distance))
-            .collect();
+        let mut passed = Vec::new();
+        for lap in laps {
+            let (mut first, mut end) = (0, values.len());
+            while first < end {
+                let middle = first.midpoint(end);
+                if lap + distance(middle) < low { first = middle + 1 } else { end = middle }
+            }
+            let pairs = (first..values.len()).map(|index| (lap + distance(index), values[index]));
+            passed.extend(pairs.take_while(|&(distance, _)| distance <= high));
+        }
         if self.to < self.from {
             passed.reverse();
         }
@@ -103,8 +110,7 @@ impl Stretch<'_> {
             }
             Anchor::Distances => channel.keys[key],
         };
-        let pairs = channel.values.iter().enumerate().map(|(key, &value)| (distance(key), value));
-        let mut keys = self.select(pairs);
+        let mut keys = self.select(&channel.values, &distance);
         let steps = channel.interpolation == Interpolation::Step;
         if steps || !self.wraps || keys.is_empty() {
             if keys.first().is_none_or(|key| key.0 != self.from) {
