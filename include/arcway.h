@@ -2,7 +2,9 @@
  *
  * These rules hold for every call, unless its own comment says otherwise.
  * - Failure: a call that can fail returns a status, and arcway_last_error() names the argument
- *   and the cause. Outputs are left harmless: a null handle, or finite numbers.
+ *   and the cause. Outputs are left harmless: a null handle, or finite numbers. An edit that
+ *   fails (arcway_path_rebake, arcway_curve_with_points) leaves *out as it was instead, and a
+ *   batch that is refused as a whole writes nothing.
  * - Ownership: a handle that a call gives you is yours to release. Releasing null does nothing.
  *   A handle keeps alive whatever it needs. Arrays are read during the call and not kept.
  * - Threads: handles other than a slot are immutable, and any thread may use any handle at any

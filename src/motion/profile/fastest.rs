@@ -34,7 +34,9 @@ impl Profile {
         squares.push(arriving);
         let rates = Rates::new(limits);
         let distance = |node: usize| spans.get(node).map_or(path.length(), |span| span.from);
-        let ceilings = [squares[0], squares[spans.len()]];
+        // Spans of no width put several nodes at the end.
+        let at_end = squares.iter().skip(spans.partition_point(|span| span.from < path.length()));
+        let ceilings = [squares[0], at_end.copied().fold(f64::INFINITY, lesser)];
         rates.sweep(&mut squares, distance, limits);
         for (end, speed) in limits.end_speeds().into_iter().enumerate() {
             let most = squares[end * spans.len()];
