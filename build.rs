@@ -30,6 +30,8 @@ mod harness {
         sources.extend(pages.iter().flat_map(|page| c_snippets(page, &out)));
         let suites = sources.iter().map(|source| format!("suite!({});\n", name(source)));
         write(&out.join("suites.rs"), suites.collect());
+        // Rustdoc takes any indented block for Rust, so it is given only the pages that have some.
+        pages.retain(|page| fs::read_to_string(page).is_ok_and(|text| text.contains("```rust")));
         write(&out.join("pages.rs"), pages.iter().map(|page| doctest(page)).collect());
 
         // No link directive: tests/c_harness.rs names the archive, so only it links the C code.
