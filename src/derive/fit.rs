@@ -45,6 +45,7 @@ pub(super) struct Source<'a> {
 
 impl Source<'_> {
     /// Adds segments from t = `from` to `to`, which may run backwards.
+    #[inline(never)]
     pub fn fit(&self, draft: &mut Draft, from: f64, to: f64) -> Result<()> {
         let nodes: [f64; SAMPLES] = from_fn(|node| {
             let sine = sin_pi(node as f64 / (4 * DEGREE) as f64);

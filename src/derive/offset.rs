@@ -1,7 +1,9 @@
 //! Lanes: paths that run beside another.
 
 use std::borrow::Cow;
+use std::collections::BinaryHeap;
 
+use bytemuck::cast_vec;
 use glam::{DQuat, DVec2, dvec2};
 
 use super::draft::Draft;
@@ -112,7 +114,7 @@ impl Lane<'_> {
                 cuts.push(to);
                 push_cusps(&segment, from, to, &mut cuts);
             }
-            cuts.sort_by(f64::total_cmp);
+            cuts = ascending(cuts);
             // A break right beside a cut or a stop would leave a speck whose direction is rounding.
             let (cusps, mut last) = (cuts.len(), 0.0);
             while let Some(t) = breaks.next_if(|&t| t < (index + 1) as f64) {
@@ -124,10 +126,8 @@ impl Lane<'_> {
                     last = own;
                 }
             }
-            cuts.sort_by(f64::total_cmp);
-            cuts.dedup();
             let mut from = 0.0;
-            for to in cuts {
+            for to in ascending(cuts) {
                 self.follow(draft, &mut ends, index, [from, to], &mut { MOST_HALVINGS })?;
                 from = to;
             }
@@ -196,9 +196,7 @@ impl Lane<'_> {
         if !self.offset.planar {
             distances.extend(frame_breaks(parent));
         }
-        distances.sort_by(f64::total_cmp);
-        distances.dedup();
-        distances.into_iter().map(|distance| parent.parameter(distance)).collect()
+        ascending(distances).into_iter().map(|distance| parent.parameter(distance)).collect()
     }
 
     /// Swings the arm from one frame to the next, about the point that they share.
@@ -225,4 +223,13 @@ impl Lane<'_> {
         draft.missed_by(norm(from.arm + segment.offset(1.0) - to.arm));
         draft.push(segment, Link::even(0, from.distance, from.distance))
     }
+}
+
+/// Sorted and without repeats. None is negative, so their bits are in the same order, and a heap
+/// sorts them in far less code than `sort` does.
+#[inline(never)]
+fn ascending(numbers: Vec<f64>) -> Vec<f64> {
+    let mut bits = BinaryHeap::<u64>::from(cast_vec(numbers)).into_sorted_vec();
+    bits.dedup();
+    cast_vec(bits)
 }
