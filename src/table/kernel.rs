@@ -106,17 +106,39 @@ fn interpolate<S: Simd>(
 pub(super) fn fit(spans: &[Span; LANES], count: usize, fits: &mut Fits) {
     let used = &spans[..count];
     if matches!(spans[0].segment.form, Form::Cubic(_)) {
-        dispatch!(simd => fit_sampled(simd, &Cubics::new(simd, spans), spans, used, fits));
+        dispatch!(simd => {
+            let cubics = Cubics::new(simd, spans);
+            #[cfg(target_arch = "x86_64")]
+            if let fearless_simd::Level::Sse2(_) = simd.level() {
+                return fit_any(simd, &cubics, spans, used, fits);
+            }
+            fit_sampled(simd, &cubics, spans, used, fits)
+        });
     } else {
         // Sampling takes nearly all the time, so wider copies of the kernel would only add size.
-        baseline!(simd => fit_sampled(simd, &Others::new(simd, used), spans, used, fits));
+        baseline!(simd => fit_any(simd, &Others::new(simd, used), spans, used, fits));
     }
+}
+
+/// The kernel is largest in SSE2, so there every sampler shares this one copy.
+#[inline(never)]
+fn fit_any<S: Simd>(
+    simd: S,
+    sampler: &dyn Sampler<S>,
+    spans: &[Span; LANES],
+    used: &[Span],
+    fits: &mut Fits,
+) {
+    simd.vectorize(
+        #[inline(always)]
+        || fit_sampled(simd, sampler, spans, used, fits),
+    );
 }
 
 #[inline(always)]
 fn fit_sampled<S: Simd>(
     simd: S,
-    sampler: &impl Sampler<S>,
+    sampler: &(impl Sampler<S> + ?Sized),
     spans: &[Span; LANES],
     used: &[Span],
     fits: &mut Fits,
