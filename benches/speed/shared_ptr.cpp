@@ -17,7 +17,8 @@ int main() {
                 const auto copy = shared;
                 asm volatile("" : : "r"(copy.get()) : "memory");
             }
-            const std::chrono::duration<double, std::nano> taken = std::chrono::steady_clock::now() - start;
+            const std::chrono::duration<double, std::nano> taken =
+                std::chrono::steady_clock::now() - start;
             least = std::min(least, taken.count() / copies);
         }
     }).join();

@@ -13,7 +13,8 @@ static int failures;
 
 static inline void check(int holds, const char *text, const char *file, int line) {
     if (!holds) {
-        fprintf(stderr, "%s:%d: failed: %s (last error: %s)\n", file, line, text, arcway_last_error());
+        fprintf(stderr, "%s:%d: failed: %s (last error: %s)\n", file, line, text,
+                arcway_last_error());
         failures++;
     }
 }
@@ -27,6 +28,7 @@ static inline double gap(ArcwayVec3 a, ArcwayVec3 b) {
 #define CHECK_OK(call) CHECK((call) == ARCWAY_STATUS_OK)
 #define CHECK_NEAR(a, b, tolerance) CHECK(fabs((a) - (b)) <= (tolerance))
 /* The call fails with this status, and its message holds `words`. */
-#define CHECK_FAILS(call, status, words) CHECK((call) == (status) && strstr(arcway_last_error(), (words)))
+#define CHECK_FAILS(call, status, words)                                                           \
+    CHECK((call) == (status) && strstr(arcway_last_error(), (words)))
 
 #endif
