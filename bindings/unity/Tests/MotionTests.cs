@@ -234,10 +234,10 @@ namespace Tests
 
         private static NativeArray<T> Native<T>(params T[] items) where T : struct => new(items, Allocator.Persistent);
 
-        private static ArcAnimate Follower(Spline spline)
+        internal static ArcAnimate Follower(params Spline[] splines)
         {
             var follower = Spawn<ArcAnimate>();
-            (follower.Path, follower.AnimationMethod) = (PathOf(spline), AnimationMethod.Speed);
+            (follower.Path, follower.AnimationMethod) = (PathOf(splines), AnimationMethod.Speed);
             return follower;
         }
     }

@@ -39,13 +39,26 @@ namespace UnityEngine
         public void SetPositionAndRotation(Vector3 position, Quaternion rotation) => (this.position, this.rotation) = (position, rotation);
     }
 
+    public struct Vector2
+    {
+        public float x, y;
+        public Vector2(float x, float y) => (this.x, this.y) = (x, y);
+        public static implicit operator Vector3(Vector2 v) => new(v.x, v.y, 0);
+        public static implicit operator Vector2(Vector3 v) => new(v.x, v.y);
+    }
+
+    public struct Vector4
+    {
+        public float x, y, z, w;
+        public Vector4(float x, float y, float z, float w) => (this.x, this.y, this.z, this.w) = (x, y, z, w);
+    }
+
     public struct Vector3
     {
         public float x, y, z;
         public Vector3(float x, float y, float z) => (this.x, this.y, this.z) = (x, y, z);
         public static Vector3 forward => new(0, 0, 1);
         public static Vector3 up => new(0, 1, 0);
-        public static implicit operator float3(Vector3 v) => new(v.x, v.y, v.z);
         internal Numerics.Vector3 Value => new(x, y, z);
         internal static Vector3 From(Numerics.Vector3 v) => new(v.X, v.Y, v.Z);
     }
@@ -65,6 +78,9 @@ namespace UnityEngine
     public struct Matrix4x4 : IEquatable<Matrix4x4>
     {
         public float m00, m10, m20, m30, m01, m11, m21, m31, m02, m12, m22, m32, m03, m13, m23, m33;
+        public Matrix4x4(Vector4 column0, Vector4 column1, Vector4 column2, Vector4 column3) =>
+            this = MemoryMarshal.Cast<Vector4, Matrix4x4>(stackalloc[] { column0, column1, column2, column3 })[0];
+        public static Matrix4x4 identity => new(new(1, 0, 0, 0), new(0, 1, 0, 0), new(0, 0, 1, 0), new(0, 0, 0, 1));
         public bool Equals(Matrix4x4 other) =>
             MemoryMarshal.AsBytes(MemoryMarshal.CreateSpan(ref this, 1)).SequenceEqual(MemoryMarshal.AsBytes(MemoryMarshal.CreateSpan(ref other, 1)));
     }
@@ -80,16 +96,17 @@ namespace UnityEngine
     {
         internal static readonly List<Vector3> Drawn = new();
         public static Color color { get; set; }
+        public static Matrix4x4 matrix { get; set; }
         public static void DrawLine(Vector3 from, Vector3 to) => Drawn.Add(to);
         public static void DrawWireSphere(Vector3 center, float radius) => Drawn.Add(center);
     }
 
     public class Time { public static float deltaTime { get; internal set; } }
-    public sealed class ExecuteAlways : Attribute { }
+    [AttributeUsage(AttributeTargets.Class)] public sealed class ExecuteAlways : Attribute { }
     public sealed class AddComponentMenu : Attribute { public AddComponentMenu(string menuName) { } }
     public class TooltipAttribute : Attribute { public TooltipAttribute(string tooltip) { } }
-    public sealed class MinAttribute : Attribute { public MinAttribute(float min) { } }
-    public sealed class RangeAttribute : Attribute { public RangeAttribute(float min, float max) { } }
+    [AttributeUsage(AttributeTargets.Field)] public sealed class MinAttribute : Attribute { public MinAttribute(float min) { } }
+    [AttributeUsage(AttributeTargets.Field)] public sealed class RangeAttribute : Attribute { public RangeAttribute(float min, float max) { } }
 }
 
 namespace UnityEngine.Events
@@ -162,6 +179,8 @@ namespace Unity.Mathematics
     {
         public float x, y, z;
         public float3(float x, float y, float z) => (this.x, this.y, this.z) = (x, y, z);
+        public static implicit operator float3(UnityEngine.Vector3 v) => new(v.x, v.y, v.z);
+        public static implicit operator UnityEngine.Vector3(float3 v) => new(v.x, v.y, v.z);
     }
 
     public struct float4 { public float x, y, z, w; }

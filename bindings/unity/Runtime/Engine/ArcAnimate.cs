@@ -57,7 +57,7 @@ namespace Arcway
         [Tooltip("Gets the name of each marker passed, in order, however long the frame.")]
         public UnityEvent<string> MarkerPassed = new();
 
-        [NonSerialized] private readonly List<int> passed = new();
+        [NonSerialized] private readonly List<int> passed = new(8);
 
         // Neither is readonly, which would keep Unity from carrying it across a domain reload.
         private Playback playback = new();
@@ -72,7 +72,7 @@ namespace Arcway
         /// <summary>Whether it is moving on each frame.</summary>
         public bool IsPlaying => playing;
 
-        /// <summary>Its distance along the path.</summary>
+        /// <summary>Its distance along the path, gaps between splines included.</summary>
         public double Distance => Follow() is null ? 0 : playback.Distance;
 
         /// <summary>Whole passes, plus the share of this one's length. Setting it fires no markers.</summary>
@@ -150,7 +150,7 @@ namespace Arcway
 
         private ArcPath? Follow()
         {
-            var path = Path != null ? Path.Baked : null;
+            var path = Path != null ? Path.Resting : null;
             if (path != null)
             {
                 var settings = new PlaybackSettings
@@ -165,17 +165,17 @@ namespace Arcway
                     Braking = Braking,
                     SidewaysAcceleration = SidewaysAcceleration,
                 };
-                playback.Follow(path, settings, Markers);
+                playback.Follow(path, Path!.Gaps, settings, Markers);
             }
             return path;
         }
 
         private void Place(ArcPath path)
         {
-            var frame = path.Frame(playback.Distance);
+            var frame = Path!.Carry(path.Frame(playback.Distance));
             if (Alignment == AlignmentMode.SplineObject)
             {
-                (frame.Forward, frame.Up) = (Path!.Space.forward, Path.Space.up);
+                (frame.Forward, frame.Up) = (Path.Space.forward, Path.Space.up);
             }
             else if (Alignment == AlignmentMode.World)
             {
@@ -208,14 +208,19 @@ namespace Arcway
         // Unity also calls this before a domain reload.
         private void OnDisable() => playback.Dispose();
 
+        // It may have been advanced by hand since it was disabled.
+        private void OnDestroy() => playback.Dispose();
+
         private void OnDrawGizmosSelected()
         {
-            if (Path != null && Path.Baked is { } path)
+            if (Path != null && Path.Resting is { } path)
             {
+                Gizmos.matrix = Path.Motion;
                 foreach (var marker in Markers)
                 {
-                    ArcGizmos.DrawMarker(path, MarkerSet.Distance(path, marker));
+                    ArcGizmos.DrawMarker(path, MarkerSet.Distance(path, Path.Gaps, marker));
                 }
+                Gizmos.matrix = Matrix4x4.identity;
             }
         }
     }

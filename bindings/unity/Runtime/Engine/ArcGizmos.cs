@@ -23,13 +23,14 @@ namespace Arcway
         }
 
         /// <summary>Up vectors at equal distances, which show both the banking and the even pace.</summary>
-        public static void DrawFrames(ArcPath path, int steps = 48)
+        public static void DrawFrames(ArcPath path, int steps = 48, Func<Frame, Frame>? carry = null)
         {
             Gizmos.color = Color.green;
             var step = path.Length / steps;
             for (var i = 0; i <= steps; i++)
             {
                 var frame = path.Frame(i * step);
+                frame = carry?.Invoke(frame) ?? frame;
                 Gizmos.DrawLine(frame.Position.ToUnity(), (frame.Position + frame.Up * (step / 2)).ToUnity());
             }
         }

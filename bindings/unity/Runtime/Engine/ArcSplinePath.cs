@@ -6,7 +6,7 @@ using UnityEngine.Splines;
 
 namespace Arcway
 {
-    /// <summary>The path of a <see cref="SplineContainer"/> in world space, through every edit, move and scaling.</summary>
+    /// <summary>The path of a <see cref="SplineContainer"/> at world scale, through every edit, move and scaling.</summary>
     [ExecuteAlways, AddComponentMenu("Arcway/Arc Spline Path")]
     public sealed class ArcSplinePath : MonoBehaviour
     {
@@ -19,45 +19,76 @@ namespace Arcway
         [Min(0), Tooltip("The largest position error, in world units. 0 is a millionth of each segment.")]
         public float Tolerance;
 
-        [Tooltip("Authored meets each knot's up, as Unity's splines do. Upright stays level.")]
+        [Tooltip("Authored meets each knot's up, as Unity's splines do. Upright stays level. Transported starts from the container's up.")]
         public FrameMode FrameMode = FrameMode.Authored;
 
         [NonSerialized] private readonly List<Spline> watched = new();
         [NonSerialized] private ArcPath? baked;
         [NonSerialized] private Matrix4x4 bakedMatrix;
+        [NonSerialized] private Quaternion bakedRotation;
         [NonSerialized] private (float, FrameMode) bakedOptions;
+        [NonSerialized] private (float, FrameMode, Vector3d) reusableWith;
+        [NonSerialized] private RigidMotion motion;
+        [NonSerialized] private Gaps? gaps;
         [NonSerialized] private Vector3[]? outline;
-        [NonSerialized] private bool dirty = true, listening;
+        [NonSerialized] private bool dirty = true, listening, failed;
 
         /// <summary>
-        /// The present path, or null if there are no knots. It is disposed of at the next change, so ask
-        /// each frame, or keep your own with <see cref="ArcPath.Retain"/>.
+        /// The path in world space, or null if there are no knots. It is disposed of at the next change, so ask
+        /// each frame, or keep your own with <see cref="ArcPath.Retain"/>. Asking after a move rebakes it.
         /// </summary>
-        public ArcPath? Baked
-        {
-            get
-            {
-                Refresh();
-                return baked;
-            }
-        }
+        public ArcPath? Baked => Refresh(mayCarry: false);
+
+        /// <summary>
+        /// As <see cref="Baked"/>, but left where the container last rebaked, so that moving and turning cost nothing.
+        /// <see cref="Carry"/> or <see cref="Motion"/> takes its answers to the world.
+        /// </summary>
+        public ArcPath? Resting => Refresh(mayCarry: true);
+
+        /// <summary>The move and turn from <see cref="Resting"/> to the world, as of the last time that you asked for it.</summary>
+        public Matrix4x4 Motion => new(
+            Column(motion.Direction(new(1, 0, 0)), 0), Column(motion.Direction(new(0, 1, 0)), 0),
+            Column(motion.Direction(new(0, 0, 1)), 0), Column(motion.Point(default), 1));
+
+        internal Gaps Gaps => gaps!;
 
         internal Transform Space => Container != null ? Container.transform : transform;
 
         /// <summary>Call this after an edit that Unity does not announce, such as <c>SetKnotNoNotify</c>.</summary>
         public void SetDirty() => dirty = true;
 
-        private void Refresh()
+        /// <summary>Applies <see cref="Motion"/> to a frame of <see cref="Resting"/>. An upright frame stays level.</summary>
+        public Frame Carry(Frame frame) => motion.Carry(frame, level: FrameMode == FrameMode.Upright);
+
+        private static Vector4 Column(Vector3d vector, float w) => new((float)vector.X, (float)vector.Y, (float)vector.Z, w);
+
+        private ArcPath? Refresh(bool mayCarry)
         {
             Listen();
             Watch();
             var matrix = Space.localToWorldMatrix;
-            if (!dirty && matrix.Equals(bakedMatrix) && bakedOptions == (Tolerance, FrameMode))
+            motion = default;
+            if (!dirty && bakedOptions == (Tolerance, FrameMode))
             {
-                return;
+                if (matrix.Equals(bakedMatrix))
+                {
+                    return baked;
+                }
+                if (mayCarry && !failed && RigidMotion.Between(bakedMatrix, bakedRotation.ToNumerics(), matrix, Space.rotation.ToNumerics()) is { } moved)
+                {
+                    motion = moved;
+                    return baked;
+                }
             }
+            Bake(matrix);
+            return baked;
+        }
+
+        private void Bake(Matrix4x4 matrix)
+        {
             // Set first, so that a spline that cannot be baked throws once and leaves the last good path.
-            (dirty, bakedMatrix, bakedOptions) = (false, matrix, (Tolerance, FrameMode));
+            (dirty, bakedMatrix, bakedRotation, bakedOptions) = (false, matrix, Space.rotation, (Tolerance, FrameMode));
+            failed = true;
             var chain = new SplineChain();
             foreach (var spline in watched)
             {
@@ -68,9 +99,13 @@ namespace Arcway
                 }
                 chain.Add(knots, spline.Closed);
             }
-            var next = chain.Bake(matrix, new BakeOptions { Tolerance = Tolerance, FrameMode = FrameMode }, baked);
+            Vector3d up = FrameMode == FrameMode.Upright ? Vector3.up : Space.up;
+            var options = new BakeOptions { Tolerance = Tolerance, FrameMode = FrameMode, Up = up };
+            var next = chain.Bake(matrix, options, reusableWith == (Tolerance, FrameMode, up) ? baked : null);
             baked?.Dispose();
-            (baked, outline) = (next, null);
+            (baked, outline, reusableWith) = (next, null, (Tolerance, FrameMode, up));
+            gaps = next is null ? null : chain.GapsOn(next);
+            failed = false;
         }
 
         /// <summary>Notices splines that were added, removed, replaced or reordered.</summary>
@@ -132,17 +167,19 @@ namespace Arcway
 
         private void OnDrawGizmos()
         {
-            if (Baked is { } path)
+            if (Resting is { } path)
             {
+                Gizmos.matrix = Motion;
                 ArcGizmos.DrawLine(outline ??= ArcGizmos.Outline(path));
+                Gizmos.matrix = Matrix4x4.identity;
             }
         }
 
         private void OnDrawGizmosSelected()
         {
-            if (Baked is { } path)
+            if (Resting is { } path)
             {
-                ArcGizmos.DrawFrames(path);
+                ArcGizmos.DrawFrames(path, carry: Carry);
             }
         }
     }

@@ -23,6 +23,8 @@ namespace Arcway
         public static Numerics.Vector3[] ToNumerics(this Vector3[] points) =>
             Array.ConvertAll(points, point => new Numerics.Vector3(point.x, point.y, point.z));
 
+        internal static Numerics.Quaternion ToNumerics(this Quaternion turn) => new(turn.x, turn.y, turn.z, turn.w);
+
         internal static SplineKnot ToKnot(this BezierKnot knot)
         {
             static Numerics.Vector3 Vector(float3 vector) => new(vector.x, vector.y, vector.z);
@@ -41,6 +43,9 @@ namespace Arcway
     {
         /// <summary>Widens exactly.</summary>
         public static implicit operator Vector3d(Vector3 vector) => new(vector.x, vector.y, vector.z);
+
+        /// <summary>Widens exactly, with a Z of zero.</summary>
+        public static implicit operator Vector3d(Vector2 vector) => new(vector.x, vector.y);
 
         /// <summary>Widens exactly.</summary>
         public static implicit operator Vector3d(float3 vector) => new(vector.x, vector.y, vector.z);
@@ -62,12 +67,21 @@ namespace Arcway
     {
         /// <summary>Three floats each.</summary>
         public static implicit operator VectorSpan(Vector3[] items) => Of<Vector3>(items, Format.Float3);
+
+        /// <summary>X and Y, as floats.</summary>
+        public static implicit operator VectorSpan(Vector2[] items) => Of<Vector2>(items, Format.Float2);
     }
 
     public readonly ref partial struct TransformSpan
     {
         /// <summary>Matrices from the model to the world.</summary>
         public static implicit operator TransformSpan(Matrix4x4[] items) => Of<Matrix4x4>(items, Layout.Columns4x4);
+
+        /// <summary>Rotations alone.</summary>
+        public static implicit operator TransformSpan(Quaternion[] items) => Of<Quaternion>(items, Layout.Rotation);
+
+        /// <summary>Positions alone.</summary>
+        public static implicit operator TransformSpan(Vector3[] items) => Of<Vector3>(items, Layout.Position);
     }
 
     public partial struct Placement

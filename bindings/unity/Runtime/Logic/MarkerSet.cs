@@ -13,15 +13,15 @@ namespace Arcway
         private Crossing[] met = new Crossing[8];
         private ArcPath? placedOn;
 
-        public static double Distance(ArcPath path, in PathMarker marker) => marker.Unit switch
+        public static double Distance(ArcPath path, Gaps gaps, in PathMarker marker) => marker.Unit switch
         {
             MarkerUnit.Knot => path.Distance(marker.Position),
-            MarkerUnit.Normalized => marker.Position * path.Length,
+            MarkerUnit.Normalized => gaps.Place(marker.Position),
             _ => marker.Position,
         };
 
         /// <summary>Does nothing unless the path or a marker has changed.</summary>
-        public void Place(ArcPath path, ReadOnlySpan<PathMarker> markers)
+        public void Place(ArcPath path, Gaps gaps, ReadOnlySpan<PathMarker> markers)
         {
             var same = path == placedOn && markers.Length == placed.Length;
             for (var i = 0; same && i < markers.Length; i++)
@@ -35,7 +35,7 @@ namespace Arcway
             (distances, order, placedOn) = (new double[markers.Length], new int[markers.Length], null);
             for (var i = 0; i < markers.Length; i++)
             {
-                (distances[i], order[i]) = (Distance(path, markers[i]), i);
+                (distances[i], order[i]) = (Distance(path, gaps, markers[i]), i);
             }
             Array.Sort(distances, order);
             (placed, placedOn) = (markers.ToArray(), path);

@@ -7,15 +7,16 @@ namespace Arcway
     internal sealed class Pacing : IDisposable
     {
         private readonly ArcProfile profile;
+        private readonly Gaps distances, times;
         private readonly bool eased, settles, pingPong;
 
         // A run within limits belongs to the path, so a pass that has an offset starts part of the way through it.
         private readonly double startCovered, startTime;
 
-        public Pacing(ArcPath path, in PlaybackSettings settings)
+        public Pacing(ArcPath path, Gaps gaps, in PlaybackSettings settings)
         {
             pingPong = settings.Loop == LoopMode.PingPong;
-            if (settings.Method == AnimationMethod.Limits && path.Length > 0 && settings.MaxSpeed > 0)
+            if (settings.Method == AnimationMethod.Limits && gaps.Kept > 0 && settings.MaxSpeed > 0)
             {
                 using var curve = path.Curve();
                 var laps = curve.Info.Closed && settings.Loop is LoopMode.Loop or LoopMode.LoopEaseInOnce;
@@ -28,6 +29,7 @@ namespace Arcway
                     SidewaysAcceleration = settings.SidewaysAcceleration,
                 };
                 profile = ArcProfile.Fastest(path, limits);
+                (distances, times) = (gaps, gaps.During(profile));
                 (startCovered, startTime) = (settings.Offset, RunTime(settings.Offset));
                 return;
             }
@@ -42,6 +44,7 @@ namespace Arcway
             eased = easing != Easing.Linear;
             settles = eased && once;
             profile = ArcProfile.Eased(1, 1, easing);
+            distances = times = new Gaps(1, Array.Empty<Stretch>());
         }
 
         /// <summary>How long a pass takes. With no speed, it is infinite.</summary>
@@ -49,7 +52,7 @@ namespace Arcway
         {
             var first = settings.Method == AnimationMethod.Time ? settings.Duration
                 : !(settings.MaxSpeed > 0) ? double.PositiveInfinity
-                : settings.Method == AnimationMethod.Limits && length > 0 ? profile.Duration
+                : settings.Method == AnimationMethod.Limits && length > 0 ? times.Kept
                 : (eased ? 2 : 1) * length / settings.MaxSpeed;
             return IsSteady(pass) ? first / 2 : first;
         }
@@ -69,9 +72,9 @@ namespace Arcway
 
         public void Dispose() => profile.Dispose();
 
-        private double RunCovered(double time) => Math.Floor(time) + profile.State(time % 1 * profile.Duration).Distance / profile.Length;
+        private double RunCovered(double time) => Math.Floor(time) + distances.Share(profile.State(times.Place(time % 1)).Distance);
 
-        private double RunTime(double covered) => Math.Floor(covered) + profile.Time(covered % 1 * profile.Length) / profile.Duration;
+        private double RunTime(double covered) => Math.Floor(covered) + times.Share(profile.Time(distances.Place(covered % 1)));
 
         private bool IsSteady(long pass) => settles && pass > 0;
     }

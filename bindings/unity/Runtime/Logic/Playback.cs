@@ -20,6 +20,7 @@ namespace Arcway
 
         [NonSerialized] private readonly MarkerSet markerSet = new();
         [NonSerialized] private ArcPath? source, path;
+        [NonSerialized] private Gaps? gaps;
         [NonSerialized] private Pacing? pacing;
         [NonSerialized] private PlaybackSettings settings;
 
@@ -56,19 +57,19 @@ namespace Arcway
         };
 
         /// <summary>Takes up the present path and settings. A change to either leaves the follower in its place.</summary>
-        public void Follow(ArcPath current, in PlaybackSettings chosen, ReadOnlySpan<PathMarker> markers)
+        public void Follow(ArcPath current, Gaps currentGaps, in PlaybackSettings chosen, ReadOnlySpan<PathMarker> markers)
         {
             if (current != source || !chosen.Shape.Equals(settings.Shape))
             {
-                var next = new Pacing(current, chosen);
-                var along = pacing is null ? (double?)null : Along(current);
+                var next = new Pacing(current, currentGaps, chosen);
+                var along = pacing is null ? (double?)null : Along(current, currentGaps);
                 Dispose();
-                (source, path, pacing) = (current, current.Retain(), next);
+                (source, path, gaps, pacing) = (current, current.Retain(), currentGaps, next);
                 Pass = chosen.Loop == LoopMode.Once ? 0 : Pass;
                 Share = along is double share ? next.Time(Pass, next.Mirror(Pass, share)) : Share;
             }
             settings = chosen;
-            markerSet.Place(path!, markers);
+            markerSet.Place(path!, gaps!, markers);
         }
 
         /// <summary>Moves on, and adds each marker and <see cref="PassEnd"/> in the order met.</summary>
@@ -113,7 +114,7 @@ namespace Arcway
             (source, path, pacing) = (null, null, null);
         }
 
-        private double Seconds(long pass) => pacing!.Seconds(pass, path!.Length, settings);
+        private double Seconds(long pass) => pacing!.Seconds(pass, gaps!.Kept, settings);
 
         private void Seek(double passes)
         {
@@ -126,18 +127,22 @@ namespace Arcway
         {
             var covered = pacing!.Covered(Pass, share);
             var turnsAtOffset = settings.Loop == LoopMode.PingPong && Offset > 0;
-            return (Offset + (turnsAtOffset ? pacing.Mirror(Pass, covered) : Pass + covered)) * path!.Length;
+            var laps = Offset + (turnsAtOffset ? pacing.Mirror(Pass, covered) : Pass + covered);
+            var (lap, part) = (Math.Floor(laps), laps % 1);
+            return Wrap == Wrap.PingPong && lap % 2 == 1
+                ? (lap + 1) * gaps!.Whole - gaps.Place(1 - part)
+                : lap * gaps!.Whole + gaps.Place(part);
         }
 
         /// <summary>The share of the way out, from the offset, at which this place lies on another path.</summary>
-        private double Along(ArcPath edited)
+        private double Along(ArcPath edited, Gaps editedGaps)
         {
             var before = pacing!.Mirror(Pass, pacing.Covered(Pass, Share));
-            if (edited == source || edited.Length == 0 || path!.Length == 0 || before == 0)
+            if (edited == source || editedGaps.Kept == 0 || gaps!.Kept == 0 || before == 0)
             {
                 return before;
             }
-            var after = path.MapDistance(edited, Distance) / edited.Length - Offset;
+            var after = editedGaps.Share(path!.MapDistance(edited, Distance)) - Offset;
             // Beside a seam, the same place is a whole lap away.
             var laps = Offset > 0 ? Math.Round(before - after) : after == 0 && before == 1 ? 1 : 0;
             return Math.Clamp(after + laps, 0, 1);

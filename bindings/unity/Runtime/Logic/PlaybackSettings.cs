@@ -45,9 +45,9 @@ namespace Arcway
     {
         /// <summary>The curve's t, with knot i at i. It stays put when another part is edited.</summary>
         Knot,
-        /// <summary>World distance from the start.</summary>
+        /// <summary>World distance along the path, gaps between splines included.</summary>
         Distance,
-        /// <summary>A share of the length, from 0 to 1.</summary>
+        /// <summary>A share of the splines' length, from 0 to 1.</summary>
         Normalized,
     }
 

@@ -8,6 +8,7 @@ namespace Arcway
     internal sealed class SplineChain
     {
         private readonly List<Vector3d> points = new(), ups = new();
+        private readonly List<int> bridges = new();
         private bool loops;
 
         public void Add(ReadOnlySpan<SplineKnot> knots, bool closed)
@@ -24,6 +25,7 @@ namespace Arcway
             }
             else
             {
+                bridges.Add(ups.Count - 1);
                 Segment(points[^1], knots[0].Position, knots[0]);
             }
             for (var i = 1; i < knots.Length + (closed ? 1 : 0); i++)
@@ -33,7 +35,7 @@ namespace Arcway
             }
         }
 
-        /// <summary>The path in world space, reusing what it can of <paramref name="previous"/>. Null with no knots.</summary>
+        /// <summary>The path in world space, or null with no knots. A <paramref name="previous"/> path lends its options and segments.</summary>
         public ArcPath? Bake(in Affine toWorld, in BakeOptions options, ArcPath? previous)
         {
             if (points.Count == 0)
@@ -50,9 +52,12 @@ namespace Arcway
             using var shape = ArcCurve.BezierD(points.ToArray().AsSpan(0, points.Count - repeated), loops);
             using var local = shape.WithUpsD(ups.ToArray().AsSpan(0, ups.Count - repeated));
             using var world = local.Transformed(toWorld);
-            var alike = previous?.Options.Tolerance == options.Tolerance && previous.Options.FrameMode == options.FrameMode;
-            return alike ? previous!.Rebake(world) : ArcPath.Bake(world, options);
+            return previous?.Rebake(world) ?? ArcPath.Bake(world, options);
         }
+
+        /// <summary>Where the bridges lie on the path that <see cref="Bake"/> gave.</summary>
+        public Gaps GapsOn(ArcPath path) =>
+            new(path.Length, bridges.ConvertAll(segment => new Stretch(path.Distance(segment), path.Distance(segment + 1))).ToArray());
 
         private void Segment(Vector3d leave, Vector3d arrive, in SplineKnot end)
         {
