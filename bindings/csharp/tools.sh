@@ -93,6 +93,13 @@ build_on_package() {
         -p:RestoreSources="$1/feed" -p:RestorePackagesPath="$1/packages"
 }
 
+# build_benchmark DIR. It has its own copy of the imports, to time the bare calls.
+build_benchmark() {
+    cp -r "$ROOT/bindings/csharp/Benchmark" "$1"
+    cp "$ROOT/bindings/csharp/Arcway/Generated/Native.cs" "$1/Benchmark"
+    build_on_package "$1" Benchmark
+}
+
 # run_on_both DIR NAME ARGUMENT...: runs what build_on_package built, on .NET and then on Mono.
 run_on_both() {
     local built=$1/target/bin/$2 package=$1/packages/arcway/$VERSION name=$2

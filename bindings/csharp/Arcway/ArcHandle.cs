@@ -10,10 +10,16 @@ namespace Arcway
     {
         private Hold? hold;
 
-        private protected ArcHandle(IntPtr pointer, Action<IntPtr> release) => hold = new Hold(pointer, release);
+        private protected ArcHandle(IntPtr pointer, Action<IntPtr> release)
+        {
+            hold = new Hold(pointer, release);
+            // .NET orders an object's fields before its publication. Mono and IL2CPP on ARM need not, and a thread
+            // that read a maker of zero would take the hold for its own.
+            Interlocked.MemoryBarrier();
+        }
 
         /// <summary>Whether <see cref="Dispose"/> has been called.</summary>
-        public bool IsDisposed => hold is null;
+        public bool IsDisposed => Volatile.Read(ref hold) is null;
 
         /// <summary>
         /// Ends its use. The memory is freed at once if only one thread ever touched it, and otherwise

@@ -60,7 +60,7 @@ namespace Arcway
         {
             var hold = Enter(this, "path");
             Spans.Room(output.Length, distances.Length, nameof(output));
-            placement = output.Complete(placement);
+            output.Complete(ref placement);
             fixed (double* from = distances)
             fixed (byte* to = output.Bytes)
             {

@@ -42,7 +42,7 @@ namespace Arcway
 
         /// <summary>Adds speed × <paramref name="dt"/> to each follower's travel, and writes its transform.</summary>
         public void AdvanceCrowd(Crowd crowd, double dt, TransformSpan output, Placement placement = default) =>
-            Advance(crowd, dt, output, placement, default, default, out _);
+            Advance(crowd, dt, output, ref placement, default, default, out _);
 
         /// <summary>
         /// As <see cref="AdvanceCrowd"/>, and lists the <paramref name="total"/> markers crossed, by follower. If
@@ -50,25 +50,29 @@ namespace Arcway
         /// step again.
         /// </summary>
         public bool TryAdvanceCrowdWithMarkers(Crowd crowd, double dt, TransformSpan output, ReadOnlySpan<double> markers, Span<CrowdCrossing> crossings, out int total, Placement placement = default) =>
-            Advance(crowd, dt, output, placement, markers, crossings, out total);
+            Advance(crowd, dt, output, ref placement, markers, crossings, out total);
 
         private unsafe bool Advance(
-            Crowd crowd, double dt, TransformSpan output, Placement placement,
+            in Crowd crowd, double dt, in TransformSpan output, ref Placement placement,
             ReadOnlySpan<double> markers, Span<CrowdCrossing> crossings, out int total)
         {
             var hold = Enter(this, "path");
             Spans.Room(output.Length, crowd.Travels.Length, nameof(output));
-            placement = output.Complete(placement);
+            output.Complete(ref placement);
             nuint crossed = 0;
             int status;
             fixed (double* travels = crowd.Travels, speeds = crowd.Speeds, lanes = crowd.Lanes, marks = markers)
             fixed (byte* to = output.Bytes)
+            fixed (Placement* placing = &placement)
             fixed (CrowdCrossing* met = crossings)
             {
                 crowd.CheckApart(output.Bytes, markers, nameof(output));
-                crowd.CheckApart(crossings, markers, nameof(crossings));
-                Spans.Apart<byte, CrowdCrossing>(output.Bytes, crossings, nameof(crossings));
-                Spans.Apart(markers, crowd.Travels, nameof(markers));
+                if (!markers.IsEmpty)
+                {
+                    crowd.CheckApart(crossings, markers, nameof(crossings));
+                    Spans.Apart<byte, CrowdCrossing>(output.Bytes, crossings, nameof(crossings));
+                    Spans.Apart(markers, crowd.Travels, nameof(markers));
+                }
                 var native = new NativeCrowd
                 {
                     Travels = travels,
@@ -79,9 +83,9 @@ namespace Arcway
                     FaceTangent = crowd.FaceTangent ? 1u : 0u,
                 };
                 status = markers.IsEmpty
-                    ? Native.arcway_path_advance_crowd(hold.Pointer, &native, dt, &placement, (float*)to, (nuint)output.Stride)
+                    ? Native.arcway_path_advance_crowd(hold.Pointer, &native, dt, placing, (float*)to, (nuint)output.Stride)
                     : Native.arcway_path_advance_crowd_with_markers(
-                        hold.Pointer, &native, dt, &placement, (float*)to, (nuint)output.Stride,
+                        hold.Pointer, &native, dt, placing, (float*)to, (nuint)output.Stride,
                         marks, (nuint)markers.Length, met, (nuint)crossings.Length, &crossed);
             }
             GC.KeepAlive(hold);

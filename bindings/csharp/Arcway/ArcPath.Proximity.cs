@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Buffers;
 using System.Numerics;
 
 namespace Arcway
@@ -39,7 +40,22 @@ namespace Arcway
             Calls.PathPolyline(this, tolerance, origin, output);
 
         /// <summary>Points whose polyline stays within <paramref name="tolerance"/> of the path, in a new array.</summary>
-        public Vector3[] Polyline(double tolerance) => Spans.All<Vector3>(output => Polyline(tolerance, output));
+        public Vector3[] Polyline(double tolerance)
+        {
+            // Counting the points costs as much as finding them, so try a buffer that is usually enough.
+            var scratch = ArrayPool<Vector3>.Shared.Rent(16384);
+            var points = new Vector3[Polyline(tolerance, scratch)];
+            if (points.Length <= scratch.Length)
+            {
+                scratch.AsSpan(0, points.Length).CopyTo(points);
+            }
+            else
+            {
+                Polyline(tolerance, points);
+            }
+            ArrayPool<Vector3>.Shared.Return(scratch);
+            return points;
+        }
 
         /// <summary>
         /// The first place after <paramref name="travel"/> that is <paramref name="reach"/> in a straight line

@@ -51,7 +51,10 @@ namespace Arcway
         /// <summary>Null once freed, which every native call refuses.</summary>
         public IntPtr Pointer { get; private set; }
 
-        /// <summary>Whether this thread may use the pointer for as long as it keeps the hold alive.</summary>
+        /// <summary>
+        /// Whether this thread may use the pointer for as long as it keeps the hold alive. The plain read is safe
+        /// in any memory order: only the finalizer leaves Shared, and a stale Private meets the exchange.
+        /// </summary>
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public bool Admit() =>
             state == Shared || maker == thread || Interlocked.CompareExchange(ref state, Shared, Private) != Freed;
@@ -62,6 +65,9 @@ namespace Arcway
             if (alone)
             {
                 Free();
+#pragma warning disable CA1816 // This is the hold's Dispose.
+                GC.SuppressFinalize(this);
+#pragma warning restore CA1816
             }
             return alone;
         }

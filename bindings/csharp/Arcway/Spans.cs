@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.Numerics;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 
 namespace Arcway
@@ -19,6 +20,15 @@ namespace Arcway
         }
 
         public static int Total(nuint total) => total > int.MaxValue ? int.MaxValue : (int)total;
+
+        /// <summary>C would read it as a huge index or count.</summary>
+        public static void NotNegative(int value, string name)
+        {
+            if (value < 0)
+            {
+                throw Negative(value, name);
+            }
+        }
 
         public static void Room(int length, int count, string name)
         {
@@ -39,6 +49,7 @@ namespace Arcway
         public static void SameOrNone(int length, int count, string name) => Same(length == 0 ? count : length, count, name);
 
         /// <summary>Both must be pinned.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static unsafe void Apart<TIn, TOut>(ReadOnlySpan<TIn> input, Span<TOut> output, string name)
             where TIn : unmanaged
             where TOut : unmanaged
@@ -48,7 +59,7 @@ namespace Arcway
             {
                 if ((void*)from < to + output.Length && (void*)to < from + input.Length)
                 {
-                    throw new ArgumentException("An output overlaps another span of the same call.", name);
+                    throw Overlap(name);
                 }
             }
         }
@@ -69,10 +80,16 @@ namespace Arcway
             var wide = new Vector3d[points.Length];
             for (var i = 0; i < wide.Length; i++)
             {
-                wide[i] = points[i];
+                // Field by field, as Mono is slow to copy structs.
+                ref var point = ref wide[i];
+                (point.X, point.Y, point.Z) = (points[i].X, points[i].Y, points[i].Z);
             }
             return wide;
         }
+
+        private static ArgumentOutOfRangeException Negative(int value, string name) => new(name, value, "It is negative.");
+
+        private static ArgumentException Overlap(string name) => new("An output overlaps another span of the same call.", name);
 
         private static ArgumentException Mismatch(int length, int count, string name) =>
             new($"It has {length} items, but the call is for {count}.", name);

@@ -19,31 +19,31 @@ namespace Arcway
         }
 
         /// <summary>Matrices from the model to the world.</summary>
-        public static implicit operator TransformSpan(Span<Matrix4x4> items) => Of(items, Layout.Columns4x4);
+        public static implicit operator TransformSpan(Span<Matrix4x4> items) => Whole(items, Layout.Columns4x4);
 
         /// <summary>Matrices from the model to the world.</summary>
         public static implicit operator TransformSpan(Matrix4x4[] items) => items.AsSpan();
 
         /// <summary>2D matrices from the model to the world.</summary>
-        public static implicit operator TransformSpan(Span<Matrix3x2> items) => Of(items, Layout.Columns2x3);
+        public static implicit operator TransformSpan(Span<Matrix3x2> items) => Whole(items, Layout.Columns2x3);
 
         /// <summary>2D matrices from the model to the world.</summary>
         public static implicit operator TransformSpan(Matrix3x2[] items) => items.AsSpan();
 
         /// <summary>Rotations alone.</summary>
-        public static implicit operator TransformSpan(Span<Quaternion> items) => Of(items, Layout.Rotation);
+        public static implicit operator TransformSpan(Span<Quaternion> items) => Whole(items, Layout.Rotation);
 
         /// <summary>Rotations alone.</summary>
         public static implicit operator TransformSpan(Quaternion[] items) => items.AsSpan();
 
         /// <summary>Positions alone.</summary>
-        public static implicit operator TransformSpan(Span<Vector3> items) => Of(items, Layout.Position);
+        public static implicit operator TransformSpan(Span<Vector3> items) => Whole(items, Layout.Position);
 
         /// <summary>Positions alone.</summary>
         public static implicit operator TransformSpan(Vector3[] items) => items.AsSpan();
 
         /// <summary>2D positions alone.</summary>
-        public static implicit operator TransformSpan(Span<Vector2> items) => Of(items, Layout.Position2D);
+        public static implicit operator TransformSpan(Span<Vector2> items) => Whole(items, Layout.Position2D);
 
         /// <summary>2D positions alone.</summary>
         public static implicit operator TransformSpan(Vector2[] items) => items.AsSpan();
@@ -57,11 +57,10 @@ namespace Arcway
             where T : unmanaged =>
             new(Spans.Field(items, offset, Floats(layout) * sizeof(float)), items.Length, sizeof(T), layout);
 
-        internal unsafe Placement Complete(Placement placement)
-        {
-            (placement.Size, placement.Layout) = (sizeof(Placement), layout);
-            return placement;
-        }
+        internal unsafe void Complete(ref Placement placement) => (placement.Size, placement.Layout) = (sizeof(Placement), layout);
+
+        private static unsafe TransformSpan Whole<T>(Span<T> items, Layout layout)
+            where T : unmanaged => new(MemoryMarshal.AsBytes(items), items.Length, sizeof(T), layout);
 
         private static int Floats(Layout layout) => layout switch
         {

@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.Numerics;
+using System.Runtime.InteropServices;
 
 namespace Arcway
 {
@@ -18,25 +19,25 @@ namespace Arcway
         }
 
         /// <summary>Three floats each.</summary>
-        public static implicit operator VectorSpan(Span<Vector3> items) => Of(items, Format.Float3);
+        public static implicit operator VectorSpan(Span<Vector3> items) => Whole(items, Format.Float3);
 
         /// <summary>Three floats each.</summary>
         public static implicit operator VectorSpan(Vector3[] items) => items.AsSpan();
 
         /// <summary>X and Y, as floats.</summary>
-        public static implicit operator VectorSpan(Span<Vector2> items) => Of(items, Format.Float2);
+        public static implicit operator VectorSpan(Span<Vector2> items) => Whole(items, Format.Float2);
 
         /// <summary>X and Y, as floats.</summary>
         public static implicit operator VectorSpan(Vector2[] items) => items.AsSpan();
 
         /// <summary>Three doubles each.</summary>
-        public static implicit operator VectorSpan(Span<Vector3d> items) => Of(items, Format.Double3);
+        public static implicit operator VectorSpan(Span<Vector3d> items) => Whole(items, Format.Double3);
 
         /// <summary>Three doubles each.</summary>
         public static implicit operator VectorSpan(Vector3d[] items) => items.AsSpan();
 
         /// <summary>X and Y, as doubles.</summary>
-        public static implicit operator VectorSpan(Span<Vector2d> items) => Of(items, Format.Double2);
+        public static implicit operator VectorSpan(Span<Vector2d> items) => Whole(items, Format.Double2);
 
         /// <summary>X and Y, as doubles.</summary>
         public static implicit operator VectorSpan(Vector2d[] items) => items.AsSpan();
@@ -55,5 +56,8 @@ namespace Arcway
             };
             return new VectorSpan(Spans.Field(items, offset, size), items.Length, sizeof(T), format);
         }
+
+        private static unsafe VectorSpan Whole<T>(Span<T> items, Format format)
+            where T : unmanaged => new(MemoryMarshal.AsBytes(items), items.Length, sizeof(T), format);
     }
 }

@@ -11,6 +11,16 @@ internal static class Loops
         }
     }
 
+    public static unsafe void BarePositions(IntPtr path, double[] distances, Vector3[] output)
+    {
+        for (var i = 0; i < distances.Length; i++)
+        {
+            Vector3d found;
+            _ = Native.arcway_path_position(path, distances[i], &found);
+            output[i] = (Vector3)found;
+        }
+    }
+
     public static void Positions(ChordTable table, double[] distances, Vector3[] output)
     {
         for (var i = 0; i < distances.Length; i++)

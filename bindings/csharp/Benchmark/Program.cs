@@ -7,6 +7,7 @@ Console.WriteLine($"{"",-44}{"arcway",10}{"chords",10}{"ratio",8}");
 Run("cubic", ArcCurve.Bezier(new Vector3[] { new(0, 0, 0), new(2, 6, 0), new(8, -2, 0), new(10, 4, 0) }));
 Run("track", Winding(1, 64, 31));
 Run("road", Winding(2, 4096, 25));
+BareCalls.Run(Winding(1, 64, 31));
 
 static void Run(string name, ArcCurve curve)
 {
@@ -18,46 +19,29 @@ static void Run(string name, ArcCurve curve)
     var (points, matrices) = (new Vector3[Count], new Matrix4x4[Count]);
     var (travels, speeds) = (distances.ToArray(), Enumerable.Repeat(5.0, Count).ToArray());
 
-    void Race(string operation, Action ours, Action? peer = null, int count = Count)
+    void Race(string operation, Action ours, Action peer)
     {
         // The best of many short turns each, so that other work on the machine does not count.
         var (best, peerBest) = (double.MaxValue, double.MaxValue);
-        for (var clock = Stopwatch.StartNew(); clock.ElapsedMilliseconds < 600;)
+        for (var clock = Stopwatch.StartNew(); clock.ElapsedMilliseconds < 400;)
         {
-            best = Math.Min(best, Nanoseconds(ours) / count);
-            peerBest = peer is null ? 0 : Math.Min(peerBest, Nanoseconds(peer) / count);
+            best = Math.Min(best, Timing.Nanoseconds(ours) / Count);
+            peerBest = Math.Min(peerBest, Timing.Nanoseconds(peer) / Count);
         }
-        Console.WriteLine($"{name + ": " + operation,-44}{best,10:f1}" + (peer is null ? "" : $"{peerBest,10:f1}{peerBest / best,8:f1}"));
+        Console.WriteLine($"{name + ": " + operation,-44}{best,10:f1}{peerBest,10:f1}{peerBest / best,8:f1}");
     }
 
     void PeerPositions() => Loops.Positions(table, distances, points);
     void PeerTangents() => Loops.Tangents(table, distances, points);
     void PeerTransforms() => Loops.Transforms(table, distances, matrices);
     Race("position, one call", () => Loops.Positions(path, distances, points), PeerPositions);
+    Race("position, one bare P/Invoke", () => Loops.BarePositions(BareCalls.Pointer(path), distances, points), PeerPositions);
     Race("positions, batches of 64", () => Loops.SmallBatches(path, distances, points), PeerPositions);
     Race("positions, one batch", () => path.Positions(distances, points), PeerPositions);
     Race("tangent, one call", () => Loops.Tangents(path, distances, points), PeerTangents);
     Race("tangents, one batch", () => path.Tangents(distances, points), PeerTangents);
     Race("transforms, one batch", () => path.Transforms(distances, matrices), PeerTransforms);
     Race("crowd step", () => path.AdvanceCrowd(new Crowd(travels, speeds, wrap: Wrap.Loop), 0.016, matrices), PeerTransforms);
-
-    using var profile = ArcProfile.Fastest(path, new SpeedLimits { TopSpeed = 30, Acceleration = 5, SidewaysAcceleration = 9 });
-    using var weave = ArcTrajectory.Sine(2, 1);
-    var (few, missile) = (distances[..512], weave.Launch(Leg.Sideways(default, new(1e4, 0), Vector3.UnitY)));
-    void Time(string operation, Action<double> call) => Race(operation, () => Array.ForEach(few, call), count: few.Length);
-    Time("frame", distance => path.Frame(distance));
-    Time("wrap", distance => path.Wrap(distance));
-    Time("position, then closest", distance => path.Closest(path.PositionD(distance) + Vector3.One));
-    Time("profile state", distance => profile.State(distance / 30));
-    Time("homing step", _ => weave.Home(ref missile, new(1e4, 0), 1e-4));
-    Race("bake and dispose", () => ArcPath.Bake(curve, options).Dispose(), count: 1);
-}
-
-static double Nanoseconds(Action action)
-{
-    var start = Stopwatch.GetTimestamp();
-    action();
-    return (Stopwatch.GetTimestamp() - start) * 1e9 / Stopwatch.Frequency;
 }
 
 // The same chains as `winding` in tests/common/mod.rs.

@@ -76,9 +76,10 @@ internal sealed class CheckedCall
             after.Add($"GC.KeepAlive({name}Hold);");
             return optional ? $"{name}Hold?.Pointer ?? IntPtr.Zero" : $"{name}Hold.Pointer";
         }
-        if (variable.Name == "homing")
+        // These are passed in place, as a copy costs more than the call that reads it.
+        if (variable.Name == "homing" || (variable.Const && type is "Leg" or "Frame"))
         {
-            parameters.Add($"ref {type} {name}");
+            parameters.Add($"{(variable.Const ? "in" : "ref")} {type} {name}");
             pins.Add($"fixed ({type}* {name}At = &{name})");
             return name + "At";
         }
@@ -121,6 +122,10 @@ internal sealed class CheckedCall
                 return output!.Type is "void" or "float" ? "(nuint)output.Stride" : $"(nuint)sizeof({Type(output.Type)})";
             default:
                 parameters.Add($"{type} {name}");
+                if (type == "int" && Raw(variable) != "int")
+                {
+                    before.Add($"Spans.NotNegative({name}, nameof({name}));");
+                }
                 return type == "bool" ? $"{name} ? 1u : 0u" : type == Raw(variable) ? name : $"({Raw(variable)}){name}";
         }
     }

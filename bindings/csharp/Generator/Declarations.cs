@@ -53,7 +53,7 @@ internal static class Declarations
             : [
                 Summary(each.Doc.Replace(" but `size`", "")),
                 "[Serializable, StructLayout(LayoutKind.Sequential)]",
-                .. Block($"public partial struct {Type(each.Name)}", each.Fields.SelectMany(field => Field(field, each.Name))),
+                .. Block($"public partial struct {Type(each.Name)}", each.Fields.SelectMany(field => Field(field, each.Name)).Concat(Text(Type(each.Name), each.Fields))),
             ]));
 
     public static IEnumerable<string> Imports(Header header)
@@ -81,11 +81,24 @@ internal static class Declarations
             + string.Join(", ", function.Parameters.Select(each => $"{Raw(each)} {Camel(each.Name)}")) + ");",
     ];
 
+    private static bool IsHidden(Variable field) => field.Name is "size" or "reserved" or "layout";
+
+    /// <summary>A ToString that shows the fields. The vector has its own.</summary>
+    private static string[] Text(string type, IEnumerable<Variable> fields)
+    {
+        var shown = fields.Where(field => !IsHidden(field)).Select(field => $"{Pascal(field.Name)} = {{{Pascal(field.Name)}}}");
+        return type == "Vector3d" ? [] :
+        [
+            "/// <inheritdoc/>",
+            "public override readonly string ToString() => FormattableString.Invariant($\"{{ " + string.Join(", ", shown) + " }}\");",
+        ];
+    }
+
     private static string[] Field(Variable field, string owner)
     {
         var (name, hidden, type) = (Pascal(field.Name), Camel(field.Name), Friendly(field, owner));
         var summary = Summary(field.Doc == "" ? $"The {field.Name} component." : field.Doc);
-        return field.Name is "size" or "reserved" or "layout" ? [$"internal {type} {name};"]
+        return IsHidden(field) ? [$"internal {type} {name};"]
             : type != "bool" ? [summary, $"public {type} {name};"]
             : [
                 $"private uint {hidden};",

@@ -18,6 +18,18 @@ internal static class QueryTests
         static string Key(Match found) => found.Groups[1].Value.Replace("_", "").ToLowerInvariant();
     }
 
+    public static void APolylineOfAnySizeIsWhole()
+    {
+        using var curve = ArcCurve.Circle(default, new(2, 0, 0), Vector3.UnitZ);
+        using var path = ArcPath.Bake(curve);
+        foreach (var (tolerance, least) in new[] { (1e-2, 30), (1e-8, 30_000) })
+        {
+            var (points, expected) = (path.Polyline(tolerance), new Vector3[path.Polyline(tolerance, Array.Empty<Vector3>())]);
+            path.Polyline(tolerance, expected);
+            True(points.Length > least && points.SequenceEqual(expected), $"all {expected.Length} points");
+        }
+    }
+
     public static void ACircleMatchesItsMathematics()
     {
         using var curve = ArcCurve.Circle(default, new(2, 0, 0), Vector3.UnitZ);
@@ -70,8 +82,8 @@ internal static class QueryTests
         Equal(Throws<ArcwayException>(() => path.Position(double.NaN)).Status, Status.NotFinite);
         Equal(Throws<ArcwayException>(() => path.Wrap(0, (Wrap)9)).Status, Status.InvalidArgument);
         Equal(Throws<ArcwayException>(() => ArcPath.Load(path.Save().AsSpan(0, 40))).Status, Status.InvalidData);
-        Throws<ArcwayException>(() => path.Channel(-1, 0));
-        Throws<ArcwayException>(() => ArcTrajectory.RandomSpline(1, -1, 1));
+        Throws<ArcwayException>(() => path.Channel(7, 0));
+        Throws<ArcwayException>(() => ArcTrajectory.RandomSpline(1, int.MaxValue, 1));
         Equal(Throws<ArgumentNullException>(() => ArcPath.Bake(null!)).ParamName, "curve");
     }
 

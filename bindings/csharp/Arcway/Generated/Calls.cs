@@ -61,6 +61,7 @@ namespace Arcway
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static ArcTrajectory TrajectoryRandomSpline(ulong seed, int count, double amplitude)
         {
+            Spans.NotNegative(count, nameof(count));
             ArcLibrary.CheckVersion();
             IntPtr output;
             ArcwayException.Check(Native.arcway_trajectory_random_spline(seed, (nuint)count, amplitude, &output));
@@ -103,21 +104,27 @@ namespace Arcway
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static Vector3d TrajectoryPosition(ArcTrajectory trajectory, Leg leg, double t)
+        public static Vector3d TrajectoryPosition(ArcTrajectory trajectory, in Leg leg, double t)
         {
             var trajectoryHold = ArcHandle.Enter(trajectory, nameof(trajectory));
             Vector3d output;
-            ArcwayException.Check(Native.arcway_trajectory_position(trajectoryHold.Pointer, &leg, t, &output));
+            fixed (Leg* legAt = &leg)
+            {
+                ArcwayException.Check(Native.arcway_trajectory_position(trajectoryHold.Pointer, legAt, t, &output));
+            }
             GC.KeepAlive(trajectoryHold);
             return output;
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static Vector3d TrajectoryVelocity(ArcTrajectory trajectory, Leg leg, double t)
+        public static Vector3d TrajectoryVelocity(ArcTrajectory trajectory, in Leg leg, double t)
         {
             var trajectoryHold = ArcHandle.Enter(trajectory, nameof(trajectory));
             Vector3d output;
-            ArcwayException.Check(Native.arcway_trajectory_velocity(trajectoryHold.Pointer, &leg, t, &output));
+            fixed (Leg* legAt = &leg)
+            {
+                ArcwayException.Check(Native.arcway_trajectory_velocity(trajectoryHold.Pointer, legAt, t, &output));
+            }
             GC.KeepAlive(trajectoryHold);
             return output;
         }
@@ -272,12 +279,15 @@ namespace Arcway
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static ArcCurve CurveTrajectory(ArcTrajectory trajectory, Leg leg)
+        public static ArcCurve CurveTrajectory(ArcTrajectory trajectory, in Leg leg)
         {
             var trajectoryHold = ArcHandle.Enter(trajectory, nameof(trajectory));
             ArcLibrary.CheckVersion();
             IntPtr output;
-            ArcwayException.Check(Native.arcway_curve_trajectory(trajectoryHold.Pointer, &leg, &output));
+            fixed (Leg* legAt = &leg)
+            {
+                ArcwayException.Check(Native.arcway_curve_trajectory(trajectoryHold.Pointer, legAt, &output));
+            }
             GC.KeepAlive(trajectoryHold);
             return new ArcCurve(output);
         }
@@ -805,6 +815,7 @@ namespace Arcway
         public static ChannelInfo CurveChannelInfo(ArcCurve curve, int channel)
         {
             var curveHold = ArcHandle.Enter(curve, nameof(curve));
+            Spans.NotNegative(channel, nameof(channel));
             ChannelInfo output;
             output.Size = sizeof(ChannelInfo);
             ArcwayException.Check(Native.arcway_curve_channel_info(curveHold.Pointer, (uint)channel, &output));
@@ -816,6 +827,7 @@ namespace Arcway
         public static int CurveChannelKeys(ArcCurve curve, int channel, Span<double> output)
         {
             var curveHold = ArcHandle.Enter(curve, nameof(curve));
+            Spans.NotNegative(channel, nameof(channel));
             nuint total;
             fixed (double* outputAt = output)
             {
@@ -829,6 +841,7 @@ namespace Arcway
         public static int CurveChannelValues(ArcCurve curve, int channel, Span<double> output)
         {
             var curveHold = ArcHandle.Enter(curve, nameof(curve));
+            Spans.NotNegative(channel, nameof(channel));
             nuint total;
             fixed (double* outputAt = output)
             {
@@ -855,6 +868,7 @@ namespace Arcway
         public static double PathChannel(ArcPath path, int channel, double distance)
         {
             var pathHold = ArcHandle.Enter(path, nameof(path));
+            Spans.NotNegative(channel, nameof(channel));
             double output;
             ArcwayException.Check(Native.arcway_path_channel(pathHold.Pointer, (uint)channel, distance, &output));
             GC.KeepAlive(pathHold);
@@ -865,6 +879,7 @@ namespace Arcway
         public static void PathChannelValues(ArcPath path, int channel, ReadOnlySpan<double> distances, Span<double> output)
         {
             var pathHold = ArcHandle.Enter(path, nameof(path));
+            Spans.NotNegative(channel, nameof(channel));
             Spans.Room(output.Length, distances.Length, nameof(output));
             fixed (double* distancesAt = distances)
             fixed (double* outputAt = output)
@@ -954,10 +969,13 @@ namespace Arcway
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static Quaterniond FrameRotation(Frame frame, Axis forwardAxis, Axis upAxis)
+        public static Quaterniond FrameRotation(in Frame frame, Axis forwardAxis, Axis upAxis)
         {
             Quaterniond output;
-            ArcwayException.Check(Native.arcway_frame_rotation(&frame, (uint)forwardAxis, (uint)upAxis, &output));
+            fixed (Frame* frameAt = &frame)
+            {
+                ArcwayException.Check(Native.arcway_frame_rotation(frameAt, (uint)forwardAxis, (uint)upAxis, &output));
+            }
             return output;
         }
 
@@ -1168,6 +1186,7 @@ namespace Arcway
         public static double PathFromParent(ArcPath path, int parent, double distance)
         {
             var pathHold = ArcHandle.Enter(path, nameof(path));
+            Spans.NotNegative(parent, nameof(parent));
             double output;
             ArcwayException.Check(Native.arcway_path_from_parent(pathHold.Pointer, (uint)parent, distance, &output));
             GC.KeepAlive(pathHold);
@@ -1235,11 +1254,14 @@ namespace Arcway
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static Homing TrajectoryLaunch(ArcTrajectory trajectory, Leg leg)
+        public static Homing TrajectoryLaunch(ArcTrajectory trajectory, in Leg leg)
         {
             var trajectoryHold = ArcHandle.Enter(trajectory, nameof(trajectory));
             Homing output;
-            ArcwayException.Check(Native.arcway_trajectory_launch(trajectoryHold.Pointer, &leg, &output));
+            fixed (Leg* legAt = &leg)
+            {
+                ArcwayException.Check(Native.arcway_trajectory_launch(trajectoryHold.Pointer, legAt, &output));
+            }
             GC.KeepAlive(trajectoryHold);
             return output;
         }
@@ -1397,6 +1419,7 @@ namespace Arcway
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static void VersionCheck(int headerVersion)
         {
+            Spans.NotNegative(headerVersion, nameof(headerVersion));
             ArcwayException.Check(Native.arcway_version_check((uint)headerVersion));
         }
     }

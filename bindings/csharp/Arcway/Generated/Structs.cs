@@ -28,6 +28,8 @@ namespace Arcway
         public Vector3d To;
         /// <summary>Used as given: point it up for a lob, scale it for a wider swing, keep it while the target moves.</summary>
         public Vector3d Offset;
+        /// <inheritdoc/>
+        public override readonly string ToString() => FormattableString.Invariant($"{{ From = {From}, To = {To}, Offset = {Offset} }}");
     }
 
     /// <summary>What a curve is made of.</summary>
@@ -44,6 +46,8 @@ namespace Arcway
         public int Segments;
         /// <summary>The one number that some kinds take, or zero.</summary>
         public double Parameter;
+        /// <inheritdoc/>
+        public override readonly string ToString() => FormattableString.Invariant($"{{ Kind = {Kind}, Closed = {Closed}, Segments = {Segments}, Parameter = {Parameter} }}");
     }
 
     /// <summary>How a path is baked. Zero is the default for every field.</summary>
@@ -60,6 +64,8 @@ namespace Arcway
         /// <summary><see cref="Arcway.FrameMode"/>.</summary>
         public FrameMode FrameMode;
         internal int Reserved;
+        /// <inheritdoc/>
+        public override readonly string ToString() => FormattableString.Invariant($"{{ Chords = {Chords}, Tolerance = {Tolerance}, Up = {Up}, FrameMode = {FrameMode} }}");
     }
 
     /// <summary>What baking achieved, and what it costs.</summary>
@@ -75,6 +81,8 @@ namespace Arcway
         public ulong Bytes;
         /// <summary>A hash of the content, which is the same on every platform.</summary>
         public ulong Version;
+        /// <inheritdoc/>
+        public override readonly string ToString() => FormattableString.Invariant($"{{ Cells = {Cells}, MaxError = {MaxError}, Bytes = {Bytes}, Version = {Version} }}");
     }
 
     /// <summary>One boundary between the cells of a path's table.</summary>
@@ -85,6 +93,8 @@ namespace Arcway
         public double T;
         /// <summary>The distance from the start.</summary>
         public double Distance;
+        /// <inheritdoc/>
+        public override readonly string ToString() => FormattableString.Invariant($"{{ T = {T}, Distance = {Distance} }}");
     }
 
     /// <summary>What an audit found.</summary>
@@ -99,6 +109,8 @@ namespace Arcway
         public double Error;
         /// <summary>The distance at which it was found.</summary>
         public double Distance;
+        /// <inheritdoc/>
+        public override readonly string ToString() => FormattableString.Invariant($"{{ Passed = {Passed}, Error = {Error}, Distance = {Distance} }}");
     }
 
     /// <summary>How one of a curve's channels was made.</summary>
@@ -112,6 +124,8 @@ namespace Arcway
         public Interpolation Interpolation;
         /// <summary>The number of values.</summary>
         public int Count;
+        /// <inheritdoc/>
+        public override readonly string ToString() => FormattableString.Invariant($"{{ Anchor = {Anchor}, Interpolation = {Interpolation}, Count = {Count} }}");
     }
 
     /// <summary>Where a mover is and how it moves, in the units of its speed.</summary>
@@ -124,6 +138,8 @@ namespace Arcway
         public Vector3d Velocity;
         /// <summary>The tangent times the rate of change of speed, plus the curvature times the speed squared.</summary>
         public Vector3d Acceleration;
+        /// <inheritdoc/>
+        public override readonly string ToString() => FormattableString.Invariant($"{{ Position = {Position}, Velocity = {Velocity}, Acceleration = {Acceleration} }}");
     }
 
     /// <summary>A place on a path and the way to face there. The two directions are unit and perpendicular. Its right is forward x up, which in left-handed axes is to the left.</summary>
@@ -136,6 +152,8 @@ namespace Arcway
         public Vector3d Forward;
         /// <summary>As the path's frame mode and rolls choose it.</summary>
         public Vector3d Up;
+        /// <inheritdoc/>
+        public override readonly string ToString() => FormattableString.Invariant($"{{ Position = {Position}, Forward = {Forward}, Up = {Up} }}");
     }
 
     /// <summary>A unit quaternion.</summary>
@@ -150,6 +168,8 @@ namespace Arcway
         public double Z;
         /// <summary>The w component.</summary>
         public double W;
+        /// <inheritdoc/>
+        public override readonly string ToString() => FormattableString.Invariant($"{{ X = {X}, Y = {Y}, Z = {Z}, W = {W} }}");
     }
 
     /// <summary>How a batch writes its transforms. Zero is the default for every field.</summary>
@@ -164,6 +184,8 @@ namespace Arcway
         public Axis UpAxis;
         /// <summary>Positions are relative to this, so that floats keep their precision far from zero.</summary>
         public Vector3d Origin;
+        /// <inheritdoc/>
+        public override readonly string ToString() => FormattableString.Invariant($"{{ ForwardAxis = {ForwardAxis}, UpAxis = {UpAxis}, Origin = {Origin} }}");
     }
 
     /// <summary>A place on a path, as found from a point.</summary>
@@ -178,6 +200,8 @@ namespace Arcway
         public double Travel;
         /// <summary>From the query point to <c>Position</c>, in a straight line.</summary>
         public double Gap;
+        /// <inheritdoc/>
+        public override readonly string ToString() => FormattableString.Invariant($"{{ Position = {Position}, Distance = {Distance}, Travel = {Travel}, Gap = {Gap} }}");
     }
 
     /// <summary>A part of a path, by travel. On a closed path it may be on any lap and cross the seam.</summary>
@@ -188,6 +212,8 @@ namespace Arcway
         public double From;
         /// <summary>Where it ends, which is not before <c>From</c>.</summary>
         public double To;
+        /// <inheritdoc/>
+        public override readonly string ToString() => FormattableString.Invariant($"{{ From = {From}, To = {To} }}");
     }
 
     /// <summary>A box along the axes.</summary>
@@ -198,6 +224,8 @@ namespace Arcway
         public Vector3d Low;
         /// <summary>Its highest corner.</summary>
         public Vector3d High;
+        /// <inheritdoc/>
+        public override readonly string ToString() => FormattableString.Invariant($"{{ Low = {Low}, High = {High} }}");
     }
 
     /// <summary>Takes the point (x, y, z) to <c>XAxis</c> x + <c>YAxis</c> y + <c>ZAxis</c> z + <c>Origin</c>.</summary>
@@ -212,6 +240,8 @@ namespace Arcway
         public Vector3d ZAxis;
         /// <summary>The translation.</summary>
         public Vector3d Origin;
+        /// <inheritdoc/>
+        public override readonly string ToString() => FormattableString.Invariant($"{{ XAxis = {XAxis}, YAxis = {YAxis}, ZAxis = {ZAxis}, Origin = {Origin} }}");
     }
 
     /// <summary>Where a lane runs, in the points' unit.</summary>
@@ -230,6 +260,8 @@ namespace Arcway
         public double WeaveSideways;
         /// <summary>What the weave's k = 1 adds to <c>Up</c>.</summary>
         public double WeaveUp;
+        /// <inheritdoc/>
+        public override readonly string ToString() => FormattableString.Invariant($"{{ Planar = {Planar}, Sideways = {Sideways}, Up = {Up}, WeaveSideways = {WeaveSideways}, WeaveUp = {WeaveUp} }}");
     }
 
     /// <summary>A place on the path that another was made from.</summary>
@@ -241,6 +273,8 @@ namespace Arcway
         /// <summary>Which of a route's parts. It is 0 for any other derived path.</summary>
         public int Parent;
         internal int Reserved;
+        /// <inheritdoc/>
+        public override readonly string ToString() => FormattableString.Invariant($"{{ Distance = {Distance}, Parent = {Parent} }}");
     }
 
     /// <summary>Where a travel puts a follower. A clamped one is at an end when <c>Travel</c> is 0 or the length. A mover faces tangent x heading x the sign of its speed.</summary>
@@ -257,6 +291,8 @@ namespace Arcway
         public double Heading;
         /// <summary>The last k with k * length &lt;= travel, in doubles. It is 0 when clamping.</summary>
         public long Lap;
+        /// <inheritdoc/>
+        public override readonly string ToString() => FormattableString.Invariant($"{{ Distance = {Distance}, Travel = {Travel}, Overshoot = {Overshoot}, Heading = {Heading}, Lap = {Lap} }}");
     }
 
     /// <summary>One pass of one marker.</summary>
@@ -269,6 +305,8 @@ namespace Arcway
         public int Marker;
         /// <summary>The sign of <c>to - from</c> times the heading just below <c>Travel</c>, so undoing a step gives the same crossings in reverse order with opposite signs.</summary>
         public int Direction;
+        /// <inheritdoc/>
+        public override readonly string ToString() => FormattableString.Invariant($"{{ Travel = {Travel}, Marker = {Marker}, Direction = {Direction} }}");
     }
 
     /// <summary>A projectile in flight. It is plain data that the caller owns, so a rollback is a copy.</summary>
@@ -287,6 +325,8 @@ namespace Arcway
         /// <summary>True if its latest step ended exactly on the target, otherwise false.</summary>
         public bool Arrived { readonly get => arrived != 0; set => arrived = value ? 1u : 0u; }
         internal int Reserved;
+        /// <inheritdoc/>
+        public override readonly string ToString() => FormattableString.Invariant($"{{ Position = {Position}, Direction = {Direction}, Offset = {Offset}, T = {T}, Arrived = {Arrived} }}");
     }
 
     /// <summary>What the fastest run must stay within, in the path's unit of distance and any one unit of time. Each limit applies on its own: braking takes no grip from cornering.</summary>
@@ -315,6 +355,8 @@ namespace Arcway
         public bool UseSpeedChannel { readonly get => useSpeedChannel != 0; set => useSpeedChannel = value ? 1u : 0u; }
         /// <summary>One of the path's channels, which gives the highest speed at each distance.</summary>
         public int SpeedChannel;
+        /// <inheritdoc/>
+        public override readonly string ToString() => FormattableString.Invariant($"{{ Ends = {Ends}, TopSpeed = {TopSpeed}, Acceleration = {Acceleration}, Braking = {Braking}, SidewaysAcceleration = {SidewaysAcceleration}, CornerAngle = {CornerAngle}, StartSpeed = {StartSpeed}, EndSpeed = {EndSpeed}, UseSpeedChannel = {UseSpeedChannel}, SpeedChannel = {SpeedChannel} }}");
     }
 
     /// <summary>A mover at one time.</summary>
@@ -327,6 +369,8 @@ namespace Arcway
         public double Speed;
         /// <summary>Along the path: negative when braking.</summary>
         public double Acceleration;
+        /// <inheritdoc/>
+        public override readonly string ToString() => FormattableString.Invariant($"{{ Distance = {Distance}, Speed = {Speed}, Acceleration = {Acceleration} }}");
     }
 
     internal unsafe struct NativeCrowd
@@ -348,5 +392,7 @@ namespace Arcway
         /// <summary>The follower's index in the crowd.</summary>
         public int Follower;
         internal int Reserved;
+        /// <inheritdoc/>
+        public override readonly string ToString() => FormattableString.Invariant($"{{ Crossing = {Crossing}, Follower = {Follower} }}");
     }
 }
