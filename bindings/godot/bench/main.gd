@@ -5,6 +5,15 @@ const Curves := preload("../tests/curves.gd")
 const CROWD := 10000
 
 
+class Scripted:
+	extends PathFollow3D
+
+	var speed := 6.0
+
+	func _process(delta: float) -> void:
+		progress += speed * delta
+
+
 func _initialize() -> void:
 	await process_frame
 	print("%-34s %12s %12s %8s" % ["ns each", "built in", "arcway", "ratio"])
@@ -18,6 +27,7 @@ func _initialize() -> void:
 		print("%d segments, %d m" % [segments, path.curve.get_baked_length()])
 		_progress("3D", path, PathFollow3D.new(), ArcwayFollow3D.new())
 		_progress("2D", flat, PathFollow2D.new(), ArcwayFollow2D.new())
+		_by_itself(path)
 		_queries(path.curve)
 		_crowd(path)
 		_rebake(path)
@@ -46,6 +56,10 @@ func _progress(title: String, path: Node, theirs: Node, ours: Node) -> void:
 	path.add_child(theirs)
 	path.add_child(ours)
 	_race("set progress, " + title, 2000, job.bind(theirs), job.bind(ours))
+	var ratio := func(follower: Node) -> void:
+		for index in 2000:
+			follower.progress_ratio = index / 2000.0
+	_race("set progress_ratio, " + title, 2000, ratio.bind(theirs), ratio.bind(ours))
 	var push := func() -> void:
 		for index in 2000:
 			theirs.progress += step
@@ -54,6 +68,21 @@ func _progress(title: String, path: Node, theirs: Node, ours: Node) -> void:
 			ours.advance(1.0)
 	ours.speed = step
 	_race("move by speed, " + title, 2000, push, advance)
+	theirs.free()
+	ours.free()
+
+
+func _by_itself(path: Path3D) -> void:
+	var theirs := Scripted.new()
+	var ours := ArcwayFollow3D.new()
+	var tick := func(follower: Node, what: int) -> void:
+		for index in 2000:
+			follower.notification(what)
+	ours.speed = theirs.speed
+	path.add_child(theirs)
+	path.add_child(ours)
+	var scripted := tick.bind(theirs, Node.NOTIFICATION_PROCESS)
+	_race("move by itself, 3D", 2000, scripted, tick.bind(ours, Node.NOTIFICATION_INTERNAL_PROCESS))
 	theirs.free()
 	ours.free()
 
@@ -73,6 +102,12 @@ func _queries(curve: Curve3D) -> void:
 	var position := func() -> void:
 		for distance in distances:
 			path.position(distance)
+	var sample_with_rotation := func() -> void:
+		for distance in distances:
+			curve.sample_baked_with_rotation(distance, true, true)
+	var frame := func() -> void:
+		for distance in distances:
+			path.frame(distance)
 	var closest_offset := func() -> void:
 		for point in points:
 			curve.get_closest_offset(point)
@@ -80,6 +115,7 @@ func _queries(curve: Curve3D) -> void:
 		for point in points:
 			path.closest_distance(point)
 	_race("position", 2000, sample, position)
+	_race("frame", 2000, sample_with_rotation, frame)
 	_race("positions, in a batch", 2000, sample, path.positions.bind(distances))
 	_race("closest point", 50, closest_offset, closest_distance)
 

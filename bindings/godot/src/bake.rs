@@ -103,6 +103,9 @@ pub struct Scale(pub DMat3);
 impl Scale {
     /// A turning parent's basis wavers in the last bits of its floats, which must not cause bakes.
     pub fn matches(self, other: Self) -> bool {
+        if self.0 == other.0 {
+            return true;
+        }
         let [own, other] = [self.0, other.0].map(|basis| basis.transpose() * basis);
         own.abs_diff_eq(other, 4e-6 * own.diagonal().max_element())
     }

@@ -36,6 +36,7 @@ struct Arcway;
 unsafe impl ExtensionLibrary for Arcway {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
+            path::register_queries();
             follow::register_rotation_modes();
         }
     }

@@ -132,16 +132,22 @@ impl Link {
         !std::mem::replace(&mut self.stale, true)
     }
 
-    /// Bakes the curve, if it has been edited or replaced since the latest [`Self::accept`].
-    pub fn change(&self) -> Option<Change> {
-        if !self.stale && matches!(self.parent, Parent::Solid(_)) {
-            return None;
-        }
+    /// Whether the curve is neither edited nor replaced since the latest [`Self::accept`].
+    pub fn is_current(&self) -> bool {
+        !self.stale && (matches!(self.parent, Parent::Solid(_)) || self.holds_parents_curve())
+    }
+
+    fn holds_parents_curve(&self) -> bool {
         let held = self.curve.as_ref().map(|(curve, _)| curve.instance_id_unchecked());
-        let same = self.parent.curve_id() == held;
-        if same && !self.stale {
+        self.parent.curve_id() == held
+    }
+
+    /// Bakes the curve, unless the path is current.
+    pub fn change(&self) -> Option<Change> {
+        if self.is_current() {
             return None;
         }
+        let same = self.holds_parents_curve();
         let curve = self.parent.curve().map(|curve| (curve.clone(), Bake::of(&curve)));
         let path = curve.as_ref().ok_or_else(no_curve).and_then(|(curve, bake)| bake.local(curve));
         let moved = |old: &&Arc<Path>| !path.as_ref().is_ok_and(|new| Arc::ptr_eq(old, new));

@@ -7,7 +7,7 @@ use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
 use crate::bake::locked;
-use crate::fault::{Outcome, chosen};
+use crate::fault::{Fault, Outcome, chosen, index};
 
 const EASINGS: [Easing; 11] = [
     Easing::Linear,
@@ -25,14 +25,14 @@ const EASINGS: [Easing; 11] = [
 
 /// How a follower's speed varies along its path.
 ///
-/// Give it to the `profile` of an `ArcwayFollow3D` or `ArcwayFollow2D`. It either eases through a
-/// trip of fixed duration, or drives as fast as its limits allow. Distances are in world units and
-/// times in seconds. One profile serves any number of followers and paths.
+/// Give it to the `profile` of an `ArcwayFollow3D` or `ArcwayFollow2D`. It eases through a trip of
+/// fixed duration, drives as fast as its limits allow, or keeps to a timetable. Distances are in
+/// world units and times in seconds. One profile serves any number of followers and paths.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub struct ArcwayProfile {
-    /// `KIND_EASED` or `KIND_FASTEST`.
-    #[export(enum = (Eased, Fastest))]
+    /// One of the `KIND_` constants.
+    #[export(enum = (Eased, Fastest, Timetable))]
     #[var(set)]
     kind: i64,
     /// The time that an eased trip takes.
@@ -67,6 +67,15 @@ pub struct ArcwayProfile {
     /// Ends each lap at the speed it began with. The curve must be closed.
     #[export]
     flying_lap: bool,
+    /// The ascending times of a timetable, one for each of `ratios`.
+    #[export]
+    #[init(val = [0.0, 5.0].into())]
+    times: PackedFloat64Array,
+    /// The share of the length to have covered at each of `times`. They go from 0 to 1 and never
+    /// descend. A repeated one is a wait.
+    #[export]
+    #[init(val = [0.0, 1.0].into())]
+    ratios: PackedFloat64Array,
     /// The speed at the start, unless this is a flying lap.
     #[export(range = (0.0, 100.0, 0.01, or_greater))]
     start_speed: f64,
@@ -79,10 +88,11 @@ pub struct ArcwayProfile {
 }
 
 /// A profile's properties at one time.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum Settings {
     Eased(f64, Easing),
     Fastest(SpeedLimits),
+    Timetable { times: PackedFloat64Array, ratios: PackedFloat64Array, speeds: [f64; 2] },
 }
 
 #[godot_api]
@@ -93,6 +103,9 @@ impl ArcwayProfile {
     /// Covers the path as fast as the limits allow, braking ahead of bends.
     #[constant]
     const KIND_FASTEST: i64 = 1;
+    /// Passes each of `ratios` at its time in `times`, with no jump in speed.
+    #[constant]
+    const KIND_TIMETABLE: i64 = 2;
     /// A constant speed.
     #[constant]
     const EASING_LINEAR: i64 = 0;
@@ -137,19 +150,19 @@ impl ArcwayProfile {
 #[godot_api]
 impl IResource for ArcwayProfile {
     fn on_validate_property(&self, property: &mut PropertyInfo) {
-        let kind = match property.property_name.to_string().as_str() {
-            "duration" | "easing" => Self::KIND_EASED,
+        let shown = match property.property_name.to_string().as_str() {
+            "duration" | "easing" => self.kind == Self::KIND_EASED,
             "top_speed"
             | "acceleration"
             | "braking"
             | "sideways_acceleration"
             | "corner_angle"
-            | "flying_lap"
-            | "start_speed"
-            | "end_speed" => Self::KIND_FASTEST,
-            _ => return,
+            | "flying_lap" => self.kind == Self::KIND_FASTEST,
+            "times" | "ratios" => self.kind == Self::KIND_TIMETABLE,
+            "start_speed" | "end_speed" => self.kind != Self::KIND_EASED,
+            _ => true,
         };
-        if kind != self.kind {
+        if !shown {
             property.usage = PropertyUsageFlags::NO_EDITOR;
         }
     }
@@ -157,7 +170,13 @@ impl IResource for ArcwayProfile {
 
 impl ArcwayProfile {
     pub fn settings(&self) -> Outcome<Settings> {
-        if chosen("the profile's kind", self.kind, &[true, false])? {
+        index("the profile's kind", self.kind, 3)?;
+        if self.kind == Self::KIND_TIMETABLE {
+            let (times, ratios) = (self.times.clone(), self.ratios.clone());
+            let speeds = [self.start_speed, self.end_speed];
+            return Ok(Settings::Timetable { times, ratios, speeds });
+        }
+        if self.kind == Self::KIND_EASED {
             let easing = chosen("the profile's easing", self.easing, &EASINGS)?;
             return Ok(Settings::Eased(self.duration, easing));
         }
@@ -180,11 +199,26 @@ impl ArcwayProfile {
         if let Some(plan) = known.find_map(|(.., plan)| plan.upgrade()) {
             return Ok(plan);
         }
-        let plan = Arc::new(match settings {
-            Settings::Eased(duration, easing) => Profile::eased(path.length(), duration, easing)?,
-            Settings::Fastest(limits) => Profile::fastest(path, &limits)?,
+        let plan = Arc::new(match &settings {
+            &Settings::Eased(duration, easing) => Profile::eased(path.length(), duration, easing)?,
+            Settings::Fastest(limits) => Profile::fastest(path, limits)?,
+            Settings::Timetable { times, ratios, speeds: [start, end] } => {
+                let distances = distances(ratios.as_slice(), times.len(), path.length())?;
+                Profile::timetable(times.as_slice(), &distances, *start, *end)?
+            }
         });
         plans.push((path.version(), settings, Arc::downgrade(&plan)));
         Ok(plan)
     }
+}
+
+/// A timetable must cover the whole path, or laps would not join.
+fn distances(ratios: &[f64], count: usize, length: f64) -> Outcome<Vec<f64>> {
+    if ratios.len() != count {
+        return Err(Fault(format!("there are {count} times, but {} ratios", ratios.len())));
+    }
+    if !matches!(ratios, [0.0, .., 1.0]) || !ratios.is_sorted() {
+        return Err(Fault("ratios must go from 0 to 1 and never descend".into()));
+    }
+    Ok(ratios.iter().map(|ratio| ratio * length).collect())
 }

@@ -56,6 +56,46 @@ func test_handlers_may_remove_their_followers() -> void:
 	same(crowd.multimesh.visible_instance_count, 2)
 
 
+func test_signals_stay_with_their_followers_whatever_a_handler_removes() -> void:
+	for victim in 4:
+		var crowd := _crowd(Curves.through([Vector3.ZERO, Vector3(10, 0, 0)]))
+		var heard := []
+		crowd.wrap = ArcwayCrowd3D.WRAP_CLAMP
+		crowd.speeds = [20, 21, 22, 23]
+		crowd.markers = [5]
+		var splash := func(_follower: int, _marker: int, _direction: int) -> void:
+			crowd.remove(victim)
+			crowd.add(0, 1)
+		crowd.marker_crossed.connect(splash, CONNECT_ONE_SHOT)
+		crowd.end_reached.connect(
+			func(follower: int) -> void: heard.append(int(crowd.get_follower_speed(follower)))
+		)
+		crowd.advance(1)
+		heard.sort()
+		same(heard, range(20, 24).filter(func(speed: int) -> bool: return speed != 20 + victim))
+
+
+func test_a_handler_may_clear_it_or_move_a_follower() -> void:
+	var crowd := _crowd(Curves.through([Vector3.ZERO, Vector3(10, 0, 0)]))
+	var heard := []
+	var game_over := func(follower: int) -> void:
+		heard.append(follower)
+		crowd.clear()
+		crowd.add(0, 20)
+	crowd.speeds = [11, 12, 13]
+	crowd.end_reached.connect(game_over)
+	crowd.advance(1)
+	same([heard, crowd.get_count(), crowd.multimesh.visible_instance_count], [[2], 1, 1])
+	crowd.markers = [5]
+	crowd.marker_crossed.connect(
+		func(follower: int, _marker: int, _way: int) -> void: crowd.set_follower_travel(follower, 2)
+	)
+	crowd.advance(1)
+	same([heard, crowd.get_follower_travel(0)], [[2], 2.0])
+	crowd.set_follower_travel(0, NAN)
+	refused("travel")
+
+
 func test_edits_keep_places_and_a_custom_path_wins() -> void:
 	var curve := Curves.through([Vector3.ZERO, Vector3(10, 0, 0)])
 	var crowd := _crowd(curve)

@@ -73,7 +73,7 @@ func test_the_help_has_every_class() -> void:
 	var pages := {
 		"ArcwayFollow3D": "at true speed",
 		"ArcwayFollow2D": "emits no signals",
-		"ArcwayPath": "a tower's range",
+		"ArcwayPath": "At a corner it is the one leaving",
 		"ArcwayProfile": "grip in bends",
 		"ArcwayTrajectory": "makes a lob",
 		"ArcwayHoming2D": "What to chase",

@@ -116,6 +116,40 @@ func test_an_eased_trip_takes_its_time() -> void:
 	near(follower.progress, 5.625)
 
 
+func test_a_timetable_keeps_its_times_and_waits() -> void:
+	var follower := on_line()
+	follower.get_parent().scale = Vector3.ONE * 3
+	follower.ping_pong = true
+	follower.profile = ArcwayProfile.new()
+	follower.profile.kind = ArcwayProfile.KIND_TIMETABLE
+	follower.profile.times = [0, 1, 3, 4]
+	follower.profile.ratios = [0, 0.3, 0.3, 1]
+	_listen(follower)
+	for expected: float in [3, 3, 3, 10, 3, 3, 3, 0]:
+		follower.advance(1)
+		near(follower.progress, expected)
+	same(heard, ["end", "end"])
+	for case: Array in [
+		[[0, 1], "4 times"], [[0, 0.5, 0.4, 1], "descend"], [[1, 0, 1], "3 ratios"]
+	]:
+		follower.profile.ratios = case[0]
+		follower.advance(1)
+		refused(case[1])
+
+
+func test_a_handler_that_sets_progress_ends_the_step() -> void:
+	var follower := on_line(4)
+	follower.markers = [1, 2, 3]
+	_listen(follower)
+	follower.marker_crossed.connect(
+		func(marker: int, _direction: int) -> void: follower.progress = follower.markers[marker]
+	)
+	for stop: float in [1, 2, 3]:
+		follower.advance(1)
+		near(follower.position.x, stop)
+	same(heard, [[0, 1], [1, 1], [2, 1]])
+
+
 func test_a_fastest_run_keeps_its_limits_in_the_world() -> void:
 	var follower := on_line()
 	follower.get_parent().scale = Vector3.ONE * 10

@@ -3,7 +3,7 @@ extends SceneTree
 
 const Suite := preload("suite.gd")
 const IN_GAME: Array[String] = [
-	"parity", "agreement", "followers", "edits", "paths", "homing", "crowds", "manual"
+	"parity", "agreement", "followers", "edits", "scenes", "paths", "homing", "crowds", "manual"
 ]
 
 

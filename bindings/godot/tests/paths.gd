@@ -98,6 +98,24 @@ func test_threads_may_share_it() -> void:
 	same(errors.take().size(), 0)
 
 
+func test_queries_follow_the_data_typed_or_not() -> void:
+	var typed := ArcwayPath.from_points([Vector3.ZERO, Vector3(0, 0, 9)])
+	var untyped: Variant = typed
+	near(untyped.position(2), Vector3(0, 0, 2))
+	same([untyped.frame(2), untyped.frame(2, true)], [typed.frame(2), typed.frame(2, true)])
+	near(typed.frame(2).basis.z, -typed.frame(2, true).basis.z)
+	typed.data = ArcwayPath.from_points([Vector3.ZERO, Vector3(9, 0, 0)]).data
+	near(typed.position(2), Vector3(2, 0, 0))
+	typed.data = []
+	same(typed.position(2), Vector3.ZERO)
+	refused("empty")
+	# A new resource often has the address of one just freed.
+	for turn in 20:
+		ArcwayPath.from_points([Vector3.ONE, Vector3.UP])
+		same(ArcwayPath.new().position(0), Vector3.ZERO)
+		refused("empty")
+
+
 func test_bad_arguments() -> void:
 	for case: Array in [
 		["from_curve", [null], "null"],

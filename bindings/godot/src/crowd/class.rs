@@ -87,33 +87,26 @@ macro_rules! crowd_class {
             const PROCESS_CALLBACK_MANUAL: i64 = clock::MANUAL;
 
             /// A follower has moved over `markers[marker]`. `direction` is 1 towards the end of the
-            /// path and -1 towards its start. A handler may `remove` that follower.
+            /// path and -1 towards its start. A handler may add and remove followers.
             #[signal]
             fn marker_crossed(follower: i64, marker: i64, direction: i64);
 
-            /// A follower has moved to either end. A handler may `remove` that follower.
+            /// A follower has moved to either end. A handler may add and remove followers.
             #[signal]
             fn end_reached(follower: i64);
 
             /// Moves everyone on by `delta` seconds, updates the `multimesh` and emits signals.
             #[func(gd_self)]
             fn advance(mut this: Gd<Self>, delta: f64) {
-                let events = this.bind_mut().step(delta);
-                // The last follower's come first, so a removal renumbers none that is yet to come.
-                let mut removed = None;
-                for (follower, event) in events {
-                    let count = this.bind().get_count();
+                this.bind_mut().step(delta);
+                while this.is_instance_valid() {
+                    let Some((follower, event)) = this.bind_mut().members.next_event() else { return };
                     match event {
-                        _ if removed == Some(follower) || follower >= count => continue,
                         Event::Marker { index, direction } => {
                             this.emit_signal("marker_crossed", vslice![follower, index, direction])
                         }
                         Event::End => this.emit_signal("end_reached", vslice![follower]),
                     };
-                    if !this.is_instance_valid() {
-                        return;
-                    }
-                    removed = (this.bind().get_count() < count).then_some(follower);
                 }
             }
 
@@ -135,14 +128,19 @@ macro_rules! crowd_class {
             #[func]
             fn remove(&mut self, follower: i64) -> Outcome<()> {
                 let follower = self.members.index(follower)?;
-                for column in self.members.columns() {
-                    column.swap_remove(follower);
-                }
+                self.members.remove(follower);
                 if let Some(mut multimesh) = self.base().get_multimesh() {
                     move_extras(&mut multimesh, self.members.count() as i32, follower as i32);
                 }
                 self.resized();
                 Ok(())
+            }
+
+            /// Removes every follower.
+            #[func]
+            fn clear(&mut self) {
+                self.members.resize(0);
+                self.resized();
             }
 
             /// Replaces the crowd with `count` followers, evenly spaced and all at `speed`.
@@ -155,6 +153,7 @@ macro_rules! crowd_class {
                     travels: (0..count).map(|follower| follower as f64 * gap).collect(),
                     speeds: vec![speed; count],
                     lanes: vec![0.0; count],
+                    ..Members::default()
                 };
                 self.resized();
                 Ok(())
@@ -171,6 +170,23 @@ macro_rules! crowd_class {
             fn get_follower_travel(&mut self, follower: i64) -> Outcome<f64> {
                 self.refresh();
                 Ok(self.members.travels[self.members.index(follower)?])
+            }
+
+            /// Puts one follower elsewhere. This is a jump, which emits no signals.
+            #[func]
+            fn set_follower_travel(&mut self, follower: i64, travel: f64) -> Outcome<()> {
+                let follower = self.members.index(follower)?;
+                self.refresh();
+                self.members.travels[follower] = finite("travel", travel)?;
+                self.members.events.remove(&follower);
+                self.queue_redraw();
+                Ok(())
+            }
+
+            /// One follower's speed.
+            #[func]
+            fn get_follower_speed(&self, follower: i64) -> Outcome<f64> {
+                Ok(self.members.speeds[self.members.index(follower)?])
             }
 
             /// Changes one follower's speed.
@@ -332,10 +348,10 @@ macro_rules! crowd_class {
                 }
             }
 
-            fn step(&mut self, delta: f64) -> Vec<(i64, Event)> {
+            fn step(&mut self, delta: f64) {
                 self.redraw_queued = false;
                 self.refresh();
-                let Ok(path) = self.followed() else { return Vec::new() };
+                let Ok(path) = self.followed() else { return };
                 let multimesh = self.base().get_multimesh();
                 let signals = ["marker_crossed", "end_reached"];
                 let heard = signals.into_iter().any(|signal| self.base().has_connections(signal));
@@ -346,7 +362,7 @@ macro_rules! crowd_class {
                 let outcome =
                     self.instances.advance::<[f32; $floats]>(multimesh, &path, crowd, delta, &options);
                 self.complaint.reported(outcome);
-                self.members.passed(&path, wrap, &before, &self.sorted_markers)
+                self.members.note_events(&path, wrap, &before, &self.sorted_markers);
             }
         }
     };

@@ -3,6 +3,7 @@
 mod class;
 mod instances;
 
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use arcway::{Crowd, CrowdOptions, Keep, Layout, Path, Placement, Wrap};
@@ -60,6 +61,8 @@ struct Members {
     travels: Vec<f64>,
     speeds: Vec<f64>,
     lanes: Vec<f64>,
+    /// What each has passed and not yet signalled. It stays with its follower through removals.
+    events: BTreeMap<usize, VecDeque<Event>>,
 }
 
 impl Members {
@@ -77,6 +80,18 @@ impl Members {
 
     fn resize(&mut self, count: usize) {
         self.columns().into_iter().for_each(|column| column.resize(count, 0.0));
+        self.events.split_off(&count);
+    }
+
+    /// The last follower takes its index.
+    fn remove(&mut self, follower: usize) {
+        for column in self.columns() {
+            column.swap_remove(follower);
+        }
+        self.events.remove(&follower);
+        if let Some(events) = self.events.remove(&self.count()) {
+            self.events.insert(follower, events);
+        }
     }
 
     /// Replaces the speeds or the lanes. The crowd grows to fit, so they may be set in any order.
@@ -89,22 +104,24 @@ impl Members {
         Crowd { travels: &mut self.travels, speeds: &self.speeds, lanes: &self.lanes }
     }
 
-    /// What each has passed since it was at its travel in `before`, from the last to the first.
-    fn passed(
-        &self,
-        path: &Path,
-        wrap: Wrap,
-        before: &[f64],
-        markers: &Markers,
-    ) -> Vec<(i64, Event)> {
-        let mut events = Vec::new();
-        for (follower, (&from, &to)) in before.iter().zip(&self.travels).enumerate().rev() {
+    /// Notes what each has passed since it was at its travel in `before`.
+    fn note_events(&mut self, path: &Path, wrap: Wrap, before: &[f64], markers: &Markers) {
+        for (follower, (&from, &to)) in before.iter().zip(&self.travels).enumerate() {
             // The step itself has reported any travel that is bad.
             let Ok(from) = path.wrap(wrap, from) else { continue };
-            let report = |event| events.push((follower as i64, event));
+            let report = |event| self.events.entry(follower).or_default().push_back(event);
             markers.passed(path, wrap, [from.travel, to], report).ok();
         }
-        events
+    }
+
+    /// The last follower's come first.
+    fn next_event(&mut self) -> Option<(i64, Event)> {
+        let mut entry = self.events.last_entry()?;
+        let next = (*entry.key() as i64, entry.get_mut().pop_front()?);
+        if entry.get().is_empty() {
+            entry.remove();
+        }
+        Some(next)
     }
 }
 

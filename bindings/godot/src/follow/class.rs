@@ -28,7 +28,7 @@ macro_rules! follower_class {
 
         thread_local! {
             /// The followers in the tree. Borrowing a node makes system calls, which cost more than
-            /// all the rest of setting `progress`, so its accessors look here first.
+            /// all the rest of a move, so the methods that scripts call each frame look here first.
             static IN_TREE: RefCell<HashMap<InstanceId, Rc<Mutex<Follower<Style>>>>> = RefCell::default();
         }
 
@@ -37,6 +37,8 @@ macro_rules! follower_class {
         impl $names {
             const current_progress: &str = "get_progress";
             const jump: &str = "set_progress";
+            const current_ratio: &str = "get_progress_ratio";
+            const jump_to_ratio: &str = "set_progress_ratio";
         }
 
         $(#[$($doc)*])*
@@ -49,7 +51,7 @@ macro_rules! follower_class {
             #[var(get = current_progress, set = jump)]
             progress: PhantomVar<f64>,
             /// `progress` as a share of the length. It can be set only inside the tree.
-            #[var(get, set, hint = RANGE, hint_string = "0,1,0.0001,or_less,or_greater", usage_flags = [EDITOR])]
+            #[var(get = current_ratio, set = jump_to_ratio, hint = RANGE, hint_string = "0,1,0.0001,or_less,or_greater", usage_flags = [EDITOR])]
             progress_ratio: PhantomVar<f64>,
             $($fields)*
             /// Has no effect, as positions are always on the true curve. It is kept so that scenes
@@ -112,7 +114,7 @@ macro_rules! follower_class {
             const PROCESS_CALLBACK_MANUAL: i64 = clock::MANUAL;
 
             /// It has moved over `markers[marker]`. `direction` is 1 towards the end of the curve
-            /// and -1 towards its start.
+            /// and -1 towards its start. If a handler sets `progress`, the step emits no more.
             #[signal]
             fn marker_crossed(marker: i64, direction: i64);
 
@@ -123,7 +125,10 @@ macro_rules! follower_class {
             /// Moves on by `delta` seconds, and emits a signal for each marker and end passed.
             #[func(gd_self)]
             fn advance(mut this: Gd<Self>, delta: f64) {
-                if reported(finite("delta", delta)).is_some() && this.bind_mut().step(delta) {
+                let Some(delta) = reported(finite("delta", delta)) else { return };
+                let passed = Self::moved(&mut this, |follower| Some(follower.advance(delta)))
+                    .unwrap_or_else(|| this.bind_mut().step(delta));
+                if passed && this.is_instance_valid() {
                     Self::emit_events(this);
                 }
             }
@@ -168,33 +173,23 @@ macro_rules! follower_class {
 
             #[func(gd_self)]
             fn set_progress(mut this: Gd<Self>, progress: f64) {
-                let pose = Self::directly(&this, |follower| {
-                    (progress.is_finite() && follower.is_current()).then(|| follower.jump(progress))?;
-                    pose(follower)
-                });
-                match pose {
-                    Some(pose) => pose.apply(this.upcast_mut()),
-                    None => this.bind_mut().jump(progress),
-                }
+                let jump = |follower: &mut Follower<Style>| progress.is_finite().then(|| follower.jump(progress));
+                Self::moved(&mut this, jump).unwrap_or_else(|| this.bind_mut().jump(progress));
             }
 
-            #[func]
-            fn get_progress_ratio(&self) -> f64 {
-                let (progress, length) = self.follower().measures();
-                if length > 0.0 { progress / length } else { 0.0 }
+            #[func(gd_self)]
+            fn get_progress_ratio(this: Gd<Self>) -> f64 {
+                Self::directly(&this, |follower| Some(follower.ratio()))
+                    .unwrap_or_else(|| this.bind().current_ratio())
             }
 
-            #[func]
-            fn set_progress_ratio(&mut self, ratio: f64) {
-                self.refresh();
-                let length = self.follower().path().map(|path| path.length());
-                match length {
-                    Some(length) => self.jump(ratio * length),
-                    None => godot_error!(
-                        "Arcway: progress_ratio can be set only inside the tree, under a {} whose curve has some length",
-                        $parent::class_id()
-                    ),
-                }
+            #[func(gd_self)]
+            fn set_progress_ratio(mut this: Gd<Self>, ratio: f64) {
+                let jump = |follower: &mut Follower<Style>| {
+                    let progress = ratio * follower.path()?.length();
+                    progress.is_finite().then(|| follower.jump(progress))
+                };
+                Self::moved(&mut this, jump).unwrap_or_else(|| this.bind_mut().jump_to_ratio(ratio));
             }
 
             #[func]
@@ -239,11 +234,13 @@ macro_rules! follower_class {
             #[func]
             fn set_speed(&mut self, speed: f64) {
                 set_finite(&mut self.speed, "speed", speed);
+                self.follower().speed = self.speed;
                 self.set_clock();
             }
 
             #[func]
             fn set_profile(&mut self, profile: Option<Gd<ArcwayProfile>>) {
+                self.follower().profile = profile.clone();
                 self.profile = profile;
                 self.set_clock();
                 self.base_mut().update_configuration_warnings();
@@ -292,10 +289,13 @@ macro_rules! follower_class {
             // The node is not borrowed meanwhile, so a handler may do anything to it.
             #[func(gd_self, rename = _arcway_emit_events)]
             fn emit_events(mut this: Gd<Self>) {
-                let events = std::mem::take(&mut this.bind().follower().events);
+                let follower = this.bind().follower.clone();
+                let jumps = locked(&follower).jumps;
+                let events = std::mem::take(&mut locked(&follower).events);
                 for event in events {
                     match event {
-                        _ if !this.is_instance_valid() => return,
+                        // A handler that puts it elsewhere undoes the rest of the step.
+                        _ if !this.is_instance_valid() || locked(&follower).jumps != jumps => return,
                         Event::Marker { index, direction } => {
                             this.emit_signal("marker_crossed", vslice![index, direction])
                         }
@@ -348,6 +348,32 @@ macro_rules! follower_class {
                 IN_TREE.with_borrow(|all| act(&mut locked(all.get(&this.instance_id_unchecked())?)))
             }
 
+            /// Acts directly and places the node. Gives nothing if that needs a borrow, or if `act` does.
+            fn moved<T>(this: &mut Gd<Self>, act: impl FnOnce(&mut Follower<Style>) -> Option<T>) -> Option<T> {
+                let (result, pose) = Self::directly(this, |follower| {
+                    let result = follower.is_current().then(|| act(follower))??;
+                    Some((result, pose(follower)?))
+                })?;
+                pose.apply(this.upcast_mut());
+                Some(result)
+            }
+
+            fn current_ratio(&self) -> f64 {
+                self.follower().ratio()
+            }
+
+            fn jump_to_ratio(&mut self, ratio: f64) {
+                self.refresh();
+                let length = self.follower().path().map(|path| path.length());
+                match length {
+                    Some(length) => self.jump(ratio * length),
+                    None => godot_error!(
+                        "Arcway: progress_ratio can be set only inside the tree, under a {} whose curve has some length",
+                        $parent::class_id()
+                    ),
+                }
+            }
+
             fn current_progress(&self) -> f64 {
                 self.follower().measures().0
             }
@@ -377,9 +403,9 @@ macro_rules! follower_class {
             /// Returns whether there are signals to emit.
             fn step(&mut self, delta: f64) -> bool {
                 self.refresh();
-                self.follower().advance(self.speed, self.profile.as_ref(), delta);
+                let passed = self.follower().advance(delta);
                 self.place();
-                !self.follower().events.is_empty()
+                passed
             }
 
             fn place(&mut self) {

@@ -18,6 +18,8 @@ const NEARLY_ZERO: f64 = 1e-5;
 pub struct Follower<Style> {
     /// The node's properties that decide its pose.
     pub style: Style,
+    pub speed: f64,
+    pub profile: Option<Gd<ArcwayProfile>>,
     pub link: Option<Link>,
     /// A distance in the parent's space. Only setting it on a path holds it to that path.
     progress: f64,
@@ -27,6 +29,8 @@ pub struct Follower<Style> {
     pub backwards: bool,
     /// What it has passed and not yet signalled.
     pub events: Vec<Event>,
+    /// How often its progress has been set.
+    pub jumps: u64,
     wrap: Wrap,
     returning: bool,
     markers: Markers,
@@ -53,6 +57,11 @@ impl<Style> Follower<Style> {
             Some(change) => (self.progress_after(&change), length(change.path())),
             None => (self.progress, length(self.path())),
         }
+    }
+
+    pub fn ratio(&self) -> f64 {
+        let (progress, length) = self.measures();
+        if length > 0.0 { progress / length } else { 0.0 }
     }
 
     /// Catches up with the curve, and returns whether it had changed.
@@ -100,12 +109,12 @@ impl<Style> Follower<Style> {
             },
             _ => progress,
         };
-        self.jumped = true;
+        (self.jumped, self.jumps) = (true, self.jumps + 1);
     }
 
-    /// Whether it has caught up with the curve.
+    /// Whether it has a path, and has caught up with the curve.
     pub fn is_current(&self) -> bool {
-        self.link.as_ref().and_then(Link::change).is_none()
+        self.link.as_ref().is_some_and(|link| link.path().is_some() && link.is_current())
     }
 
     pub fn restart(&mut self, progress: f64) {
@@ -113,12 +122,14 @@ impl<Style> Follower<Style> {
         self.jump(progress);
     }
 
-    pub fn advance(&mut self, speed: f64, profile: Option<&Gd<ArcwayProfile>>, delta: f64) {
-        let outcome = self.step(speed, profile, delta);
+    /// Returns whether there are signals to emit.
+    pub fn advance(&mut self, delta: f64) -> bool {
+        let outcome = self.step(delta);
         self.complaint.reported(outcome);
+        !self.events.is_empty()
     }
 
-    fn step(&mut self, speed: f64, profile: Option<&Gd<ArcwayProfile>>, delta: f64) -> Outcome<()> {
+    fn step(&mut self, delta: f64) -> Outcome<()> {
         let Some(link) = &self.link else { return Ok(()) };
         let Some(local) = link.path() else { return Ok(()) };
         let scale = link.scale();
@@ -137,7 +148,7 @@ impl<Style> Follower<Style> {
         if std::mem::take(&mut self.jumped) {
             motion.jump(self.wrap, self.progress, self.returning);
         }
-        let step = motion.step(speed, profile, delta, &mut self.events)?;
+        let step = motion.step(self.speed, self.profile.as_ref(), delta, &mut self.events)?;
         (self.progress, self.returning) = (step.progress, step.returning);
         self.velocity = step.velocity;
         if step.velocity != 0.0 {

@@ -1,6 +1,7 @@
 //! `ArcwayPath`: making, saving and loading. Its queries are in the files beside this one.
 
 mod derived;
+mod direct;
 mod proximity;
 mod samples;
 
@@ -12,6 +13,7 @@ use godot::prelude::*;
 use crate::convert::points as exact_points;
 use crate::curves::{Source, flat_options};
 use crate::fault::{Fault, Outcome, chosen, reported};
+pub use samples::register_queries;
 
 /// A curve that answers questions by true distance.
 ///
@@ -160,7 +162,7 @@ impl ArcwayPath {
     fn set_data(&mut self, data: PackedByteArray) {
         let loaded = (!data.is_empty()).then(|| Path::load(data.as_slice())).transpose();
         if let Some(path) = reported(loaded.map_err(Fault::from)) {
-            self.path = path.map(Arc::new);
+            self.hold(path.map(Arc::new));
             self.base_mut().emit_changed();
         }
     }
@@ -169,7 +171,7 @@ impl ArcwayPath {
 impl ArcwayPath {
     pub fn holding(path: impl Into<Arc<Path>>) -> Option<Gd<Self>> {
         let mut resource = Self::new_gd();
-        resource.bind_mut().path = Some(path.into());
+        resource.bind_mut().hold(Some(path.into()));
         Some(resource)
     }
 
@@ -180,9 +182,12 @@ impl ArcwayPath {
     }
 
     fn path(&self) -> Outcome<&Arc<Path>> {
-        let empty = || Fault("the path is empty: make one with from_curve or from_points".into());
         self.path.as_ref().ok_or_else(empty)
     }
+}
+
+fn empty() -> Fault {
+    Fault("the path is empty: make one with from_curve or from_points".into())
 }
 
 fn source(curve: Option<Gd<Resource>>) -> Outcome<Source> {

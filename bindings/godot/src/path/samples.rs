@@ -6,70 +6,60 @@ use bytemuck::{Pod, cast_slice_mut};
 use godot::prelude::*;
 
 use super::ArcwayPath;
+use super::direct::direct_queries;
 use crate::convert::{MAX_COUNT, Vector, axes, numbers, rounded_transform, vectors};
 use crate::fault::{Outcome, index};
 
-#[godot_api(secondary)]
-impl ArcwayPath {
+direct_queries! {
     /// The point at `distance`.
-    #[func]
-    fn position(&self, distance: f64) -> Outcome<Vector3> {
-        Ok(Vector::rounded(self.path()?.position(distance)))
+    fn position(path, distance: f64) -> Vector3 {
+        Vector::rounded(path.position(distance))
     }
 
     /// The point at `distance`, in 2D.
-    #[func]
-    fn position_2d(&self, distance: f64) -> Outcome<Vector2> {
-        Ok(Vector::rounded(self.path()?.position(distance)))
+    fn position_2d(path, distance: f64) -> Vector2 {
+        Vector::rounded(path.position(distance))
     }
 
     /// The unit tangent at `distance`. At a corner it is the one leaving.
-    #[func]
-    fn tangent(&self, distance: f64) -> Outcome<Vector3> {
-        Ok(Vector::rounded(self.path()?.tangent(distance)))
+    fn tangent(path, distance: f64) -> Vector3 {
+        Vector::rounded(path.tangent(distance))
     }
 
     /// The unit tangent at `distance`, in 2D.
-    #[func]
-    fn tangent_2d(&self, distance: f64) -> Outcome<Vector2> {
-        Ok(Vector::rounded(self.path()?.tangent(distance)))
+    fn tangent_2d(path, distance: f64) -> Vector2 {
+        Vector::rounded(path.tangent(distance))
     }
 
     /// The transform at `distance`, with tilt. -Z is forward, or +Z with `use_model_front`.
-    #[func]
-    fn frame(
-        &self,
-        distance: f64,
-        #[opt(default = false)] use_model_front: bool,
-    ) -> Outcome<Transform3D> {
-        Ok(rounded_transform(self.path()?.frame(distance).transform(axes(use_model_front))))
+    fn frame(path, distance: f64, use_model_front: bool = false) -> Transform3D {
+        rounded_transform(path.frame(distance).transform(axes(use_model_front)))
     }
 
     /// The 2D transform at `distance`, with +X forward.
-    #[func]
-    fn frame_2d(&self, distance: f64) -> Outcome<Transform2D> {
-        let normal = self.normal(distance)?;
-        Ok(Transform2D::from_cols(normal.orthogonal(), normal, self.position_2d(distance)?))
+    fn frame_2d(path, distance: f64) -> Transform2D {
+        let normal = Vector2::rounded(path.normal(distance).extend(0.0));
+        Transform2D::from_cols(normal.orthogonal(), normal, Vector::rounded(path.position(distance)))
     }
 
     /// The angle of the 2D tangent at `distance`, as a `Node2D` takes it.
-    #[func]
-    fn heading(&self, distance: f64) -> Outcome<f64> {
-        Ok(self.path()?.heading(distance))
+    fn heading(path, distance: f64) -> f64 {
+        path.heading(distance)
     }
 
     /// The unit 2D normal at `distance`: the way that `v_offset` goes.
-    #[func]
-    fn normal(&self, distance: f64) -> Outcome<Vector2> {
-        Ok(Vector::rounded(self.path()?.normal(distance).extend(0.0)))
+    fn normal(path, distance: f64) -> Vector2 {
+        Vector::rounded(path.normal(distance).extend(0.0))
     }
 
     /// The vector that points into the bend at `distance`. Its length is one over the radius.
-    #[func]
-    fn curvature(&self, distance: f64) -> Outcome<Vector3> {
-        Ok(Vector::rounded(self.path()?.curvature(distance)))
+    fn curvature(path, distance: f64) -> Vector3 {
+        Vector::rounded(path.curvature(distance))
     }
+}
 
+#[godot_api(secondary)]
+impl ArcwayPath {
     /// The `position`, `velocity` and `acceleration` of a mover at `distance`, whose `speed` changes
     /// at the rate `speed_change`.
     #[func]

@@ -1,0 +1,70 @@
+extends "suite.gd"
+## Scenes that are saved, loaded on threads, and taken apart while they run.
+
+
+func test_a_saved_scene_loads_on_a_thread_and_goes_on() -> void:
+	var follower := on_line()
+	var parent := follower.get_parent()
+	var crowd := ArcwayCrowd3D.new()
+	follower.profile = ArcwayProfile.new()
+	follower.profile.kind = ArcwayProfile.KIND_TIMETABLE
+	follower.profile.times = [0, 1, 2]
+	follower.profile.ratios = [0, 0.4, 1]
+	follower.loop = false
+	follower.advance(1)
+	crowd.custom_path = follower.get_baked_path()
+	parent.add_child(crowd)
+	follower.owner = parent
+	crowd.owner = parent
+	var scene := PackedScene.new()
+	scene.pack(parent)
+	ResourceSaver.save(scene, "user://rail.tscn")
+	ResourceLoader.load_threaded_request("user://rail.tscn", "", true)
+	var loaded: PackedScene = ResourceLoader.load_threaded_get("user://rail.tscn")
+	var thread := Thread.new()
+	thread.start(loaded.instantiate)
+	var copy: Path3D = thread.wait_to_finish()
+	add_child(copy)
+	near(copy.get_child(0).position, Vector3(4, 0, 0))
+	copy.get_child(0).advance(1)
+	near(copy.get_child(0).position, Vector3(10, 0, 0))
+	near(copy.get_child(1).custom_path.position(3), Vector3(3, 0, 0))
+
+
+func test_a_handler_may_take_its_follower_off_the_path() -> void:
+	var acts: Array[Callable] = [
+		func(node: Node) -> void: node.queue_free(),
+		func(node: Node) -> void: node.get_parent().queue_free(),
+		func(node: Node) -> void: node.reparent(self),
+		func(node: Node) -> void: node.get_parent().curve = null,
+		func(node: Node) -> void: node.get_parent().curve.clear_points(),
+	]
+	for act in acts:
+		var curve := Curves.through([Vector2.ZERO, Vector2(10, 0)])
+		var follower: ArcwayFollow2D = on(curve, ArcwayFollow2D.new())
+		var heard := []
+		follower.speed = 240
+		follower.markers = [1, 2, 3]
+		follower.marker_crossed.connect(act.bind(follower).unbind(2), CONNECT_ONE_SHOT)
+		follower.marker_crossed.connect(func(marker: int, _way: int) -> void: heard.append(marker))
+		await frames(3)
+		same(heard, [0, 1, 2])
+
+
+func test_a_missile_may_launch_again_as_it_arrives_and_outlive_its_target() -> void:
+	var target := Node3D.new()
+	var missile := ArcwayHoming3D.new()
+	var bounce := func() -> void:
+		target.position.z += 3
+		missile.launch()
+		target.queue_free()
+	target.position.x = 5
+	add_child(target)
+	add_child(missile)
+	missile.speed = 60
+	missile.target = target
+	missile.arrived.connect(bounce, CONNECT_ONE_SHOT)
+	missile.launch()
+	await frames(20)
+	near(missile.position, Vector3(5, 0, 3))
+	same([missile.flying, missile.target], [false, null])
