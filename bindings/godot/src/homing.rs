@@ -14,9 +14,16 @@ use crate::trajectory::ArcwayTrajectory;
 macro_rules! homing_class {
     (
         $(#[$($doc:tt)*])*
-        $class:ident: $base:ident, $interface:ident, $notification:ident, $vector:ident, at $speed:tt;
+        $class:ident: $base:ident, $interface:ident, $notification:ident, $vector:ident, at $speed:tt,
+        named in $names:ident;
         fields { $($fields:tt)* }
     ) => {
+        // A property's setter must take its type. This has Godot call one that takes any.
+        #[allow(non_upper_case_globals)]
+        impl $names {
+            const chase: &str = "set_target";
+        }
+
         $(#[$($doc)*])*
         ///
         /// Set `target` or `target_position`, and call `launch`. It flies in global space at a
@@ -29,7 +36,7 @@ macro_rules! homing_class {
             trajectory: Option<Gd<ArcwayTrajectory>>,
             /// What to chase. If it is freed, the flight ends where it was last seen.
             #[export]
-            #[var(get, set)]
+            #[var(get, set = chase)]
             target: PhantomVar<Option<Gd<$base>>>,
             /// Where to fly, in global space. It follows `target` while there is one.
             #[export]
@@ -106,11 +113,13 @@ macro_rules! homing_class {
                 Gd::try_from_instance_id(self.target_id?).ok()
             }
 
+            // A typed call would hand over a freed node unchecked.
             #[func]
-            fn set_target(&mut self, target: Option<Gd<$base>>) {
-                self.target_id = target.map(|target| target.instance_id());
-                self.aim();
-                self.base_mut().update_configuration_warnings();
+            fn set_target(&mut self, target: Variant) {
+                match target.try_to() {
+                    Ok(target) => self.chase(target),
+                    Err(_) => godot_error!("Arcway: target must be null or a living {}", $base::class_id()),
+                }
             }
 
             #[func]
@@ -153,6 +162,12 @@ macro_rules! homing_class {
         }
 
         impl $class {
+            fn chase(&mut self, target: Option<Gd<$base>>) {
+                self.target_id = target.map(|target| target.instance_id());
+                self.aim();
+                self.base_mut().update_configuration_warnings();
+            }
+
             fn aim(&mut self) {
                 let target = self.get_target().filter(|target| target.is_inside_tree());
                 // In the editor this would change the scene.
@@ -218,7 +233,8 @@ fn fly(
 
 homing_class! {
     /// Flies an `ArcwayTrajectory` to a moving target in 2D.
-    ArcwayHoming2D: Node2D, INode2D, CanvasItemNotification, Vector2, at 400.0;
+    ArcwayHoming2D: Node2D, INode2D, CanvasItemNotification, Vector2, at 400.0,
+    named in __godot_ArcwayHoming2D_Funcs;
     fields {}
 }
 
@@ -232,7 +248,8 @@ impl ArcwayHoming2D {
 
 homing_class! {
     /// Flies an `ArcwayTrajectory` to a moving target in 3D.
-    ArcwayHoming3D: Node3D, INode3D, Node3DNotification, Vector3, at 10.0;
+    ArcwayHoming3D: Node3D, INode3D, Node3DNotification, Vector3, at 10.0,
+    named in __godot_ArcwayHoming3D_Funcs;
     fields {
         /// Leads with +Z, as imported models do, in place of -Z.
         #[export]

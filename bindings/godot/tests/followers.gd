@@ -137,6 +137,19 @@ func test_a_timetable_keeps_its_times_and_waits() -> void:
 		refused(case[1])
 
 
+func test_a_looping_timetable_may_wait_at_either_end() -> void:
+	var follower := on_line()
+	follower.profile = ArcwayProfile.new()
+	follower.profile.kind = ArcwayProfile.KIND_TIMETABLE
+	follower.profile.times = [1, 3, 5]
+	follower.profile.ratios = [0, 1, 1]
+	_listen(follower)
+	for expected: float in [0, 5, 10, 10, 0, 0, 5]:
+		follower.advance(1)
+		near(follower.progress, expected)
+	same(heard, ["end"])
+
+
 func test_a_handler_that_sets_progress_ends_the_step() -> void:
 	var follower := on_line(4)
 	follower.markers = [1, 2, 3]

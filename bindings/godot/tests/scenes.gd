@@ -2,6 +2,17 @@ extends "suite.gd"
 ## Scenes that are saved, loaded on threads, and taken apart while they run.
 
 
+class Deserter:
+	extends ArcwayFollow2D
+
+	func _notification(what: int) -> void:
+		if what == NOTIFICATION_LOCAL_TRANSFORM_CHANGED and get_parent() is Path2D:
+			var parent := get_parent()
+			set_notify_local_transform(false)
+			reparent(parent.get_parent())
+			parent.free()
+
+
 func test_a_saved_scene_loads_on_a_thread_and_goes_on() -> void:
 	var follower := on_line()
 	var parent := follower.get_parent()
@@ -68,3 +79,25 @@ func test_a_missile_may_launch_again_as_it_arrives_and_outlive_its_target() -> v
 	await frames(20)
 	near(missile.position, Vector3(5, 0, 3))
 	same([missile.flying, missile.target], [false, null])
+
+
+func test_a_freed_node_is_refused_as_a_target() -> void:
+	var missile := ArcwayHoming3D.new()
+	var target := Node3D.new()
+	add_child(missile)
+	target.free()
+	missile.set_target(target)
+	refused("target")
+	same(missile.target, null)
+
+
+func test_moving_a_follower_may_take_it_off_its_path() -> void:
+	var follower: ArcwayFollow2D = on(Curves.flattened(Curves.track()), Deserter.new())
+	var parent := follower.get_parent()
+	follower.speed = 5
+	follower.set_notify_local_transform(true)
+	follower.advance(1)
+	same(follower.get_parent(), self)
+	check(not is_instance_valid(parent))
+	follower.advance(1)
+	near(follower.progress, 5.0)

@@ -27,6 +27,8 @@ struct Run {
     plan: Arc<Profile>,
     /// It keeps growing over laps.
     time: f64,
+    /// Whether it waits at the end, which a loop would take for the start.
+    at_end: bool,
 }
 
 /// Where a step ended.
@@ -73,8 +75,10 @@ impl Motion {
         self.travel = place.travel;
         let end = if speed < 0.0 { 0.0 } else { self.world.length() };
         let stopped = self.wrap == Wrap::Clamp && place.travel == end;
+        let at_end = self.run.as_ref().is_some_and(|run| run.at_end);
+        let distance = if at_end { self.world.length() } else { place.distance };
         Ok(Step {
-            progress: carried(&self.world, &self.local, place.distance),
+            progress: carried(&self.world, &self.local, distance),
             returning: place.heading < 0.0,
             velocity: if stopped { 0.0 } else { speed * place.heading },
         })
@@ -91,7 +95,8 @@ impl Motion {
                 let place = self.world.wrap(self.wrap, self.travel)?;
                 let time = time_at(&plan, place.distance, place.heading < 0.0);
                 let first_lap = if place.heading < 0.0 { place.lap - 1 } else { place.lap };
-                Run { settings, time: time + first_lap as f64 * plan.duration(), plan }
+                let time = time + first_lap as f64 * plan.duration();
+                Run { settings, time, plan, at_end: false }
             }
         };
         let run = self.run.insert(run);
@@ -104,6 +109,7 @@ impl Motion {
         let returning = self.wrap == Wrap::PingPong && lap % 2.0 != 0.0;
         let state = run.plan.state(if returning { duration - into } else { into });
         let covered = if returning { length - state.distance } else { state.distance };
+        run.at_end = state.distance == length;
         // Rounding must not take it back over a marker.
         let travel = lap * length + covered;
         Ok((if delta >= 0.0 && travel < self.travel { self.travel } else { travel }, state.speed))
