@@ -37,7 +37,7 @@ internal static unsafe class BareCalls
         var (vectors, matrices, numbers) = (new Vector3[N], new Matrix4x4[N], new double[N]);
         var (frames, motions, places, states) = (new Frame[N], new Kinematics[N], new Closest[N], new ProfileState[N]);
         var (stretches, crossings, met) = (new Stretch[N], new Crossing[N], new CrowdCrossing[N]);
-        var (controls, file) = (curve.Points(), path.Save());
+        var (controls, file, version) = (curve.Points(), path.Save(), path.Version);
         var singles = controls.Select(each => (Vector3)each).ToArray();
 
         double* at = Pin(ds), t = Pin(ts), step = Pin(steps), marks = Pin(markers);
@@ -55,6 +55,7 @@ internal static unsafe class BareCalls
         var parts = Pin([p, b]);
         var moved = Pin<Affine>([Matrix4x4.CreateScale(2)]);
         var lane = Sized(new Offset { Sideways = 1 });
+        var audit = Sized(new Audit());
         var placement = Sized(new Placement());
         ((Layout*)placement)[1] = Layout.Columns4x4;
         var crowd = Pin([new NativeCrowd { Travels = Pin(travels), Speeds = step, Lanes = null, Count = N, Wrap = 0, FaceTangent = 0 }]);
@@ -87,6 +88,8 @@ internal static unsafe class BareCalls
         time.Quick("Bounds", _ => path.Bounds(), _ => arcway_path_bounds(p, (ArcBounds*)o));
         time.Quick("curve.Position", d => curve.Position(d / 40), d => arcway_curve_position(c, d / 40, (Vector3d*)o));
         time.Quick("curve.Derivative", d => curve.Derivative(d / 40), d => arcway_curve_derivative(c, d / 40, (Vector3d*)o));
+        time.Quick("curve.SecondDerivative", d => curve.SecondDerivative(d / 40), d => arcway_curve_second_derivative(c, d / 40, (Vector3d*)o));
+        time.Quick("Leg.Sideways", _ => Leg.Sideways(*point, *target, point[1]), _ => arcway_leg_sideways(point, target, point + 1, (Leg*)o));
         time.Quick("profile.State", d => profile.State(d / 30), d => arcway_profile_state(r, d / 30, (ProfileState*)o));
         time.Quick("profile.Time", d => profile.Time(d), d => arcway_profile_time(r, d, (double*)o));
         time.Quick("trajectory.Position", d => weave.Position(*leg, d / 3e3), d => arcway_trajectory_position(w, leg, d / 3e3, (Vector3d*)o));
@@ -95,6 +98,7 @@ internal static unsafe class BareCalls
         time.Quick("trajectory.Home", _ => weave.Home(ref *homing, *target, 1e-4), _ => arcway_trajectory_home(w, homing, target, 1e-4));
         time.Quick("slot.Version", d => _ = slot.Version, _ => arcway_slot_version(s));
         time.Quick("slot.Publish", _ => slot.Publish(path), _ => arcway_slot_publish(s, p));
+        time.Quick("slot.PublishIf", _ => slot.PublishIf(path, version), _ => arcway_slot_publish_if(s, p, version));
         time.Quick("slot.Acquire, Dispose", _ => slot.Acquire().Dispose(), _ => FreePath(arcway_slot_acquire(s, made)));
 
         time.Quick("Positions x64", _ => path.Positions(ds, vectors), _ => arcway_path_positions(p, at, N, null, (float*)o, 12));
@@ -121,6 +125,16 @@ internal static unsafe class BareCalls
 
         time.Slow("ArcCurve.Bezier, from floats", () => ArcCurve.Bezier(singles).Dispose(), () => FreeCurve(arcway_curve_bezier(control, (nuint)controls.Length, 0, made)));
         time.Slow("ArcCurve.SplineD", () => ArcCurve.SplineD(controls).Dispose(), () => FreeCurve(arcway_curve_spline(control, (nuint)controls.Length, 0, 0.5, made)));
+        time.Slow("ArcCurve.CatmullRomD", () => ArcCurve.CatmullRomD(points).Dispose(), () => FreeCurve(arcway_curve_catmull_rom(point, N, 0, 0.5, made)));
+        time.Slow("ArcCurve.HermiteD", () => ArcCurve.HermiteD(points, targets, targets).Dispose(), () => FreeCurve(arcway_curve_hermite(point, target, target, N, 0, made)));
+        time.Slow("ArcCurve.PolylineD", () => ArcCurve.PolylineD(points).Dispose(), () => FreeCurve(arcway_curve_polyline(point, N, 0, made)));
+        time.Slow("ArcCurve.BSplineD", () => ArcCurve.BSplineD(points).Dispose(), () => FreeCurve(arcway_curve_b_spline(point, N, 0, made)));
+        time.Slow("ArcCurve.RoundedPolylineD", () => ArcCurve.RoundedPolylineD(points, 1).Dispose(), () => FreeCurve(arcway_curve_rounded_polyline(point, N, 0, 1, made)));
+        time.Slow("ArcCurve.ArcThrough", () => ArcCurve.ArcThrough(*point, point[1], point[2]).Dispose(), () => FreeCurve(arcway_curve_arc_through(point, point + 1, point + 2, made)));
+        time.Slow("curve.WithPointsD", () => curve.WithPointsD(controls).Dispose(), () => FreeCurve(arcway_curve_with_points(c, control, (nuint)controls.Length, made)));
+        time.Slow("ArcTrajectory.Spline", () => ArcTrajectory.Spline(ts).Dispose(), () => arcway_trajectory_release(Made(arcway_trajectory_spline(t, N, made))));
+        time.Slow("ArcProfile.Eased", () => ArcProfile.Eased(9, 2, default).Dispose(), () => arcway_profile_release(Made(arcway_profile_eased(9, 2, 0, made))));
+        time.Slow("Audit", () => path.Audit(), () => arcway_path_audit(p, audit));
         time.Slow("Bake", () => ArcPath.Bake(curve).Dispose(), () => FreePath(arcway_path_bake(c, null, made)));
         time.Slow("Rebake", () => path.Rebake(curve).Dispose(), () => FreePath(arcway_path_rebake(p, c, made)));
         time.Slow("Transformed", () => path.Transformed(*moved).Dispose(), () => FreePath(arcway_path_transformed(p, moved, made)));
