@@ -240,7 +240,8 @@ pub unsafe extern "C" fn arcway_path_frames(
     })
 }
 
-/// The rotation that turns a model's two `ARCWAY_AXIS_*` to a frame's forward and up.
+/// The rotation that turns a model's two `ARCWAY_AXIS_*` to a frame's forward and up. Fails unless
+/// those are unit vectors at right angles, as a path's are.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn arcway_frame_rotation(
     frame: *const ArcwayFrame,
@@ -253,6 +254,15 @@ pub unsafe extern "C" fn arcway_frame_rotation(
             let frame: Frame = cast(*input("frame", frame)?);
             check_point("frame.forward", frame.forward)?;
             check_point("frame.up", frame.up)?;
+            let Frame { forward, up, .. } = frame;
+            let misses =
+                [forward.length_squared() - 1.0, up.length_squared() - 1.0, forward.dot(up)];
+            // Loose enough for a frame that has been through floats.
+            ensure!(
+                misses.iter().all(|miss| miss.abs() < 1e-4),
+                InvalidArgument,
+                "frame.forward and frame.up must be unit vectors at right angles"
+            );
             Ok(cast(frame.rotation(axes(forward_axis, up_axis)?).to_array()))
         })
     }

@@ -79,6 +79,8 @@ static void check_bad_input(const ArcwayPath *path) {
                 "distance");
     CHECK_FAILS(arcway_frame_rotation(&frame, ARCWAY_AXIS_X, ARCWAY_AXIS_NEG_X, &turn),
                 ARCWAY_STATUS_INVALID_ARGUMENT, "perpendicular");
+    const ArcwayFrame unset = {{0, 0, 0}, {0, 0, 0}, {0, 0, 0}};
+    CHECK_FAILS(arcway_frame_rotation(&unset, 0, 0, &turn), ARCWAY_STATUS_INVALID_ARGUMENT, "unit");
     CHECK_FAILS(arcway_frame_rotation(&frame, 0, 7, &turn), ARCWAY_STATUS_INVALID_ARGUMENT,
                 "up_axis");
 
