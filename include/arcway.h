@@ -1727,7 +1727,8 @@ ArcwayStatus arcway_path_frames(const struct ArcwayPath *path,
                                 size_t stride);
 
 /**
- * The rotation that turns a model's two `ARCWAY_AXIS_*` to a frame's forward and up.
+ * The rotation that turns a model's two `ARCWAY_AXIS_*` to a frame's forward and up. Fails unless
+ * those are unit vectors at right angles, as a path's are.
  */
 ArcwayStatus arcway_frame_rotation(const struct ArcwayFrame *frame,
                                    uint32_t forward_axis,
@@ -1798,21 +1799,21 @@ ArcwayStatus arcway_path_closest_within(const struct ArcwayPath *path,
  * Writes `arcway_path_closest` of each point, `stride` bytes apart. A bad point gets zeros and
  * spoils no other item; the failure names the first.
  */
-ArcwayStatus arcway_path_closest_each(const struct ArcwayPath *path,
-                                      const struct ArcwayVec3 *points,
-                                      size_t count,
-                                      struct ArcwayClosest *out,
-                                      size_t stride);
+ArcwayStatus arcway_path_closest_batch(const struct ArcwayPath *path,
+                                       const struct ArcwayVec3 *points,
+                                       size_t count,
+                                       struct ArcwayClosest *out,
+                                       size_t stride);
 
 /**
- * As `arcway_path_closest_each`, with a window for each point.
+ * As `arcway_path_closest_batch`, with a window for each point.
  */
-ArcwayStatus arcway_path_closest_within_each(const struct ArcwayPath *path,
-                                             const struct ArcwayVec3 *points,
-                                             const struct ArcwayStretch *windows,
-                                             size_t count,
-                                             struct ArcwayClosest *out,
-                                             size_t stride);
+ArcwayStatus arcway_path_closest_within_batch(const struct ArcwayPath *path,
+                                              const struct ArcwayVec3 *points,
+                                              const struct ArcwayStretch *windows,
+                                              size_t count,
+                                              struct ArcwayClosest *out,
+                                              size_t stride);
 
 /**
  * The first place after `travel` that is at least `reach` from `point` in a straight line. A null
@@ -2011,11 +2012,11 @@ ArcwayStatus arcway_trajectory_home(const struct ArcwayTrajectory *trajectory,
  * `arcway_trajectory_home` for each projectile, with its own target and distance. A bad item is
  * left as it was and spoils no other; the failure names the first.
  */
-ArcwayStatus arcway_trajectory_home_all(const struct ArcwayTrajectory *trajectory,
-                                        struct ArcwayHoming *homings,
-                                        const struct ArcwayVec3 *targets,
-                                        const double *distances,
-                                        size_t count);
+ArcwayStatus arcway_trajectory_home_batch(const struct ArcwayTrajectory *trajectory,
+                                          struct ArcwayHoming *homings,
+                                          const struct ArcwayVec3 *targets,
+                                          const double *distances,
+                                          size_t count);
 
 /**
  * The fastest run along `path` within `limits`, which hold at every time. It stops at corners and

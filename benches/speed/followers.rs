@@ -137,7 +137,7 @@ fn homing(name: &str, trajectory: &Trajectory) {
     );
     let batched = || {
         ours.copy_from_slice(&start);
-        trajectory.home_all(&mut ours, &targets, &distances).unwrap();
+        trajectory.home_batch(&mut ours, &targets, &distances).unwrap();
     };
     race(&format!("homing in a batch, {name} / the same"), None, PASS, batched, &mut euler);
 }

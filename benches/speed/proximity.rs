@@ -101,7 +101,7 @@ pub fn run() {
                 }
             });
             compare("closest, batch", 2.0, &|points, _, out| {
-                path.closest_each(points, out).unwrap()
+                path.closest_batch(points, out).unwrap()
             });
             if spread < 100.0 {
                 compare(&format!("window of ±{WINDOW} m"), 4.0, &|points, windows, out| {
@@ -110,7 +110,7 @@ pub fn run() {
                     }
                 });
                 compare(&format!("window of ±{WINDOW} m, batch"), 4.0, &|points, windows, out| {
-                    path.closest_within_each(points, windows, out).unwrap();
+                    path.closest_within_batch(points, windows, out).unwrap();
                 });
             }
         }

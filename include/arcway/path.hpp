@@ -165,15 +165,15 @@ class Path : public Handle<Path, ArcwayPath, arcway_path_retain, arcway_path_rel
     Result<Closest> closest_within(Point point, double from, double to) const {
         return detail::value<Closest>(arcway_path_closest_within, get(), &point, from, to);
     }
-    Status closest_each(PackedPoints points, Strided<Closest> out) const {
-        return detail::batch(points.size(), out, arcway_path_closest_each, get(), points.data(),
+    Status closest_batch(PackedPoints points, Strided<Closest> out) const {
+        return detail::batch(points.size(), out, arcway_path_closest_batch, get(), points.data(),
                              points.size());
     }
-    Status closest_within_each(PackedPoints points, Span<const Stretch> windows,
-                               Strided<Closest> out) const {
+    Status closest_within_batch(PackedPoints points, Span<const Stretch> windows,
+                                Strided<Closest> out) const {
         return windows.size() != points.size()
                    ? detail::unequal
-                   : detail::batch(points.size(), out, arcway_path_closest_within_each, get(),
+                   : detail::batch(points.size(), out, arcway_path_closest_within_batch, get(),
                                    points.data(), windows.data(), points.size());
     }
     Result<Closest> ahead(double travel, double reach) const {

@@ -77,12 +77,12 @@ class Trajectory : public Handle<Trajectory, ArcwayTrajectory, arcway_trajectory
     Status home(Homing &homing, Point target, double distance) const {
         return arcway_trajectory_home(get(), &homing, &target, distance);
     }
-    Status home_all(Span<Homing> homings, PackedPoints targets, Numbers distances) const {
+    Status home_batch(Span<Homing> homings, PackedPoints targets, Numbers distances) const {
         if (targets.size() != homings.size() || distances.size() != homings.size()) {
             return detail::unequal;
         }
-        return arcway_trajectory_home_all(get(), homings.data(), targets.data(), distances.data(),
-                                          homings.size());
+        return arcway_trajectory_home_batch(get(), homings.data(), targets.data(), distances.data(),
+                                            homings.size());
     }
 };
 

@@ -61,7 +61,7 @@ pub unsafe extern "C" fn arcway_trajectory_home(
 /// `arcway_trajectory_home` for each projectile, with its own target and distance. A bad item is
 /// left as it was and spoils no other; the failure names the first.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn arcway_trajectory_home_all(
+pub unsafe extern "C" fn arcway_trajectory_home_batch(
     trajectory: *const ArcwayTrajectory,
     homings: *mut ArcwayHoming,
     targets: *const ArcwayVec3,
@@ -74,6 +74,6 @@ pub unsafe extern "C" fn arcway_trajectory_home_all(
             0 => &mut [],
             count => std::slice::from_raw_parts_mut(homings.cast(), count),
         };
-        trajectory.home_all(homings, targets, array("distances", distances, count)?)
+        trajectory.home_batch(homings, targets, array("distances", distances, count)?)
     })
 }

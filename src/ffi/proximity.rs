@@ -76,7 +76,7 @@ pub unsafe extern "C" fn arcway_path_closest_within(
 /// Writes `arcway_path_closest` of each point, `stride` bytes apart. A bad point gets zeros and
 /// spoils no other item; the failure names the first.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn arcway_path_closest_each(
+pub unsafe extern "C" fn arcway_path_closest_batch(
     path: *const ArcwayPath,
     points: *const ArcwayVec3,
     count: usize,
@@ -85,13 +85,13 @@ pub unsafe extern "C" fn arcway_path_closest_each(
 ) -> ArcwayStatus {
     guard(|| unsafe {
         let (path, points) = (borrow(path)?, boundary::points("points", points, count)?);
-        path.closest_each(points, strided("out", out.cast(), stride, count)?)
+        path.closest_batch(points, strided("out", out.cast(), stride, count)?)
     })
 }
 
-/// As `arcway_path_closest_each`, with a window for each point.
+/// As `arcway_path_closest_batch`, with a window for each point.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn arcway_path_closest_within_each(
+pub unsafe extern "C" fn arcway_path_closest_within_batch(
     path: *const ArcwayPath,
     points: *const ArcwayVec3,
     windows: *const ArcwayStretch,
@@ -102,7 +102,7 @@ pub unsafe extern "C" fn arcway_path_closest_within_each(
     guard(|| unsafe {
         let (path, points) = (borrow(path)?, boundary::points("points", points, count)?);
         let windows = array("windows", windows.cast(), count)?;
-        path.closest_within_each(points, windows, strided("out", out.cast(), stride, count)?)
+        path.closest_within_batch(points, windows, strided("out", out.cast(), stride, count)?)
     })
 }
 

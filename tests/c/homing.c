@@ -10,7 +10,7 @@ static void chase(const ArcwayTrajectory *wave, ArcwayHoming shot) {
         CHECK_OK(arcway_trajectory_home(wave, &shot, &target, distance));
         CHECK(shot.arrived || fabs(gap(shot.position, copy.position) / distance - 1) < 0.0011);
         CHECK_NEAR(gap(shot.direction, VEC(0, 0, 0)), 1, 1e-12);
-        CHECK_OK(arcway_trajectory_home_all(wave, &copy, &target, &distance, 1));
+        CHECK_OK(arcway_trajectory_home_batch(wave, &copy, &target, &distance, 1));
         CHECK(memcmp(&copy, &shot, sizeof shot) == 0);
     }
     CHECK(shot.arrived == 1 && shot.t == 1 && gap(shot.position, target) == 0);
@@ -28,12 +28,12 @@ static void refusals(const ArcwayTrajectory *wave, ArcwayHoming launched) {
                 "homing");
     CHECK_FAILS(arcway_trajectory_home(NULL, shots, targets, 1), ARCWAY_STATUS_NULL_POINTER,
                 "trajectory");
-    CHECK_FAILS(arcway_trajectory_home_all(wave, shots, targets, distances, 2),
+    CHECK_FAILS(arcway_trajectory_home_batch(wave, shots, targets, distances, 2),
                 ARCWAY_STATUS_NOT_FINITE, "targets[0]");
     CHECK(memcmp(shots, &launched, sizeof launched) == 0 && shots[1].t > 0);
-    CHECK_FAILS(arcway_trajectory_home_all(wave, NULL, targets, distances, 2),
+    CHECK_FAILS(arcway_trajectory_home_batch(wave, NULL, targets, distances, 2),
                 ARCWAY_STATUS_NULL_POINTER, "homings");
-    CHECK_OK(arcway_trajectory_home_all(wave, NULL, NULL, NULL, 0));
+    CHECK_OK(arcway_trajectory_home_batch(wave, NULL, NULL, NULL, 0));
     CHECK_FAILS(arcway_trajectory_launch(wave, NULL, shots), ARCWAY_STATUS_NULL_POINTER, "leg");
 }
 

@@ -27,14 +27,14 @@ static void closest_points(void) {
         ArcwayClosest closest;
         double own;
     } cars[3] = {{.own = 7}};
-    CHECK_FAILS(arcway_path_closest_each(path, points, 3, &cars[0].closest, sizeof *cars),
+    CHECK_FAILS(arcway_path_closest_batch(path, points, 3, &cars[0].closest, sizeof *cars),
                 ARCWAY_STATUS_NOT_FINITE, "points[1]");
     CHECK(cars[0].closest.distance == global.distance && cars[0].own == 7);
     CHECK_NEAR(cars[2].closest.gap, 5, 1e-12);
     CHECK_OK(
-        arcway_path_closest_within_each(path, points, windows, 1, &cars[0].closest, sizeof *cars));
+        arcway_path_closest_within_batch(path, points, windows, 1, &cars[0].closest, sizeof *cars));
     CHECK(cars[0].closest.distance == tracked.distance);
-    CHECK_OK(arcway_path_closest_each(path, NULL, 0, NULL, 0));
+    CHECK_OK(arcway_path_closest_batch(path, NULL, 0, NULL, 0));
 
     CHECK_FAILS(arcway_path_closest(NULL, points, &found), ARCWAY_STATUS_NULL_POINTER, "path");
     CHECK_FAILS(arcway_path_closest(path, NULL, &found), ARCWAY_STATUS_NULL_POINTER, "point");
@@ -44,9 +44,9 @@ static void closest_points(void) {
                 ARCWAY_STATUS_INVALID_ARGUMENT, "from");
     CHECK_FAILS(arcway_path_closest_within(path, points, 0, NAN, &found), ARCWAY_STATUS_NOT_FINITE,
                 "to");
-    CHECK_FAILS(arcway_path_closest_each(path, points, 1, &found, 8),
+    CHECK_FAILS(arcway_path_closest_batch(path, points, 1, &found, 8),
                 ARCWAY_STATUS_INVALID_ARGUMENT, "stride");
-    CHECK_FAILS(arcway_path_closest_within_each(path, points, NULL, 1, &found, sizeof found),
+    CHECK_FAILS(arcway_path_closest_within_batch(path, points, NULL, 1, &found, sizeof found),
                 ARCWAY_STATUS_NULL_POINTER, "windows");
     arcway_path_release(path);
 }

@@ -155,8 +155,8 @@ static void trajectories() {
     const Trajectory line = *Trajectory::linear();
     const UnrealLike targets[] = {{10, 0, 0}};
     Homing shots[] = {*line.launch(lob)};
-    CHECK(line.home(shots[0], targets[0], 3) && line.home_all(shots, targets, {4}));
-    CHECK(near(shots[0].position, {7, 0}) && unequal(line.home_all(shots, targets, {})));
+    CHECK(line.home(shots[0], targets[0], 3) && line.home_batch(shots, targets, {4}));
+    CHECK(near(shots[0].position, {7, 0}) && unequal(line.home_batch(shots, targets, {})));
 }
 
 static void curves() {
@@ -224,9 +224,9 @@ static void queries_allocate_nothing() {
     Closest found[1];
     Stretch stretches[1];
     CHECK(near(bent.closest_within(points[0], 0, 10)->distance, 9));
-    CHECK(bent.closest_each(points, found) && near(found[0].distance, 15));
-    CHECK(bent.closest_within_each(points, {Stretch{0, 10}}, found) && near(found[0].distance, 9));
-    CHECK(unequal(bent.closest_within_each(points, {}, found)));
+    CHECK(bent.closest_batch(points, found) && near(found[0].distance, 15));
+    CHECK(bent.closest_within_batch(points, {Stretch{0, 10}}, found) && near(found[0].distance, 9));
+    CHECK(unequal(bent.closest_within_batch(points, {}, found)));
     CHECK(near(bent.ahead(7, 5)->distance, 14) && near(bent.ahead({4, 3}, 4, 5)->distance, 8));
     CHECK(bent.stretches_within({4, 3}, 5, stretches)->total == 1 && near(stretches[0].to, 8));
     CHECK(near(bent.bounds()->high, {10, 10}) && bent.wrap(ARCWAY_WRAP_LOOP, 45)->lap == 2);

@@ -77,7 +77,7 @@ static void fly(const ArcwayTrajectory *trajectory) {
         ok(arcway_trajectory_launch(trajectory, &legs[i], &homings[i]));
         ok(arcway_trajectory_home(trajectory, &homings[i], &targets[i], 4));
     }
-    ok(arcway_trajectory_home_all(trajectory, homings, targets, times, N));
+    ok(arcway_trajectory_home_batch(trajectory, homings, targets, times, N));
     mix(homings, sizeof homings);
     take(arcway_trajectory_positions(trajectory, legs, times, N, &origin, ARCWAY_FORMAT_FLOAT3, out,
                                      12),
@@ -130,8 +130,8 @@ static void ask_from_points(const ArcwayPath *path, const double *distances) {
         take(arcway_path_track(path, ARCWAY_WRAP_AUTO, distances[i], point, 5, out), 48);
         take_list(arcway_path_stretches_within(path, point, 6, out, ROOM, &total), 16);
     }
-    take(arcway_path_closest_each(path, points, N, out, 48), N * 48);
-    take(arcway_path_closest_within_each(path, points, windows, N, out, 48), N * 48);
+    take(arcway_path_closest_batch(path, points, N, out, 48), N * 48);
+    take(arcway_path_closest_within_batch(path, points, windows, N, out, 48), N * 48);
     take(arcway_path_bounds(path, out), 48);
     take_list(arcway_path_polyline(path, 0.125, NULL, ARCWAY_FORMAT_DOUBLE3, out, 24, ROOM, &total),
               24);

@@ -118,7 +118,7 @@ proptest! {
         for _ in 0..10 {
             let targets: Vec<DVec3> = (0..count).map(|_| random.point(10.0)).collect();
             let distances: Vec<f64> = (0..count).map(|_| random.between(-1.0, 3.0).max(0.0).powi(3)).collect();
-            trajectory.home_all(&mut batch, &targets, &distances)?;
+            trajectory.home_batch(&mut batch, &targets, &distances)?;
             for (index, single) in singles.iter_mut().enumerate() {
                 trajectory.home(single, targets[index], distances[index])?;
             }
@@ -183,12 +183,12 @@ fn a_bad_item_is_named_and_left_alone_while_the_rest_fly() {
     let launched = line.launch(&ALONG_X).unwrap();
     let (mut homings, mut targets, mut distances) = ([launched; 70], [ALONG_X.to; 70], [0.5; 70]);
     (targets[40].y, distances[66]) = (f64::NAN, -1.0);
-    fails(line.home_all(&mut homings, &targets, &distances), ErrorKind::NotFinite, "targets[40]");
+    fails(line.home_batch(&mut homings, &targets, &distances), ErrorKind::NotFinite, "targets[40]");
     for (index, homing) in homings.iter().enumerate() {
         assert_eq!(*homing == launched, index == 40 || index == 66);
     }
     fails(
-        line.home_all(&mut homings, &targets[1..], &distances),
+        line.home_batch(&mut homings, &targets[1..], &distances),
         ErrorKind::InvalidArgument,
         "targets",
     );

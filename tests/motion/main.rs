@@ -54,7 +54,7 @@ fn no_motion_allocates() {
         assert_eq!(path.crossings(Wrap::Auto, 0.0, 95.0, &[5.0, 25.0]).unwrap().count(), 5);
         let mut homings = [trajectory.launch(&leg).unwrap(); 2];
         trajectory.home(&mut homings[0], leg.to, 2.0).unwrap();
-        trajectory.home_all(&mut homings, &[leg.to; 2], &[0.1; 2]).unwrap();
+        trajectory.home_batch(&mut homings, &[leg.to; 2], &[0.1; 2]).unwrap();
     });
     assert_eq!(usage.allocations, 0);
 }

@@ -98,17 +98,17 @@ fn batches_match_single_calls_and_name_the_first_bad_item() {
     let mut out = [Closest::default(); 9];
     (points[5].y, windows[2].to) = (f64::NAN, 0.0);
 
-    let error = path.closest_each(&points, &mut out).unwrap_err();
+    let error = path.closest_batch(&points, &mut out).unwrap_err();
     assert!(error.kind() == ErrorKind::NotFinite && error.to_string().contains("points[5]"));
     for (&point, found) in points.iter().zip(out) {
         assert_eq!(found, path.closest(point).unwrap_or_default());
     }
-    let error = path.closest_within_each(&points, &windows, &mut out).unwrap_err();
+    let error = path.closest_within_batch(&points, &windows, &mut out).unwrap_err();
     assert!(error.to_string().contains("windows[2].from"), "{error}");
     for ((&point, window), found) in points.iter().zip(windows).zip(out) {
         assert_eq!(found, path.closest_within(point, window.from, window.to).unwrap_or_default());
     }
-    assert!(path.closest_within_each(&points, &windows[1..], &mut out).is_err());
+    assert!(path.closest_within_batch(&points, &windows[1..], &mut out).is_err());
 }
 
 #[test]
@@ -123,8 +123,8 @@ fn batches_give_the_bits_of_single_calls_on_any_path() {
         };
         let (points, windows): (Vec<_>, Vec<_>) = (0..101).map(query).unzip();
         let [mut global, mut windowed] = [[Closest::default(); 101]; 2];
-        path.closest_each(&points, &mut global).unwrap();
-        path.closest_within_each(&points, &windows, &mut windowed).unwrap();
+        path.closest_batch(&points, &mut global).unwrap();
+        path.closest_within_batch(&points, &windows, &mut windowed).unwrap();
         for (index, (&point, Stretch { from, to })) in points.iter().zip(windows).enumerate() {
             assert_eq!(path.closest(point), Ok(global[index]), "{name}");
             assert_eq!(path.closest_within(point, from, to), Ok(windowed[index]), "{name}");

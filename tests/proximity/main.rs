@@ -83,8 +83,8 @@ fn no_query_allocates() {
     let (mut found, mut stretches) = ([Closest::default()], [Stretch::default(); 4]);
     let mut line = [DVec3::ZERO; 16];
     let ((), usage) = allocations::measure(|| {
-        path.closest_each(&[point], &mut found).unwrap();
-        path.closest_within_each(&[point], &[Stretch { from: 5.0, to: 900.0 }], &mut found)
+        path.closest_batch(&[point], &mut found).unwrap();
+        path.closest_within_batch(&[point], &[Stretch { from: 5.0, to: 900.0 }], &mut found)
             .unwrap();
         path.ahead(30.0, -12.0).unwrap();
         path.stretches_within(point, 50.0, &mut stretches).unwrap();

@@ -18,12 +18,12 @@ namespace Arcway
             Calls.PathClosestWithin(this, point, from, to);
 
         /// <summary>Writes the closest place to each point.</summary>
-        public void ClosestEach(ReadOnlySpan<Vector3d> points, Span<Closest> output) =>
-            Calls.PathClosestEach(this, points, output);
+        public void ClosestBatch(ReadOnlySpan<Vector3d> points, Span<Closest> output) =>
+            Calls.PathClosestBatch(this, points, output);
 
         /// <summary>Writes the closest place to each point, in its own window.</summary>
-        public void ClosestWithinEach(ReadOnlySpan<Vector3d> points, ReadOnlySpan<Stretch> windows, Span<Closest> output) =>
-            Calls.PathClosestWithinEach(this, points, windows, output);
+        public void ClosestWithinBatch(ReadOnlySpan<Vector3d> points, ReadOnlySpan<Stretch> windows, Span<Closest> output) =>
+            Calls.PathClosestWithinBatch(this, points, windows, output);
 
         /// <summary>
         /// The stretches within <paramref name="radius"/> of <paramref name="point"/>, in order. Returns how many

@@ -82,8 +82,8 @@ namespace Arcway
             Calls.TrajectoryHome(this, ref homing, target, distance);
 
         /// <summary><see cref="Home"/> for each projectile, with its own target and distance.</summary>
-        public void HomeAll(Span<Homing> homings, ReadOnlySpan<Vector3d> targets, ReadOnlySpan<double> distances) =>
-            Calls.TrajectoryHomeAll(this, homings, targets, distances);
+        public void HomeBatch(Span<Homing> homings, ReadOnlySpan<Vector3d> targets, ReadOnlySpan<double> distances) =>
+            Calls.TrajectoryHomeBatch(this, homings, targets, distances);
 
         /// <summary>A second owner of the same trajectory, to be disposed of separately.</summary>
         public ArcTrajectory Retain() => new(AddOwner(static held => Native.arcway_trajectory_retain(held)));

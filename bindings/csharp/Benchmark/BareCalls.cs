@@ -119,9 +119,9 @@ internal static unsafe class BareCalls
         time.Quick("profile.Times x64", _ => profile.Times(ds, numbers), _ => arcway_profile_times(r, at, N, (double*)o, 8));
         time.Quick("trajectory.Positions x64", _ => weave.Positions(legs, ts, vectors), _ => arcway_trajectory_positions(w, leg, t, N, null, Floats, o, 12));
         time.Quick("trajectory.Velocities x64", _ => weave.Velocities(legs, ts, vectors), _ => arcway_trajectory_velocities(w, leg, t, N, Floats, o, 12));
-        time.Quick("trajectory.HomeAll x64", _ => weave.HomeAll(homings, targets, steps), _ => arcway_trajectory_home_all(w, homing, target, step, N));
-        time.Slow("ClosestEach x64", () => path.ClosestEach(points, places), () => arcway_path_closest_each(p, point, N, (Closest*)o, 48));
-        time.Slow("ClosestWithinEach x64", () => path.ClosestWithinEach(points, windows, places), () => arcway_path_closest_within_each(p, point, window, N, (Closest*)o, 48));
+        time.Quick("trajectory.HomeBatch x64", _ => weave.HomeBatch(homings, targets, steps), _ => arcway_trajectory_home_batch(w, homing, target, step, N));
+        time.Slow("ClosestBatch x64", () => path.ClosestBatch(points, places), () => arcway_path_closest_batch(p, point, N, (Closest*)o, 48));
+        time.Slow("ClosestWithinBatch x64", () => path.ClosestWithinBatch(points, windows, places), () => arcway_path_closest_within_batch(p, point, window, N, (Closest*)o, 48));
 
         time.Slow("ArcCurve.Bezier, from floats", () => ArcCurve.Bezier(singles).Dispose(), () => FreeCurve(arcway_curve_bezier(control, (nuint)controls.Length, 0, made)));
         time.Slow("ArcCurve.SplineD", () => ArcCurve.SplineD(controls).Dispose(), () => FreeCurve(arcway_curve_spline(control, (nuint)controls.Length, 0, 0.5, made)));

@@ -98,7 +98,7 @@ internal static class DeterminismTests
             homings[i] = trajectory.Launch(legs[i]);
             trajectory.Home(ref homings[i], targets[i], 4);
         }
-        trajectory.HomeAll(homings, targets, times);
+        trajectory.HomeBatch(homings, targets, times);
         Mix(homings);
         Take<Vector3>(output => trajectory.Positions(legs, times, output, Origin));
         Take<Vector3d>(output => trajectory.Velocities(legs, times, output));
@@ -143,8 +143,8 @@ internal static class DeterminismTests
             Mix(path.Closest(point), path.ClosestWithin(point, at, at + 8), path.Ahead(at, 3), path.Track(at, point, 5));
             TakeList<Stretch>(output => path.StretchesWithin(point, 6, output));
         }
-        Take<Closest>(output => path.ClosestEach(points, output));
-        Take<Closest>(output => path.ClosestWithinEach(points, windows, output));
+        Take<Closest>(output => path.ClosestBatch(points, output));
+        Take<Closest>(output => path.ClosestWithinBatch(points, windows, output));
         Mix(path.Bounds());
         TakeList<Vector3d>(output => path.Polyline(0.125, output));
     }

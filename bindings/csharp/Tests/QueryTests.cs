@@ -165,12 +165,12 @@ internal static class QueryTests
             path.Crossings(0, 99, markers, stackalloc Crossing[4]);
             path.StretchesWithin(default, 3, stackalloc Stretch[4]);
             path.Positions(travels, points);
-            path.ClosestEach(points, places);
+            path.ClosestBatch(points, places);
             path.Transforms(travels, matrices);
             path.TryAdvanceCrowdWithMarkers(new Crowd(travels, speeds), 1, matrices, markers, met, out _);
             homings.AsSpan().Fill(arc.Launch(Leg.Sideways(default, Vector3.One, Vector3.UnitY)));
             arc.Home(ref homings[0], Vector3.One, 0.1);
-            arc.HomeAll(homings, points, speeds);
+            arc.HomeBatch(homings, points, speeds);
         });
     }
 

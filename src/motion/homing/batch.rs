@@ -18,7 +18,7 @@ type Column = [f64; BLOCK];
 impl Trajectory {
     /// [`Self::home`] for each projectile, with its own target and distance. A bad item is left as
     /// it was and spoils no other; the error names the first.
-    pub fn home_all(
+    pub fn home_batch(
         &self,
         homings: &mut [Homing],
         targets: &[DVec3],

@@ -36,7 +36,7 @@ impl Path {
     /// [`Self::closest`] for each point.
     ///
     /// A bad point gets zeros and spoils no other item; the error then names the first.
-    pub fn closest_each<'a>(
+    pub fn closest_batch<'a>(
         &self,
         points: &[DVec3],
         out: impl Into<Strided<'a, Closest>>,
@@ -48,8 +48,8 @@ impl Path {
     }
 
     /// [`Self::closest_within`] for each point and its own window. Bad items are as in
-    /// [`Self::closest_each`].
-    pub fn closest_within_each<'a>(
+    /// [`Self::closest_batch`].
+    pub fn closest_within_batch<'a>(
         &self,
         points: &[DVec3],
         windows: &[Stretch],

@@ -1048,7 +1048,7 @@ namespace Arcway
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static void PathClosestEach(ArcPath path, ReadOnlySpan<Vector3d> points, Span<Closest> output)
+        public static void PathClosestBatch(ArcPath path, ReadOnlySpan<Vector3d> points, Span<Closest> output)
         {
             var pathHold = ArcHandle.Enter(path, nameof(path));
             Spans.Room(output.Length, points.Length, nameof(output));
@@ -1056,13 +1056,13 @@ namespace Arcway
             fixed (Closest* outputAt = output)
             {
                 Spans.Apart(points, output, nameof(output));
-                ArcwayException.Check(Native.arcway_path_closest_each(pathHold.Pointer, pointsAt, (nuint)points.Length, outputAt, (nuint)sizeof(Closest)));
+                ArcwayException.Check(Native.arcway_path_closest_batch(pathHold.Pointer, pointsAt, (nuint)points.Length, outputAt, (nuint)sizeof(Closest)));
             }
             GC.KeepAlive(pathHold);
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static void PathClosestWithinEach(ArcPath path, ReadOnlySpan<Vector3d> points, ReadOnlySpan<Stretch> windows, Span<Closest> output)
+        public static void PathClosestWithinBatch(ArcPath path, ReadOnlySpan<Vector3d> points, ReadOnlySpan<Stretch> windows, Span<Closest> output)
         {
             var pathHold = ArcHandle.Enter(path, nameof(path));
             Spans.Same(windows.Length, points.Length, nameof(windows));
@@ -1073,7 +1073,7 @@ namespace Arcway
             {
                 Spans.Apart(points, output, nameof(output));
                 Spans.Apart(windows, output, nameof(output));
-                ArcwayException.Check(Native.arcway_path_closest_within_each(pathHold.Pointer, pointsAt, windowsAt, (nuint)points.Length, outputAt, (nuint)sizeof(Closest)));
+                ArcwayException.Check(Native.arcway_path_closest_within_batch(pathHold.Pointer, pointsAt, windowsAt, (nuint)points.Length, outputAt, (nuint)sizeof(Closest)));
             }
             GC.KeepAlive(pathHold);
         }
@@ -1278,7 +1278,7 @@ namespace Arcway
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static void TrajectoryHomeAll(ArcTrajectory trajectory, Span<Homing> homings, ReadOnlySpan<Vector3d> targets, ReadOnlySpan<double> distances)
+        public static void TrajectoryHomeBatch(ArcTrajectory trajectory, Span<Homing> homings, ReadOnlySpan<Vector3d> targets, ReadOnlySpan<double> distances)
         {
             var trajectoryHold = ArcHandle.Enter(trajectory, nameof(trajectory));
             Spans.Same(targets.Length, homings.Length, nameof(targets));
@@ -1289,7 +1289,7 @@ namespace Arcway
             {
                 Spans.Apart(targets, homings, nameof(homings));
                 Spans.Apart(distances, homings, nameof(homings));
-                ArcwayException.Check(Native.arcway_trajectory_home_all(trajectoryHold.Pointer, homingsAt, targetsAt, distancesAt, (nuint)homings.Length));
+                ArcwayException.Check(Native.arcway_trajectory_home_batch(trajectoryHold.Pointer, homingsAt, targetsAt, distancesAt, (nuint)homings.Length));
             }
             GC.KeepAlive(trajectoryHold);
         }

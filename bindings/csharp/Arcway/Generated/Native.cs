@@ -367,10 +367,10 @@ namespace Arcway
         public static extern int arcway_path_closest_within(IntPtr path, Vector3d* point, double from, double to, Closest* output);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int arcway_path_closest_each(IntPtr path, Vector3d* points, nuint count, Closest* output, nuint stride);
+        public static extern int arcway_path_closest_batch(IntPtr path, Vector3d* points, nuint count, Closest* output, nuint stride);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int arcway_path_closest_within_each(IntPtr path, Vector3d* points, Stretch* windows, nuint count, Closest* output, nuint stride);
+        public static extern int arcway_path_closest_within_batch(IntPtr path, Vector3d* points, Stretch* windows, nuint count, Closest* output, nuint stride);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int arcway_path_ahead(IntPtr path, Vector3d* point, double travel, double reach, Closest* output);
@@ -433,7 +433,7 @@ namespace Arcway
         public static extern int arcway_trajectory_home(IntPtr trajectory, Homing* homing, Vector3d* target, double distance);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int arcway_trajectory_home_all(IntPtr trajectory, Homing* homings, Vector3d* targets, double* distances, nuint count);
+        public static extern int arcway_trajectory_home_batch(IntPtr trajectory, Homing* homings, Vector3d* targets, double* distances, nuint count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int arcway_profile_fastest(IntPtr path, SpeedLimits* limits, IntPtr* output);

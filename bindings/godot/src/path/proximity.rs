@@ -33,7 +33,7 @@ impl ArcwayPath {
     #[func]
     fn closest_distances(&self, points: Variant) -> Outcome<PackedFloat64Array> {
         let (path, points) = (self.path()?, convert::points("points", &points)?);
-        let places = batch(points.len(), |out| path.closest_each(&points, out))?;
+        let places = batch(points.len(), |out| path.closest_batch(&points, out))?;
         Ok(places.iter().map(|place| place.distance).collect())
     }
 
