@@ -108,7 +108,9 @@ impl<'a> Finder<'a> {
             Some(found) => found,
             None => {
                 self.all_finite &= distance.is_finite();
-                self.table.find_slowly(distance)
+                // Travel on a later lap is common enough to be wrapped here, with no call.
+                let distance = self.table.within(distance);
+                self.quick.find(distance).unwrap_or_else(|| self.table.find_slowly(distance))
             }
         };
         // SAFETY: there is a cell for each start.

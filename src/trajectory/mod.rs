@@ -52,20 +52,29 @@ pub struct Trajectory {
 const GROUP: usize = 32;
 
 /// What each kind of trajectory provides, for t in 0..=1.
-trait Swing {
+trait Swing: Sized {
     /// k and its first two derivatives.
     fn derivatives(&self, t: f64) -> [f64; 3];
     /// One of [`Self::derivatives`] at each of `times`.
     #[inline(always)]
     fn fill<const ORDER: usize>(&self, times: &[f64; GROUP], out: &mut [f64; GROUP]) {
-        for (out, &t) in out.iter_mut().zip(times) {
-            *out = self.derivatives(t)[ORDER];
-        }
+        fill_singly::<ORDER>(self, times, out);
     }
     /// A bound on |k'|, and on each term that is summed to give it.
     fn steepness(&self) -> f64;
     /// A number of equal stretches of t, each smooth and with no more than one wiggle.
     fn stretches(&self) -> usize;
+}
+
+#[inline(always)]
+fn fill_singly<const ORDER: usize>(
+    swing: &impl Swing,
+    times: &[f64; GROUP],
+    out: &mut [f64; GROUP],
+) {
+    for (out, &t) in out.iter_mut().zip(times) {
+        *out = swing.derivatives(t)[ORDER];
+    }
 }
 
 /// Runs `$body` with `$swing` bound to the trajectory's own type, so that loops specialise.

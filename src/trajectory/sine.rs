@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use super::{MAX_WAVES, Swing};
+use super::{GROUP, MAX_WAVES, Swing, fill_singly};
 use crate::error::{Result, check_count, check_number, ensure};
 use crate::math::{cos_pi, lesser, sin_pi};
 
@@ -11,6 +11,8 @@ pub(super) struct Sine {
     amplitude: f64,
     enveloped: bool,
     arch: f64,
+    /// Whether the envelope or the arch needs sin(πt).
+    humped: bool,
     /// Where the wave alone would end.
     end: f64,
 }
@@ -36,7 +38,8 @@ impl Sine {
         let enveloped = parameters[2] != 0.0;
         let ends_at_zero = enveloped || half_waves == f64::from(half_waves as i32);
         let end = if ends_at_zero { 0.0 } else { amplitude * sin_pi(half_waves) };
-        Self { half_waves, amplitude, enveloped, arch: parameters[3], end }
+        let arch = parameters[3];
+        Self { half_waves, amplitude, enveloped, arch, humped: enveloped || arch != 0.0, end }
     }
 }
 
@@ -49,7 +52,7 @@ impl Swing for Sine {
             [value, amplitude * rate * cos_pi(half_waves * t), -rate * rate * value]
         };
         let wave = sine(self.half_waves, self.amplitude);
-        let hump = if self.enveloped || self.arch != 0.0 { sine(1.0, 1.0) } else { [0.0; 3] };
+        let hump = if self.humped { sine(1.0, 1.0) } else { [0.0; 3] };
         let envelope = if self.enveloped { hump } else { [1.0, 0.0, 0.0] };
         [
             wave[0] * envelope[0] + self.arch * hump[0] - self.end * t,
@@ -59,6 +62,15 @@ impl Swing for Sine {
                 + wave[0] * envelope[2]
                 + self.arch * hump[2],
         ]
+    }
+
+    /// Left to itself, a vector loop would compute the hump and then drop it.
+    #[inline(always)]
+    fn fill<const ORDER: usize>(&self, times: &[f64; GROUP], out: &mut [f64; GROUP]) {
+        match self.humped {
+            true => fill_singly::<ORDER>(&Self { humped: true, ..*self }, times, out),
+            false => fill_singly::<ORDER>(&Self { humped: false, ..*self }, times, out),
+        }
     }
 
     fn steepness(&self) -> f64 {
