@@ -39,7 +39,7 @@ pub(crate) fn within(value: f64, end: f64, wraps: bool) -> f64 {
     if value >= 0.0 && value <= end { value } else { brought_within(value, end, wraps) }
 }
 
-#[inline(always)]
+#[inline]
 fn brought_within(value: f64, end: f64, wraps: bool) -> f64 {
     held(if wraps { remainder(value, end) } else { value }, 0.0, end)
 }

@@ -53,7 +53,41 @@ impl Table {
 
     /// Writes the bits of `position(distance) - origin` for each distance, and returns whether
     /// they were all finite.
-    pub fn positions<P: Point>(&self, distances: &[f64], origin: DVec3, out: Strided<P>) -> bool {
+    pub fn positions<P: Point>(
+        &self,
+        distances: &[f64],
+        origin: DVec3,
+        mut out: Strided<P>,
+    ) -> bool {
+        if [distances.first(), distances.last()]
+            .into_iter()
+            .flatten()
+            .all(|&end| self.index.covers(end))
+        {
+            return self.positions_in_lanes(distances, origin, out);
+        }
+        // The kernel takes any distance, but a batch of travels on later laps is quicker wrapped first.
+        let mut block = [0.0; 8 * AHEAD];
+        for distances in distances.chunks(block.len()) {
+            let block = &mut block[..distances.len()];
+            self.bring_within(distances, block);
+            self.positions_in_lanes(block, origin, out.take_front(block.len()));
+        }
+        distances.iter().fold(true, |finite, distance| finite & distance.is_finite())
+    }
+
+    #[inline(never)]
+    fn bring_within(&self, distances: &[f64], out: &mut [f64]) {
+        out.iter_mut().zip(distances).for_each(|(out, &distance)| *out = self.within(distance));
+    }
+
+    #[inline(never)]
+    fn positions_in_lanes<P: Point>(
+        &self,
+        distances: &[f64],
+        origin: DVec3,
+        out: Strided<P>,
+    ) -> bool {
         dispatch!(simd => self.positions_with(simd, distances, origin, out))
     }
 
@@ -108,9 +142,7 @@ impl<'a> Finder<'a> {
             Some(found) => found,
             None => {
                 self.all_finite &= distance.is_finite();
-                // Travel on a later lap is common enough to be wrapped here, with no call.
-                let distance = self.table.within(distance);
-                self.quick.find(distance).unwrap_or_else(|| self.table.find_slowly(distance))
+                self.table.find_slowly(distance)
             }
         };
         // SAFETY: there is a cell for each start.
