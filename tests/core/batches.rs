@@ -17,6 +17,8 @@ fn path_batches_match_single_calls() {
         let mut distances = probes(&path, 10, random);
         distances.extend((0..pick(random, 90)).map(|_| random.between(-3.0, 3.0) * path.length()));
         distances.extend([-0.0, 1e300, -1e300]);
+        // A batch whose ends are in range takes another route.
+        distances.extend((0..pick(random, 2)).map(|_| 0.0));
         let count = distances.len();
         let (mut exact, mut tangents) = (vec![DVec3::NAN; count], vec![DVec3::NAN; count]);
         let (mut floats, mut flat) = (vec![Vec3::NAN; count], vec![DVec2::NAN; count]);
