@@ -7,6 +7,12 @@ use glam::DVec3;
 /// The largest coordinate, of either sign. The square of any distance then stays finite.
 pub const MAX_COORDINATE: f64 = 1e150;
 
+/// Whether every number is finite. With no early exit, it vectorises.
+#[inline(always)]
+pub(crate) fn all_finite(numbers: &[f64]) -> bool {
+    numbers.iter().fold(true, |finite, number| finite & number.is_finite())
+}
+
 /// Whether every number is within [`MAX_COORDINATE`]. With no early exit, it vectorises.
 #[inline(always)]
 pub(crate) fn all_usable(numbers: &[f64]) -> bool {

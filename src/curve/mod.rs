@@ -23,7 +23,7 @@ pub(crate) use derivation::{Chain, Derivation, Link, Piece};
 pub use kind::CurveKind;
 use kind::count_segments;
 pub(crate) use polynomial::DEGREE;
-pub(crate) use segment::{Form, STILL, Segment, Side};
+pub(crate) use segment::{Form, STILL, Segment, Side, TINY};
 
 /// The most segments of one curve.
 pub const MAX_SEGMENTS: usize = 1 << 22;

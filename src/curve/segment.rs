@@ -7,6 +7,8 @@ use super::polynomial::{self, DEGREE, swerve};
 use crate::math::{gain, unit};
 use crate::trajectory::Trajectory;
 
+/// A segment smaller than this is baked as one straight cell.
+pub(crate) const TINY: f64 = 1e-290;
 /// A speed below this share of a segment's size is rounding, and its direction means nothing.
 pub(crate) const STILL: f64 = 1e-9;
 

@@ -147,8 +147,7 @@ impl Ramps {
     #[inline(always)]
     pub fn value(&self, distance: f64) -> f64 {
         let distance = if self.index.covers(distance) { distance } else { 0.0 };
-        // SAFETY: the distance is covered.
-        let (ramp, _) = unsafe { self.index.find(distance) };
+        let (ramp, _) = self.index.find(distance);
         self.ramps[ramp].value(distance)
     }
 

@@ -6,20 +6,18 @@ use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
 use glam::DVec3;
 
 use super::container::{Reader, Writer};
-use crate::curve::{Curve, Segment};
+use crate::curve::{Curve, Segment, TINY};
 use crate::error::{
     Error, Item, Result, check_all_finite, check_finite, check_limit, ensure, error,
 };
 use crate::math::{MAX_COORDINATE, greater};
 use crate::path::content_version;
 use crate::path::{BakeOptions, Path};
-use crate::table::{Cell, Fitted, Table};
+use crate::table::{Cell, Fitted, MAX_CELLS, Table};
 
 /// Rises whenever baking gives other bits. A path saved with a lower one is baked again on loading.
 pub const BAKER_REVISION: u32 = 1;
 
-/// As in baking.
-const MAX_CELLS: usize = 1 << 28;
 /// No baker, past or future, stores a cell in fewer bytes.
 const LEAST_CELL_BYTES: usize = 64;
 /// The most that a fitted cell's coefficients add up to, over its width. Real cells stay far
@@ -94,7 +92,7 @@ pub(super) fn read_path(reader: &mut Reader, curve: Curve, options: BakeOptions)
 /// A few bytes can ask for millions of chords or waves, but a real file held their cells too.
 fn check_rebake_is_justified(curve: &Curve, options: &BakeOptions, bytes: usize) -> Result<()> {
     let least = |segment: Segment| match options.chords {
-        0 if segment.size() < 1e-290 => 1,
+        0 if segment.size() < TINY => 1,
         0 => segment.stretches() as u64,
         chords => chords.into(),
     };

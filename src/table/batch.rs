@@ -5,6 +5,7 @@ use glam::DVec3;
 
 use super::index::Quick;
 use super::{Cell, Table};
+use crate::math::all_finite;
 use crate::simd::dispatch;
 use crate::strided::{Point, Strided};
 
@@ -73,7 +74,7 @@ impl Table {
             self.bring_within(distances, block);
             self.positions_in_lanes(block, origin, out.take_front(block.len()));
         }
-        distances.iter().fold(true, |finite, distance| finite & distance.is_finite())
+        all_finite(distances)
     }
 
     #[inline(never)]

@@ -12,7 +12,7 @@ use crate::error::{Result, check_limit, ensure};
 use crate::math::{greater, norm};
 
 /// The most cells of one table, which is about 64 GB of them.
-const MAX_CELLS: usize = 1 << 28;
+pub(crate) const MAX_CELLS: usize = 1 << 28;
 /// Segments are fitted this many at a time: enough to fill the vector lanes, and to stay in cache.
 const RUN: usize = 64;
 /// The usual error of a length, as a share of it.

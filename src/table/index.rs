@@ -54,11 +54,9 @@ impl Index {
     }
 
     /// The last entry of [`Self::starts`] that is not past `distance`, and how far it is past it.
-    ///
-    /// # Safety
     /// [`Self::covers`] must hold for `distance`.
     #[inline(always)]
-    pub unsafe fn find(&self, distance: f64) -> (usize, f64) {
+    pub fn find(&self, distance: f64) -> (usize, f64) {
         self.quick().find(distance).unwrap_or_else(|| self.search(distance))
     }
 

@@ -18,7 +18,7 @@ use glam::DVec3;
 
 use crate::curve::Curve;
 use crate::math::{Sum, greater, lesser, within};
-pub(crate) use builder::{Reuse, bake};
+pub(crate) use builder::{MAX_CELLS, Reuse, bake};
 pub(crate) use cell::Cell;
 pub use chords::MAX_CHORDS;
 pub(crate) use chords::bake_chords;
@@ -166,8 +166,7 @@ impl Table {
     #[cold]
     #[inline(never)]
     fn find_slowly(&self, distance: f64) -> (usize, f64) {
-        // SAFETY: `within` gives a covered distance.
-        unsafe { self.index.find(self.within(distance)) }
+        self.index.find(self.within(distance))
     }
 
     /// The cell at any distance, its place in [`Self::cells`], and u in 0..=1. Unless the path has

@@ -13,7 +13,7 @@ use super::kernel::{self, Fits};
 use super::lanes::LANES;
 use super::sampler::Span;
 use super::{Cell, Fitted, SegmentError};
-use crate::curve::{Curve, Form, Side};
+use crate::curve::{Curve, Form, Side, TINY};
 use crate::math::{gain, greater, norm};
 
 /// A span, in a list that is linked in the order of the curve.
@@ -123,7 +123,7 @@ impl<'a> Refiner<'a> {
     fn start(&mut self, job: usize) {
         let segment = &self.jobs[job].segment;
         let size = segment.size();
-        let straight = matches!(segment.form, Form::Line) || size < 1e-290;
+        let straight = matches!(segment.form, Form::Line) || size < TINY;
         let stretches = if straight { 1 } else { segment.stretches() };
         let first = self.nodes.len();
         if let Some(last) = self.nodes.last_mut() {
@@ -139,7 +139,7 @@ impl<'a> Refiner<'a> {
         }));
         let mut error = SegmentError { fit: FIT_NOISE * size, drift: least_drift(size, stretches) };
         if straight {
-            error.fit = if size < 1e-290 { 8.0 * size } else { 0.5 * FIT_NOISE * size };
+            error.fit = if size < TINY { 8.0 * size } else { 0.5 * FIT_NOISE * size };
         } else {
             if let Form::Arc(_) = segment.form {
                 // Its end knot was rounded apart from it.

@@ -180,8 +180,7 @@ impl Profile {
     #[inline]
     pub fn time(&self, distance: f64) -> f64 {
         let (laps, distance) = self.place(distance, &self.by_distance, self.laps_per_distance);
-        // SAFETY: `place` gives a covered distance.
-        let (index, _) = unsafe { self.by_distance.find(distance) };
+        let (index, _) = self.by_distance.find(distance);
         let (piece, times) = (&self.pieces[index], self.by_time.starts());
         let time = if distance > piece.from {
             let (start, end) = (times[index], times[index + 1]);

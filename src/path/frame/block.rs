@@ -5,6 +5,7 @@ use fearless_simd::{Simd, prelude::*};
 use glam::DVec3;
 
 use super::{Frame, orient};
+use crate::math::all_finite;
 use crate::path::Path;
 use crate::simd::dispatch;
 
@@ -111,7 +112,7 @@ impl Block {
         if flat {
             self.up.0[2] = [1.0; BLOCK];
         }
-        distances.iter().fold(true, |finite, distance| finite & distance.is_finite())
+        all_finite(distances)
     }
 
     #[cold]
