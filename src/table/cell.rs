@@ -135,19 +135,6 @@ impl Cell {
         (rows[0].split().1 + odd * square + even * u) * self.rate
     }
 
-    /// A bound on the size of each axis of the derivative by u, in the first three lanes.
-    #[inline(always)]
-    pub fn steepest_lanes<S: Simd>(&self, simd: S) -> f64x4<S> {
-        let mut sum = f64x8::splat(simd, 0.0);
-        for (k, numbers) in bytemuck::cast_ref::<_, [[f64; 8]; 4]>(self).iter().enumerate() {
-            let (even, odd) = ((2 * k) as f64, (2 * k + 1) as f64);
-            let powers = f64x8::simd_from(simd, [even, even, even, 0.0, odd, odd, odd, 0.0]);
-            sum += f64x8::simd_from(simd, *numbers).abs() * powers;
-        }
-        let (even, odd) = sum.split();
-        even + odd
-    }
-
     /// Whether it keeps to one value of x, y or z, as every cell of a 2D path does.
     pub fn is_flat(&self) -> bool {
         let reach = (1..TERMS).fold(DVec3::ZERO, |sum, power| sum + self.term(power).abs());

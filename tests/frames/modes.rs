@@ -138,3 +138,35 @@ fn missing_ups_and_endless_rolls_are_refused() {
     let error = Path::bake(&spun, &BakeOptions::default()).unwrap_err();
     assert!(error.kind() == ErrorKind::LimitExceeded && error.to_string().contains("rolls[0]"));
 }
+
+/// A 2D path's frames have a closed form. The same path turned about the world's up has not, and
+/// is fitted. Either way round is as short for a half turn, so only that may differ.
+#[test]
+fn a_2d_path_has_the_frames_of_any_upright_plane() {
+    let turn = arcway::glam::DAffine3::from_rotation_y(0.7);
+    for seed in 0..120 {
+        let mut random = common::Random(seed);
+        let (closed, count) = (seed % 2 == 0, 3 + seed as usize % 7);
+        let mut knots: Vec<_> = (0..count).map(|_| random.point(9.0) * dvec3(1., 3., 0.)).collect();
+        if seed % 5 == 0 {
+            knots.iter_mut().for_each(|knot| *knot = (*knot / 6.0).round());
+        }
+        let curve = match seed % 3 == 0 || seed % 5 == 0 {
+            true => Curve::polyline(&knots, closed),
+            false => Curve::catmull_rom(&knots, closed, 0.5),
+        };
+        let flat = bake(&curve.unwrap());
+        let turned = flat.transformed(&turn).unwrap();
+        assert_continuous(&flat);
+        let all_steep = along(&flat, 300).all(|at| flat.tangent(at).y.abs() > 0.98);
+        let distances: Vec<_> = (0..997).map(|_| random.between(0.0, flat.length())).collect();
+        let mut frames = vec![flat.frame(0.0); distances.len()];
+        flat.frames(&distances, &mut frames).unwrap();
+        for (&at, frame) in distances.iter().zip(frames) {
+            assert_eq!(frame, flat.frame(at));
+            let other = turn.inverse().transform_vector3(turned.frame(at).up);
+            let gap = frame.up.with_z(frame.up.z.abs()).distance(other.with_z(other.z.abs()));
+            assert!(gap < 0.02 || all_steep, "{gap} at {at} for seed {seed}");
+        }
+    }
+}

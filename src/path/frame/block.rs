@@ -4,7 +4,7 @@
 use fearless_simd::{Simd, prelude::*};
 use glam::DVec3;
 
-use super::{Frame, orient};
+use super::{Frame, Frames, orient};
 use crate::math::all_finite;
 use crate::path::Path;
 use crate::simd::dispatch;
@@ -94,14 +94,20 @@ impl Block {
         }
 
         // Whole vectors need no scalar loop after them. The spare items are never read.
+        let padded = count.next_multiple_of(8).min(BLOCK);
+        let Frames { bridges, up, .. } = &path.frames;
+        if !flat && !bridges.is_empty() {
+            let found = find_bridges(path, distances, &places);
+            for index in 0..padded {
+                self.up.set(index, bridges.guide(found[index], sample(velocities, index), *up));
+            }
+        }
         let mut unsound = 0u64;
-        for index in 0..count.next_multiple_of(8).min(BLOCK) {
-            let sample =
-                |all: &[f64]| DVec3::new(all[3 * index], all[3 * index + 1], all[3 * index + 2]);
-            let velocity = sample(velocities);
+        for index in 0..padded {
+            let velocity = sample(velocities, index);
             let velocity = if flat { velocity.with_z(0.0) } else { velocity };
             let (forward, up, sound) = orient(velocity, self.up.get(index));
-            self.position.set(index, sample(positions));
+            self.position.set(index, sample(positions, index));
             self.forward.set(index, forward);
             self.up.set(index, up);
             unsound |= u64::from(!sound & (index < count));
@@ -123,4 +129,18 @@ impl Block {
             self.up.set(index, if flat { DVec3::Z } else { up });
         }
     }
+}
+
+#[inline(always)]
+fn sample(all: &[f64], index: usize) -> DVec3 {
+    DVec3::new(all[3 * index], all[3 * index + 1], all[3 * index + 2])
+}
+
+#[inline(never)]
+fn find_bridges(path: &Path, distances: &[f64], cells: &[u32; BLOCK]) -> [[f64; 2]; BLOCK] {
+    let mut found = [[0.0; 2]; BLOCK];
+    for ((found, &distance), &cell) in found.iter_mut().zip(distances).zip(cells) {
+        *found = path.frames.bridges.find(cell as usize, path.table().within(distance));
+    }
+    found
 }

@@ -5,10 +5,12 @@ use fearless_simd::{Level, Simd, dispatch, f64x8, prelude::*};
 use glam::{DVec3, DVec4};
 
 use super::plan::{Planner, Step};
+use super::planar::Bridges;
+use super::slope::all_gentle;
 use crate::curve::Curve;
 use crate::error::{Result, check_limit};
 use crate::math::{interpolate, unit};
-use crate::path::BakeOptions;
+use crate::path::{BakeOptions, FrameMode};
 use crate::table::Table;
 
 /// How far a fitted up vector may be rolled from the exact one, in radians.
@@ -59,31 +61,54 @@ impl Piece {
 #[derive(Clone, Debug)]
 pub(crate) struct Frames {
     /// The world's up, as a unit vector: the guide in a cell that has no pieces.
-    up: DVec3,
+    pub(super) up: DVec3,
     /// Each cell's first piece, then the number of pieces. Empty if there are none.
     firsts: Box<[u32]>,
     pieces: Box<[Piece]>,
+    /// A path has these or pieces, never both.
+    pub(super) bridges: Bridges,
 }
 
 impl Frames {
     pub fn new(curve: &Curve, options: &BakeOptions, table: &Table) -> Result<Self> {
         let up = unit(options.up).unwrap_or(DVec3::Y);
         let planner = Planner { curve, table, up };
-        let (steps, mut firsts, mut pieces) = (planner.plan(options)?, Vec::new(), Vec::new());
+        let level =
+            Self { up, firsts: Box::new([]), pieces: Box::new([]), bridges: Bridges::default() };
+        let rolled = curve.annotations().rolls.iter().any(|&roll| roll != 0.0);
+        if let Some(axis) = planner.up_axis().filter(|_| !rolled && options.chords == 0) {
+            let (cells, mode) = (table.cells(), options.frame_mode);
+            if mode == FrameMode::Upright && all_gentle(cells, axis)
+                || mode == FrameMode::Transported && cells.iter().all(|cell| cell.keeps_to(axis))
+            {
+                return Ok(level);
+            }
+            if mode == FrameMode::Upright
+                && let Some(bridges) = Bridges::new(&planner)
+            {
+                return Ok(Self { bridges, ..level });
+            }
+        }
+        level.fitted(&planner, &planner.plan(options, rolled)?)
+    }
+
+    #[inline(never)]
+    fn fitted(self, planner: &Planner, steps: &[Step]) -> Result<Self> {
+        let (mut firsts, mut pieces) = (Vec::new(), Vec::new());
         for steps in steps.chunk_by(|a, b| a.cell == b.cell) {
             if !steps.iter().all(Step::is_plain) {
                 firsts.resize(steps[0].cell + 1, pieces.len() as u32);
-                steps.iter().try_for_each(|step| fit(&planner, step, &mut pieces))?;
+                steps.iter().try_for_each(|step| fit(planner, step, &mut pieces))?;
                 check_limit("pieces of frames", pieces.len(), u32::MAX as usize)?;
             }
         }
         if !pieces.is_empty() {
-            firsts.resize(table.cells().len() + 1, pieces.len() as u32);
+            firsts.resize(planner.table.cells().len() + 1, pieces.len() as u32);
         }
-        Ok(Self { up, firsts: firsts.into(), pieces: pieces.into() })
+        Ok(Self { firsts: firsts.into(), pieces: pieces.into(), ..self })
     }
 
-    /// The guide, if it is the same everywhere.
+    /// The guide off any bridge, if it is the same everywhere.
     #[inline(always)]
     pub(super) fn constant_guide(&self) -> Option<DVec3> {
         self.firsts.is_empty().then_some(self.up)
@@ -113,7 +138,7 @@ impl Frames {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        size_of_val(&*self.firsts) + size_of_val(&*self.pieces)
+        size_of_val(&*self.firsts) + size_of_val(&*self.pieces) + self.bridges.heap_bytes()
     }
 }
 

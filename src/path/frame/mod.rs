@@ -1,7 +1,8 @@
 //! Derivatives and orientation along a path.
 //!
 //! Every frame is the tangent and a guide vector made perpendicular to it. Where a path is level
-//! the guide is the world's up, and nothing is stored. Elsewhere it is a fitted polynomial.
+//! the guide is the world's up, and nothing is stored. Elsewhere it is a fitted polynomial, or on
+//! a 2D path a closed form.
 
 mod axes;
 mod block;
@@ -9,6 +10,7 @@ mod derivatives;
 mod guide;
 mod placement;
 mod plan;
+mod planar;
 mod slope;
 mod transport;
 mod upright;
@@ -65,20 +67,35 @@ impl Path {
             let (index, cell, u) = self.table.locate(distance);
             let velocity = DVec3::from_slice(cell.velocity_lanes(simd, u).as_slice());
             let position = DVec3::from_slice(cell.position_lanes(simd, u).as_slice());
-            match orient(velocity, self.frames.guide(simd, index, u)) {
+            match orient(velocity, self.guide(simd, distance, (index, u), velocity)) {
                 (forward, up, true) if u < 1.0 => finish(Frame { position, forward, up }),
                 _ => finish(self.awkward_frame(distance)),
             }
         })
     }
 
+    #[inline(always)]
+    fn guide<S: Simd>(&self, simd: S, distance: f64, at: (usize, f64), velocity: DVec3) -> DVec3 {
+        match self.frames.bridges.is_empty() {
+            true => self.frames.guide(simd, at.0, at.1),
+            false => self.bridged_guide(at.0, distance, velocity.x, velocity.y, velocity.z),
+        }
+    }
+
+    /// The velocity comes in parts, so that no caller has to keep it in memory.
+    #[inline(never)]
+    fn bridged_guide(&self, cell: usize, distance: f64, x: f64, y: f64, z: f64) -> DVec3 {
+        let Frames { bridges, up, .. } = &self.frames;
+        bridges.guide(bridges.find(cell, self.table.within(distance)), DVec3::new(x, y, z), *up)
+    }
+
     /// At the path's end, which only the cell past it holds exactly, or where the curve stops.
     #[cold]
     fn awkward_frame(&self, distance: f64) -> Frame {
         let (index, cell, u) = self.table.locate(distance);
-        let (guide, forward) =
-            (baseline!(simd => self.frames.guide(simd, index, u)), cell.tangent(u));
-        let up = match orient(cell.velocity(u), guide) {
+        let (velocity, forward) = (cell.velocity(u), cell.tangent(u));
+        let guide = baseline!(simd => self.guide(simd, distance, (index, u), velocity));
+        let up = match orient(velocity, guide) {
             (_, up, true) => up,
             _ => square_to(guide, forward),
         };
@@ -138,10 +155,11 @@ impl Path {
         }
     }
 
-    /// The distances inside cells at which the up vector is continuous but not smooth, ascending.
+    /// The distances inside cells at which the up vector is continuous but not smooth.
     pub(crate) fn frame_breaks(&self) -> impl Iterator<Item = f64> {
         let (cells, starts) = (self.table.cells(), self.table.starts());
-        self.frames.breaks().map(|(cell, u)| starts[cell] + u * cells[cell].width)
+        let pieces = self.frames.breaks().map(|(cell, u)| starts[cell] + u * cells[cell].width);
+        pieces.chain(self.frames.bridges.ends())
     }
 }
 

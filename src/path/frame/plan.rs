@@ -48,14 +48,14 @@ pub(super) struct Planner<'a> {
 
 impl Planner<'_> {
     /// Steps in order. They cover the whole of each cell that they touch.
-    pub fn plan(&self, options: &BakeOptions) -> Result<Vec<Step>> {
+    #[inline(never)]
+    pub fn plan(&self, options: &BakeOptions, rolled: bool) -> Result<Vec<Step>> {
         let (ups, rolls) = (&self.curve.annotations().ups, &self.curve.annotations().rolls);
         ensure!(
             options.frame_mode != FrameMode::Authored || !ups.is_empty(),
             InvalidArgument,
             "frame_mode is authored, but the curve has no ups: give it one for each knot"
         );
-        let rolled = rolls.iter().any(|&roll| roll != 0.0);
         let mut steps = match options.frame_mode {
             FrameMode::Upright => self.upright(rolled, options.chords == 0),
             FrameMode::Transported => self.transported(),
@@ -72,6 +72,11 @@ impl Planner<'_> {
             step.roll = [libm::fmod(rolls[knot], std::f64::consts::TAU), step.roll[1] + change];
         }
         Ok(steps)
+    }
+
+    /// The axis that the world's up lies along, if any.
+    pub fn up_axis(&self) -> Option<usize> {
+        DVec3::AXES.iter().position(|&axis| axis == self.up.abs())
     }
 
     /// The exact attitude at `u` in a step.

@@ -2,6 +2,7 @@
 
 use std::ops::{Add, Mul};
 
+use fearless_simd::{Simd, f64x8, prelude::*};
 use glam::DVec3;
 
 use crate::math::gain;
@@ -13,7 +14,7 @@ use crate::table::Cell;
 const LEVEL_UNDER: f64 = 5.671_281_819_617_709;
 const STEEP_OVER: f64 = 5.677_076;
 /// Only a place where the curve stops is undecided in a share of a cell this small.
-const NARROWEST: f64 = 1.0 / (1 << 24) as f64;
+pub(super) const NARROWEST: f64 = 1.0 / (1 << 24) as f64;
 
 /// The Bezier control points of a cell's velocity, whose hull holds all of its directions. Their
 /// z is the world's up.
@@ -22,18 +23,39 @@ type Hull = [DVec3; 7];
 /// A rise that is certainly level, as a share of distance: a fitted cell's speed is over a half.
 const GENTLE: f64 = 0.49;
 
-/// Whether every cell [`is_gentle`]. A rougher test in vector lanes settles most of them.
-pub(super) fn all_gentle(cells: &[Cell], up: DVec3) -> bool {
+/// Whether every cell [`is_gentle`], where up is along `axis`.
+pub(super) fn all_gentle(cells: &[Cell], axis: usize) -> bool {
     dispatch!(simd => {
         for cell in cells {
-            let steepest = cell.steepest_lanes(simd);
-            let rise = DVec3::new(steepest[0], steepest[1], steepest[2]).dot(up.abs());
-            if rise > GENTLE * cell.width && !is_gentle(cell, up) {
+            if controls_in_lanes(simd, cell, axis).abs().simd_gt(GENTLE * cell.width).any_true() {
                 return false;
             }
         }
         true
     })
+}
+
+/// One axis of a cell's [`velocity_controls`], with the last repeated.
+#[inline(always)]
+pub(super) fn controls_in_lanes<S: Simd>(simd: S, cell: &Cell, axis: usize) -> f64x8<S> {
+    /// What the square's coefficient and each higher one add to each control point.
+    const SHARES: [[f64; 8]; 6] = {
+        let (mut shares, mut index) = ([[0.0; 8]; 6], 0);
+        while index < 48 {
+            let (row, lane) = (index / 8, index % 8);
+            let point = if lane < 7 { lane } else { 6 };
+            let lower = if row == 0 { 1.0 } else { shares[row - 1][lane] / (row + 1) as f64 };
+            shares[row][lane] =
+                lower * ((row + 2) * point.saturating_sub(row)) as f64 / (6 - row) as f64;
+            index += 1;
+        }
+        shares
+    };
+    let mut sum = f64x8::splat(simd, cell.coefficient(1, axis));
+    for (row, &shares) in SHARES.iter().enumerate() {
+        sum += f64x8::simd_from(simd, shares) * cell.coefficient(row + 2, axis);
+    }
+    sum
 }
 
 /// A quick test that passes most fitted cells.
@@ -57,7 +79,7 @@ pub(super) fn divide(cell: &Cell, axes: [DVec3; 3], stretches: &mut Vec<(f64, bo
 
 /// The Bezier control points of the derivative of the polynomial with each `term`.
 #[inline(always)]
-fn velocity_controls<T: Copy + Add<Output = T> + Mul<f64, Output = T>>(
+pub(super) fn velocity_controls<T: Copy + Add<Output = T> + Mul<f64, Output = T>>(
     term: impl Fn(usize) -> T,
 ) -> [T; 7] {
     // Each power over its binomial coefficient.
@@ -74,6 +96,19 @@ fn velocity_controls<T: Copy + Add<Output = T> + Mul<f64, Output = T>>(
     controls
 }
 
+/// De Casteljau's halving. It returns the first half, and leaves the second in place.
+#[inline(always)]
+pub(super) fn halve<T: Copy + Add<Output = T> + Mul<f64, Output = T>>(hull: &mut [T; 7]) -> [T; 7] {
+    let mut first = *hull;
+    for (round, point) in first.iter_mut().enumerate().skip(1) {
+        for k in 0..7 - round {
+            hull[k] = (hull[k] + hull[k + 1]) * 0.5;
+        }
+        *point = hull[0];
+    }
+    first
+}
+
 fn search(mut hull: Hull, from: f64, to: f64, stretches: &mut Vec<(f64, bool)>) {
     let last = stretches.last().map(|&(_, steep)| steep);
     match judge(&hull).or((to - from <= NARROWEST).then_some(last == Some(true))) {
@@ -82,16 +117,8 @@ fn search(mut hull: Hull, from: f64, to: f64, stretches: &mut Vec<(f64, bool)>) 
             stretches.push((to, steep));
         }
         None => {
-            // De Casteljau's halving leaves the second half in place.
-            let mut first = hull;
-            for (round, point) in first.iter_mut().enumerate().skip(1) {
-                for k in 0..7 - round {
-                    hull[k] = 0.5 * (hull[k] + hull[k + 1]);
-                }
-                *point = hull[0];
-            }
             let middle = 0.5 * (from + to);
-            search(first, from, middle, stretches);
+            search(halve(&mut hull), from, middle, stretches);
             search(hull, middle, to, stretches);
         }
     }
@@ -109,4 +136,18 @@ fn judge(hull: &Hull) -> Option<bool> {
             & (rise * rise >= LEVEL_UNDER * LEVEL_UNDER * run.length_squared());
     }
     (level | steep).then_some(!level)
+}
+
+impl Cell {
+    /// One axis of [`Self::term`].
+    #[inline(always)]
+    pub(super) fn coefficient(&self, power: usize, axis: usize) -> f64 {
+        bytemuck::cast_ref::<Self, [[f64; 4]; 8]>(self)[power][axis % 4]
+    }
+
+    /// Whether it keeps to one value of `axis`.
+    #[inline(always)]
+    pub(super) fn keeps_to(&self, axis: usize) -> bool {
+        (1..8).fold(0, |bits, power| bits | self.coefficient(power, axis).to_bits()) << 1 == 0
+    }
 }

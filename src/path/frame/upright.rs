@@ -8,9 +8,6 @@ use crate::math::{held, perpendicular};
 impl Planner<'_> {
     /// Without `every_cell`, cells that are level throughout get no steps.
     pub fn upright(&self, every_cell: bool, fitted: bool) -> Vec<Step> {
-        if fitted && !every_cell && slope::all_gentle(self.table.cells(), self.up) {
-            return Vec::new();
-        }
         let (mut steps, mut stretches) = (Vec::new(), Vec::new());
         let east = perpendicular(self.up);
         let axes = [east, self.up.cross(east), self.up];
