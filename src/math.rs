@@ -7,6 +7,9 @@ use glam::DVec3;
 /// The largest coordinate, of either sign. The square of any distance then stays finite.
 pub const MAX_COORDINATE: f64 = 1e150;
 
+/// Adding this rounds to a whole number, and leaves its parity in the lowest bit.
+const ROUNDER: f64 = (3u64 << 51) as f64;
+
 /// Whether every number is finite. With no early exit, it vectorises.
 #[inline(always)]
 pub(crate) fn all_finite(numbers: &[f64]) -> bool {
@@ -42,27 +45,48 @@ pub(crate) fn held(value: f64, low: f64, high: f64) -> f64 {
 /// as NaN, gives 0.
 #[inline(always)]
 pub(crate) fn within(value: f64, end: f64, wraps: bool) -> f64 {
-    if value >= 0.0 && value <= end { value } else { brought_within(value, end, wraps) }
+    placed(value, end, |value| if wraps { remainder(value, end) } else { value })
 }
 
-#[inline]
-fn brought_within(value: f64, end: f64, wraps: bool) -> f64 {
-    held(if wraps { remainder(value, end) } else { value }, 0.0, end)
-}
-
-/// `value` modulo `period`, exactly as `f64::rem_euclid` gives it, but without its long division
-/// for up to 2^26 periods.
+/// [`within`] of each of `values`, with no -0. It vectorises.
 #[inline(always)]
-fn remainder(value: f64, period: f64) -> f64 {
-    let periods = value / period;
-    let rest = if periods.abs() < f64::from(1 << 26) {
-        // Each half of the period has so few bits that its product with the count is exact.
-        let high = f64::from_bits(period.to_bits() & (u64::MAX << 26));
-        let whole = f64::from(periods as i32);
-        (value - whole * high) - whole * (period - high)
+pub(crate) fn all_within(values: &[f64], end: f64, wraps: bool, out: &mut [f64]) {
+    let are_near = || values.iter().fold(true, |near, &value| near & is_near(value, end));
+    let pairs = out.iter_mut().zip(values);
+    if !wraps {
+        pairs.for_each(|(out, &value)| *out = held(value, 0.0, end));
+    } else if are_near() {
+        for (out, &value) in pairs {
+            *out = placed(value, end, |value| near_remainder(value, end)) + 0.0;
+        }
     } else {
-        libm::fmod(value, period)
-    };
+        pairs.for_each(|(out, &value)| *out = within(value, end, true) + 0.0);
+    }
+}
+
+#[inline(always)]
+fn placed(value: f64, end: f64, bring: impl Fn(f64) -> f64) -> f64 {
+    if value >= 0.0 && value <= end { value } else { held(bring(value), 0.0, end) }
+}
+
+/// `value` modulo `period`, exactly as `f64::rem_euclid` gives it.
+#[inline]
+fn remainder(value: f64, period: f64) -> f64 {
+    near_remainder(if is_near(value, period) { value } else { libm::fmod(value, period) }, period)
+}
+
+#[inline(always)]
+fn is_near(value: f64, period: f64) -> bool {
+    value.abs() < period * f64::from(1 << 26)
+}
+
+/// [`remainder`] with no long division, where [`is_near`] holds.
+#[inline(always)]
+fn near_remainder(value: f64, period: f64) -> f64 {
+    let whole = (value / period + ROUNDER) - ROUNDER;
+    // Each half of the period has so few bits that its product with the count is exact.
+    let high = f64::from_bits(period.to_bits() & (u64::MAX << 26));
+    let rest = (value - whole * high) - whole * (period - high);
     if rest < 0.0 { rest + period } else { rest }
 }
 
@@ -123,8 +147,6 @@ pub(crate) fn sin_pi(x: f64) -> f64 {
         }
         terms
     };
-    // Adding this rounds to a whole number and leaves its parity in the lowest bit.
-    const ROUNDER: f64 = (3u64 << 51) as f64;
     let shifted = x + ROUNDER;
     let r = x - (shifted - ROUNDER);
     let square = r * r;
@@ -223,7 +245,8 @@ mod tests {
     #[test]
     fn remainder_is_the_exact_one() {
         for period in [0.1, 3.0, 5_790.202_345_678, 1e-9] {
-            for laps in [-1e9, -777.0, -1.0, -0.3, 1.0, 2.5, 3.0, 12_345.678, 6e7, 1e15] {
+            for laps in [-1e9, -777.5, -1.0, -0.7, -0.3, 0.5, 1.0, 2.5, 3.0, 12_345.678, 6e7, 1e15]
+            {
                 let value: f64 = laps * period;
                 for value in [value.next_down(), value, value.next_up()] {
                     assert_eq!(remainder(value, period), value.rem_euclid(period), "{value}");

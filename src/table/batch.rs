@@ -5,7 +5,7 @@ use glam::DVec3;
 
 use super::index::Quick;
 use super::{Cell, Table};
-use crate::math::all_finite;
+use crate::math::{all_finite, all_within};
 use crate::simd::dispatch;
 use crate::strided::{Point, Strided};
 
@@ -68,18 +68,22 @@ impl Table {
             return self.positions_in_lanes(distances, origin, out);
         }
         // The kernel takes any distance, but a batch of travels on later laps is quicker wrapped first.
-        let mut block = [0.0; 8 * AHEAD];
+        let (mut block, mut finite) = ([0.0; 16 * AHEAD], true);
         for distances in distances.chunks(block.len()) {
             let block = &mut block[..distances.len()];
-            self.bring_within(distances, block);
+            finite &= self.bring_within(distances, block);
             self.positions_in_lanes(block, origin, out.take_front(block.len()));
         }
-        all_finite(distances)
+        finite
     }
 
+    /// [`Self::within`] of each distance. Returns whether they were all finite.
     #[inline(never)]
-    fn bring_within(&self, distances: &[f64], out: &mut [f64]) {
-        out.iter_mut().zip(distances).for_each(|(out, &distance)| *out = self.within(distance));
+    pub fn bring_within(&self, distances: &[f64], out: &mut [f64]) -> bool {
+        dispatch!(_ => {
+            all_within(distances, self.length(), self.closed, out);
+            all_finite(distances)
+        })
     }
 
     #[inline(never)]
