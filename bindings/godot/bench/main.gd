@@ -78,11 +78,21 @@ func _by_itself(path: Path3D) -> void:
 	var tick := func(follower: Node, what: int) -> void:
 		for index in 2000:
 			follower.notification(what)
+		# No frame passes here, so signals would pile up at the end of the path.
+		follower.progress = 0
 	ours.speed = theirs.speed
 	path.add_child(theirs)
 	path.add_child(ours)
 	var scripted := tick.bind(theirs, Node.NOTIFICATION_PROCESS)
 	_race("move by itself, 3D", 2000, scripted, tick.bind(ours, Node.NOTIFICATION_INTERNAL_PROCESS))
+	ours.profile = ArcwayProfile.new()
+	ours.profile.duration = 1e4
+	_race(
+		"the same, by a profile",
+		2000,
+		scripted,
+		tick.bind(ours, Node.NOTIFICATION_INTERNAL_PROCESS)
+	)
 	theirs.free()
 	ours.free()
 

@@ -4,11 +4,18 @@
 use godot::classes::Engine;
 use godot::prelude::*;
 
+use crate::engine::{self, Handle};
 use crate::fault::{index, reported};
 
 pub const PHYSICS: i64 = 0;
 pub const IDLE: i64 = 1;
 pub const MANUAL: i64 = 2;
+
+/// A node that can usually take its tick without being borrowed.
+pub trait Ticking: GodotClass {
+    /// Returns false, having done nothing, if it needs the borrow.
+    fn tick(this: Handle<Self::Base>, callback: i64) -> bool;
+}
 
 /// Stores a new `process_callback`, unless there is no such choice.
 pub fn choose(callback: &mut i64, value: i64) {
@@ -25,9 +32,9 @@ pub fn run(node: &mut Node, callback: i64, moving: bool) {
 }
 
 /// The time that the current tick stands for.
-pub fn delta(node: &Node, callback: i64) -> f64 {
+pub fn delta(node: Handle<impl Inherits<Node>>, callback: i64) -> f64 {
     match callback {
-        PHYSICS => node.get_physics_process_delta_time(),
-        _ => node.get_process_delta_time(),
+        PHYSICS => engine::get_physics_process_delta_time(node),
+        _ => engine::get_process_delta_time(node),
     }
 }

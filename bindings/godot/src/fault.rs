@@ -35,6 +35,9 @@ pub struct Complaint(Option<Fault>);
 
 impl Complaint {
     pub fn reported<T>(&mut self, outcome: Outcome<T>) -> Option<T> {
+        if outcome.is_ok() && self.0.is_none() {
+            return outcome.ok();
+        }
         let previous = std::mem::replace(&mut self.0, outcome.as_ref().err().cloned());
         if previous == self.0 { outcome.ok() } else { reported(outcome) }
     }

@@ -7,6 +7,7 @@ use godot::prelude::*;
 
 use crate::clock;
 use crate::convert::{Vector, rounded_transform, scale_of};
+use crate::engine::Handle;
 use crate::fault::{Complaint, Fault, Outcome, finite, reported, set_finite, warnings};
 use crate::trajectory::ArcwayTrajectory;
 
@@ -146,7 +147,7 @@ macro_rules! homing_class {
         impl $interface for $class {
             fn on_notification(&mut self, what: $notification) {
                 if let $notification::INTERNAL_PROCESS | $notification::INTERNAL_PHYSICS_PROCESS = what {
-                    let delta = clock::delta(&self.base(), self.process_callback);
+                    let delta = clock::delta(Handle::of_base(&self.base), self.process_callback);
                     if self.step(delta) {
                         // Deferred, so that the node is not borrowed while handlers run.
                         self.base_mut().call_deferred("emit_signal", vslice!["arrived"]);

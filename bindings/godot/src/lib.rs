@@ -5,9 +5,13 @@ mod fault;
 
 mod convert;
 
+mod engine;
+
 mod curves;
 
 mod bake;
+
+mod direct;
 
 mod link;
 
@@ -27,16 +31,17 @@ mod homing;
 
 mod crowd;
 
+mod entry;
+
 use godot::prelude::*;
 
 struct Arcway;
 
-// SAFETY: the library is entered only by Godot, through the entry point that this generates.
+// SAFETY: the library is entered only by Godot, through `entry`, which calls what this generates.
 #[gdextension]
 unsafe impl ExtensionLibrary for Arcway {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
-            path::register_queries();
             follow::register_rotation_modes();
         }
     }

@@ -8,13 +8,14 @@ use godot::prelude::*;
 
 use crate::bake::{Bake, Scale};
 use crate::convert::{exact_basis, exact_basis_2d};
+use crate::engine::{self, Handle, LastCurve};
 use crate::fault::{Fault, Outcome};
 
 /// Stands in for the `curve_changed` that `Path2D` lacks.
 const CURVE_REPLACED: &str = "_arcway_curve_replaced";
 
 pub enum Parent {
-    Flat(Gd<Path2D>),
+    Flat(Gd<Path2D>, LastCurve),
     Solid(Gd<Path3D>),
 }
 
@@ -23,7 +24,7 @@ impl From<Gd<Path2D>> for Parent {
         if !parent.has_user_signal(CURVE_REPLACED) {
             watch(parent.clone());
         }
-        Self::Flat(parent)
+        Self::Flat(parent, LastCurve::default())
     }
 }
 
@@ -36,7 +37,7 @@ impl From<Gd<Path3D>> for Parent {
 impl Parent {
     fn curve(&self) -> Option<Gd<Resource>> {
         match self {
-            Self::Flat(parent) => parent.get_curve().map(Gd::upcast),
+            Self::Flat(parent, _) => parent.get_curve().map(Gd::upcast),
             Self::Solid(parent) => parent.get_curve().map(Gd::upcast),
         }
     }
@@ -44,22 +45,24 @@ impl Parent {
     /// Much quicker than [`Self::curve`].
     fn curve_id(&self) -> Option<InstanceId> {
         match self {
-            Self::Flat(parent) => parent.get_curve().map(|curve| curve.instance_id_unchecked()),
+            Self::Flat(parent, last) => last.of(Handle::of(parent)),
             Self::Solid(parent) => parent.get_curve().map(|curve| curve.instance_id_unchecked()),
         }
     }
 
     fn signal(&self) -> Signal {
         match self {
-            Self::Flat(parent) => Signal::from_object_signal(parent, CURVE_REPLACED),
+            Self::Flat(parent, _) => Signal::from_object_signal(parent, CURVE_REPLACED),
             Self::Solid(parent) => Signal::from_object_signal(parent, "curve_changed"),
         }
     }
 
     fn scale(&self) -> Scale {
         Scale(match self {
-            Self::Flat(parent) => exact_basis_2d(parent.get_global_transform()),
-            Self::Solid(parent) => exact_basis(parent.get_global_basis()),
+            Self::Flat(parent, _) => {
+                exact_basis_2d(engine::get_global_transform(Handle::of(parent)))
+            }
+            Self::Solid(parent) => exact_basis(engine::get_global_basis(Handle::of(parent))),
         })
     }
 }

@@ -42,6 +42,31 @@ func test_a_saved_scene_loads_on_a_thread_and_goes_on() -> void:
 	near(copy.get_child(1).custom_path.position(3), Vector3(3, 0, 0))
 
 
+func test_followers_move_in_a_threads_process_group() -> void:
+	var curve := Curves.through([Vector2.ZERO, Vector2(100, 0)])
+	var threaded: ArcwayFollow2D = on(curve, ArcwayFollow2D.new())
+	var plain: ArcwayFollow2D = on(curve, ArcwayFollow2D.new())
+	threaded.get_parent().process_thread_group = PROCESS_THREAD_GROUP_SUB_THREAD
+	threaded.speed = 60
+	plain.speed = 60
+	await frames(5)
+	check(plain.position.x > 3)
+	same(threaded.position, plain.position)
+
+
+func test_a_move_sees_a_replaced_curve_at_once_and_keeps_no_hold_on_it() -> void:
+	var curve := Curves.through([Vector2.ZERO, Vector2(10, 0)])
+	var follower: ArcwayFollow2D = on(curve, ArcwayFollow2D.new())
+	var holds := curve.get_reference_count()
+	follower.scale = Vector2(-2, 3)
+	follower.progress = 3
+	same([curve.get_reference_count(), follower.scale], [holds, Vector2(-2, 3)])
+	follower.get_parent().curve = Curves.through([Vector2.ZERO, Vector2(0, 10)])
+	follower.progress = 4
+	near(follower.position, Vector2(0, 4))
+	same(curve.get_reference_count(), 1)
+
+
 func test_a_handler_may_take_its_follower_off_the_path() -> void:
 	var acts: Array[Callable] = [
 		func(node: Node) -> void: node.queue_free(),
@@ -101,3 +126,12 @@ func test_moving_a_follower_may_take_it_off_its_path() -> void:
 	check(not is_instance_valid(parent))
 	follower.advance(1)
 	near(follower.progress, 5.0)
+
+
+func test_its_own_tick_may_take_it_off_its_path() -> void:
+	var follower: ArcwayFollow2D = on(Curves.flattened(Curves.track()), Deserter.new())
+	follower.speed = 60
+	follower.set_notify_local_transform(true)
+	await frames(3)
+	same(follower.get_parent(), self)
+	near(follower.progress, 1.0)

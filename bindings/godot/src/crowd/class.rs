@@ -304,7 +304,7 @@ macro_rules! crowd_class {
                     }
                     $notification::INTERNAL_PROCESS | $notification::INTERNAL_PHYSICS_PROCESS => {
                         // Deferred, so that the node is not borrowed while handlers run.
-                        let delta = clock::delta(&self.base(), self.process_callback);
+                        let delta = clock::delta(Handle::of_base(&self.base), self.process_callback);
                         self.base_mut().call_deferred("advance", vslice![delta]);
                     }
                     _ => {}

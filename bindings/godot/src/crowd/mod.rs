@@ -16,6 +16,7 @@ use godot::prelude::*;
 
 use crate::clock;
 use crate::convert::{MAX_COUNT, axes};
+use crate::engine::Handle;
 use crate::events::{Event, Markers};
 use crate::fault::{Complaint, Fault, Outcome, chosen, finite, index, reported, warnings};
 use crate::link::{Change, Link};

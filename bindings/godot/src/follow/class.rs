@@ -11,14 +11,16 @@ macro_rules! follower_class {
         methods { $($methods:tt)* }
     ) => {
         use std::cell::RefCell;
-        use std::collections::HashMap;
         use std::rc::Rc;
         use std::sync::{Mutex, MutexGuard};
 
         use arcway::Wrap;
         use godot::prelude::*;
+        use rustc_hash::FxHashMap;
         use $crate::bake::locked;
         use $crate::clock;
+        use $crate::direct::direct_methods;
+        use $crate::engine::Handle;
         use $crate::events::{Event, Markers};
         use $crate::fault::{Fault, finite, reported, set_finite, warnings};
         use $crate::follow::follower::Follower;
@@ -29,7 +31,7 @@ macro_rules! follower_class {
         thread_local! {
             /// The followers in the tree. Borrowing a node makes system calls, which cost more than
             /// all the rest of a move, so the methods that scripts call each frame look here first.
-            static IN_TREE: RefCell<HashMap<InstanceId, Rc<Mutex<Follower<Style>>>>> = RefCell::default();
+            static IN_TREE: RefCell<FxHashMap<InstanceId, Rc<Mutex<Follower<Style>>>>> = RefCell::default();
         }
 
         // A property's accessors must borrow the node. This has Godot call those that do not.
@@ -122,17 +124,6 @@ macro_rules! follower_class {
             #[signal]
             fn end_reached();
 
-            /// Moves on by `delta` seconds, and emits a signal for each marker and end passed.
-            #[func(gd_self)]
-            fn advance(mut this: Gd<Self>, delta: f64) {
-                let Some(delta) = reported(finite("delta", delta)) else { return };
-                let passed = Self::moved(&mut this, |follower| Some(follower.advance(delta)))
-                    .unwrap_or_else(|| this.bind_mut().step(delta));
-                if passed && this.is_instance_valid() {
-                    Self::emit_events(this);
-                }
-            }
-
             /// Goes back to the start, or to the end if `speed` is negative, and plays from there.
             #[func]
             fn restart(&mut self) {
@@ -163,33 +154,6 @@ macro_rules! follower_class {
                 self.catch_up();
                 let path = self.follower().path()?.clone();
                 ArcwayPath::holding(path)
-            }
-
-            #[func(gd_self)]
-            fn get_progress(this: Gd<Self>) -> f64 {
-                Self::directly(&this, |follower| Some(follower.measures().0))
-                    .unwrap_or_else(|| this.bind().current_progress())
-            }
-
-            #[func(gd_self)]
-            fn set_progress(mut this: Gd<Self>, progress: f64) {
-                let jump = |follower: &mut Follower<Style>| progress.is_finite().then(|| follower.jump(progress));
-                Self::moved(&mut this, jump).unwrap_or_else(|| this.bind_mut().jump(progress));
-            }
-
-            #[func(gd_self)]
-            fn get_progress_ratio(this: Gd<Self>) -> f64 {
-                Self::directly(&this, |follower| Some(follower.ratio()))
-                    .unwrap_or_else(|| this.bind().current_ratio())
-            }
-
-            #[func(gd_self)]
-            fn set_progress_ratio(mut this: Gd<Self>, ratio: f64) {
-                let jump = |follower: &mut Follower<Style>| {
-                    let progress = ratio * follower.path()?.length();
-                    progress.is_finite().then(|| follower.jump(progress))
-                };
-                Self::moved(&mut this, jump).unwrap_or_else(|| this.bind_mut().jump_to_ratio(ratio));
             }
 
             #[func]
@@ -307,6 +271,73 @@ macro_rules! follower_class {
             $($methods)*
         }
 
+        direct_methods! {
+            $class, NORMAL;
+
+            /// Moves on by `delta` seconds, and emits a signal for each marker and end passed.
+            fn advance(this, delta: f64) {
+                let Some(delta) = reported(finite("delta", delta)) else { return };
+                let passed = moved(this, |follower| Some(follower.advance(delta)))
+                    .unwrap_or_else(|| whole(this).bind_mut().step(delta));
+                if passed && this.id().lookup_validity() {
+                    $class::emit_events(whole(this));
+                }
+            }
+
+            fn get_progress(this) -> f64 {
+                directly(this, |follower| Some(follower.measures().0))
+                    .unwrap_or_else(|| whole(this).bind().current_progress())
+            }
+
+            fn set_progress(this, progress: f64) {
+                let jump = |follower: &mut Follower<Style>| progress.is_finite().then(|| follower.jump(progress));
+                moved(this, jump).unwrap_or_else(|| whole(this).bind_mut().jump(progress));
+            }
+
+            fn get_progress_ratio(this) -> f64 {
+                directly(this, |follower| Some(follower.ratio()))
+                    .unwrap_or_else(|| whole(this).bind().current_ratio())
+            }
+
+            fn set_progress_ratio(this, ratio: f64) {
+                let jump = |follower: &mut Follower<Style>| {
+                    let progress = ratio * follower.path()?.length();
+                    progress.is_finite().then(|| follower.jump(progress))
+                };
+                moved(this, jump).unwrap_or_else(|| whole(this).bind_mut().jump_to_ratio(ratio));
+            }
+        }
+
+        impl clock::Ticking for $class {
+            fn tick(this: Handle<$base>, callback: i64) -> bool {
+                let delta = clock::delta(this, callback);
+                let passed = moved(this, |follower| Some(follower.advance(delta)));
+                if passed == Some(true) && this.id().lookup_validity() {
+                    whole(this).call_deferred("_arcway_emit_events", &[]);
+                }
+                passed.is_some()
+            }
+        }
+
+        /// Acts without borrowing the node, if it is in this thread's tree.
+        fn directly<T>(this: Handle<$base>, act: impl FnOnce(&mut Follower<Style>) -> Option<T>) -> Option<T> {
+            IN_TREE.with_borrow(|all| act(&mut locked(all.get(&this.id())?)))
+        }
+
+        /// Acts directly and places the node. Gives nothing if that needs a borrow, or if `act` does.
+        fn moved<T>(this: Handle<$base>, act: impl FnOnce(&mut Follower<Style>) -> Option<T>) -> Option<T> {
+            let (result, pose) = directly(this, |follower| {
+                let result = follower.is_current().then(|| act(follower))??;
+                Some((result, pose(follower)?))
+            })?;
+            pose.apply(this);
+            Some(result)
+        }
+
+        fn whole(this: Handle<$base>) -> Gd<$class> {
+            Gd::from_instance_id(this.id())
+        }
+
         #[godot_api]
         impl $interface for $class {
             fn on_notification(&mut self, what: $notification) {
@@ -323,7 +354,7 @@ macro_rules! follower_class {
                         self.follower().release();
                     }
                     $notification::INTERNAL_PROCESS | $notification::INTERNAL_PHYSICS_PROCESS => {
-                        let delta = clock::delta(&self.base(), self.process_callback);
+                        let delta = clock::delta(Handle::of_base(&self.base), self.process_callback);
                         if self.step(delta) {
                             self.base_mut().call_deferred("_arcway_emit_events", &[]);
                         }
@@ -341,21 +372,6 @@ macro_rules! follower_class {
         impl $class {
             fn follower(&self) -> MutexGuard<'_, Follower<Style>> {
                 locked(&self.follower)
-            }
-
-            /// Acts without borrowing the node, if it is in this thread's tree.
-            fn directly<T>(this: &Gd<Self>, act: impl FnOnce(&mut Follower<Style>) -> Option<T>) -> Option<T> {
-                IN_TREE.with_borrow(|all| act(&mut locked(all.get(&this.instance_id_unchecked())?)))
-            }
-
-            /// Acts directly and places the node. Gives nothing if that needs a borrow, or if `act` does.
-            fn moved<T>(this: &mut Gd<Self>, act: impl FnOnce(&mut Follower<Style>) -> Option<T>) -> Option<T> {
-                let (result, pose) = Self::directly(this, |follower| {
-                    let result = follower.is_current().then(|| act(follower))??;
-                    Some((result, pose(follower)?))
-                })?;
-                pose.apply(this.upcast_mut());
-                Some(result)
             }
 
             fn current_ratio(&self) -> f64 {
@@ -414,7 +430,10 @@ macro_rules! follower_class {
                 let pose = pose(&follower);
                 drop(follower);
                 if let Some(pose) = pose {
-                    pose.apply(&mut self.base_mut());
+                    let this = Handle::of_base(&self.base);
+                    // The move may notify this node, which must then be free to borrow.
+                    let _lent = self.base_mut();
+                    pose.apply(this);
                 }
             }
 

@@ -6,6 +6,7 @@ use godot::classes::notify::CanvasItemNotification;
 
 use super::class::follower_class;
 use crate::convert::Vector;
+use crate::engine;
 
 follower_class! {
     /// Follows its parent `Path2D` at true speed.
@@ -74,10 +75,10 @@ fn pose(follower: &Follower<Style>) -> Option<Pose> {
 }
 
 impl Pose {
-    fn apply(self, node: &mut Node2D) {
+    fn apply(self, node: Handle<Node2D>) {
         if let Some(rotation) = self.rotation {
-            node.set_rotation(rotation);
+            engine::set_rotation(node, rotation.into());
         }
-        node.set_position(self.position);
+        engine::set_position(node, self.position);
     }
 }

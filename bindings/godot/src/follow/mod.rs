@@ -6,4 +6,5 @@ mod follower;
 mod motion;
 mod solid;
 
-pub use solid::register_rotation_modes;
+pub use flat::ArcwayFollow2D;
+pub use solid::{ArcwayFollow3D, register_rotation_modes};

@@ -9,6 +9,7 @@ use godot::register::private::constant::{ConstantKind, ExportConstant, IntegerCo
 
 use super::class::follower_class;
 use crate::convert::{rounded_transform, scale_of};
+use crate::engine;
 use crate::fault::{Outcome, chosen};
 
 follower_class! {
@@ -132,9 +133,10 @@ fn pose(follower: &Follower<Style>) -> Option<Pose> {
 }
 
 impl Pose {
-    fn apply(mut self, node: &mut Node3D) {
-        self.0.matrix3 = self.0.matrix3.mul_diagonal_scale(scale_of(node.get_transform().basis));
-        node.set_transform(rounded_transform(self.0));
+    fn apply(mut self, node: Handle<Node3D>) {
+        self.0.matrix3 =
+            self.0.matrix3.mul_diagonal_scale(scale_of(engine::get_transform(node).basis));
+        engine::set_transform(node, rounded_transform(self.0));
     }
 }
 

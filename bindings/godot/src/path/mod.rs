@@ -1,9 +1,9 @@
 //! `ArcwayPath`: making, saving and loading. Its queries are in the files beside this one.
 
 mod derived;
-mod direct;
 mod proximity;
 mod samples;
+mod shared;
 
 use std::sync::Arc;
 
@@ -13,7 +13,6 @@ use godot::prelude::*;
 use crate::convert::points as exact_points;
 use crate::curves::{Source, flat_options};
 use crate::fault::{Fault, Outcome, chosen, reported};
-pub use samples::register_queries;
 
 /// A curve that answers questions by true distance.
 ///

@@ -6,55 +6,60 @@ use bytemuck::{Pod, cast_slice_mut};
 use godot::prelude::*;
 
 use super::ArcwayPath;
-use super::direct::direct_queries;
+use super::shared::answer;
 use crate::convert::{MAX_COUNT, Vector, axes, numbers, rounded_transform, vectors};
+use crate::direct::direct_methods;
 use crate::fault::{Outcome, index};
 
-direct_queries! {
+direct_methods! {
+    ArcwayPath, CONST;
+
     /// The point at `distance`.
-    fn position(path, distance: f64) -> Vector3 {
-        Vector::rounded(path.position(distance))
+    fn position(this, distance: f64) -> Vector3 {
+        answer(this, |path| Vector::rounded(path.position(distance)))
     }
 
     /// The point at `distance`, in 2D.
-    fn position_2d(path, distance: f64) -> Vector2 {
-        Vector::rounded(path.position(distance))
+    fn position_2d(this, distance: f64) -> Vector2 {
+        answer(this, |path| Vector::rounded(path.position(distance)))
     }
 
     /// The unit tangent at `distance`. At a corner it is the one leaving.
-    fn tangent(path, distance: f64) -> Vector3 {
-        Vector::rounded(path.tangent(distance))
+    fn tangent(this, distance: f64) -> Vector3 {
+        answer(this, |path| Vector::rounded(path.tangent(distance)))
     }
 
     /// The unit tangent at `distance`, in 2D.
-    fn tangent_2d(path, distance: f64) -> Vector2 {
-        Vector::rounded(path.tangent(distance))
+    fn tangent_2d(this, distance: f64) -> Vector2 {
+        answer(this, |path| Vector::rounded(path.tangent(distance)))
     }
 
     /// The transform at `distance`, with tilt. -Z is forward, or +Z with `use_model_front`.
-    fn frame(path, distance: f64, use_model_front: bool = false) -> Transform3D {
-        rounded_transform(path.frame(distance).transform(axes(use_model_front)))
+    fn frame(this, distance: f64, use_model_front: bool = false) -> Transform3D {
+        answer(this, |path| rounded_transform(path.frame(distance).transform(axes(use_model_front))))
     }
 
     /// The 2D transform at `distance`, with +X forward.
-    fn frame_2d(path, distance: f64) -> Transform2D {
-        let normal = Vector2::rounded(path.normal(distance).extend(0.0));
-        Transform2D::from_cols(normal.orthogonal(), normal, Vector::rounded(path.position(distance)))
+    fn frame_2d(this, distance: f64) -> Transform2D {
+        answer(this, |path| {
+            let normal = Vector2::rounded(path.normal(distance).extend(0.0));
+            Transform2D::from_cols(normal.orthogonal(), normal, Vector::rounded(path.position(distance)))
+        })
     }
 
     /// The angle of the 2D tangent at `distance`, as a `Node2D` takes it.
-    fn heading(path, distance: f64) -> f64 {
-        path.heading(distance)
+    fn heading(this, distance: f64) -> f64 {
+        answer(this, |path| path.heading(distance))
     }
 
     /// The unit 2D normal at `distance`: the way that `v_offset` goes.
-    fn normal(path, distance: f64) -> Vector2 {
-        Vector::rounded(path.normal(distance).extend(0.0))
+    fn normal(this, distance: f64) -> Vector2 {
+        answer(this, |path| Vector::rounded(path.normal(distance).extend(0.0)))
     }
 
     /// The vector that points into the bend at `distance`. Its length is one over the radius.
-    fn curvature(path, distance: f64) -> Vector3 {
-        Vector::rounded(path.curvature(distance))
+    fn curvature(this, distance: f64) -> Vector3 {
+        answer(this, |path| Vector::rounded(path.curvature(distance)))
     }
 }
 

@@ -1,75 +1,45 @@
-//! Queries that Godot calls without borrowing the resource.
+//! Methods that Godot calls without borrowing their object.
 //!
 //! With threads enabled, `#[func]` ends each borrow with a system call, and `gd_self` compares class
-//! names instead. Either costs more than a whole `sample_baked`. So these queries are registered as
-//! `#[func]` would do it, and find their path in a table. That takes parts of the `godot` crate
-//! that only its macros are meant for, so `Cargo.toml` names one exact version.
+//! names instead. Either costs more than a whole `sample_baked`. So these methods are registered as
+//! `#[func]` would do it, and get only a `Handle`. That takes parts of the `godot` crate that only
+//! its macros are meant for, so `Cargo.toml` names one exact version.
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, PoisonError, RwLock};
-
-use arcway::Path;
+use godot::prelude::*;
 use godot::private::{Storage, as_storage};
 use godot::sys::GDExtensionClassInstancePtr;
 
-use super::{ArcwayPath, empty};
-use crate::fault::reported;
-
-/// The path of each resource that has one, by the address of its object.
-static PATHS: RwLock<BTreeMap<usize, Arc<Path>>> = RwLock::new(BTreeMap::new());
-
-impl ArcwayPath {
-    /// The only way to change `path`, which keeps the table in step.
-    pub(super) fn hold(&mut self, path: Option<Arc<Path>>) {
-        let address = self.base.obj_sys().addr();
-        let mut paths = PATHS.write().unwrap_or_else(PoisonError::into_inner);
-        match &path {
-            Some(path) => paths.insert(address, path.clone()),
-            None => paths.remove(&address),
-        };
-        drop(paths);
-        self.path = path;
-    }
-}
-
-impl Drop for ArcwayPath {
-    fn drop(&mut self) {
-        self.hold(None);
-    }
-}
+use crate::engine::Handle;
 
 /// # Safety
-/// `instance` is what Godot passed to a method of `ArcwayPath` that has yet to return.
-pub unsafe fn answer<T: Default>(
-    instance: GDExtensionClassInstancePtr,
-    query: impl FnOnce(&Path) -> T,
-) -> T {
+/// `instance` is what Godot has just passed to a callback of `T`.
+pub unsafe fn receiver<T: GodotClass>(instance: GDExtensionClassInstancePtr) -> Handle<T::Base> {
     // SAFETY: the caller's promise. The base lies outside the cell that borrows guard.
-    let address = unsafe { as_storage::<ArcwayPath>(instance) }.base().obj_sys().addr();
-    let paths = PATHS.read().unwrap_or_else(PoisonError::into_inner);
-    let answer = paths.get(&address).map(|path| query(path));
-    // A script's logger may make paths.
-    drop(paths);
-    reported(answer.ok_or_else(empty)).unwrap_or_default()
+    Handle::of_base(unsafe { as_storage::<T>(instance) }.base())
 }
 
-/// Declares methods of `ArcwayPath`, and a `register_queries` to call once the class is registered.
-macro_rules! direct_queries {
-    ($(
+/// Declares methods of a class, which all have the given `MethodFlags`.
+macro_rules! direct_methods {
+    ($class:ident, $flags:ident; $(
         $(#[$($doc:tt)*])*
-        fn $name:ident($path:ident $(, $param:ident: $type:ty $(= $default:expr)?)*) -> $out:ident
+        fn $name:ident($this:ident $(, $param:ident: $type:ty $(= $default:expr)?)*) $(-> $out:ident)?
         $body:block
     )*) => {
         // These are never compiled: they only put the methods in the editor's help.
         #[godot_api(secondary)]
-        impl ArcwayPath {$(
+        impl $class {$(
             $(#[$($doc)*])*
             #[cfg(false)]
             #[func]
-            fn $name(&self $(, $param: $type)*) -> $out {}
+            fn $name(&self $(, $param: $type)*) $(-> $out)? {}
         )*}
 
-        pub fn register_queries() {
+        // With the class's other methods, so before the properties that name them.
+        godot::sys::shard_execute_pre_main!({
+            $crate::bake::locked($class::__registration_storage()).0.push(register_direct_methods);
+        });
+
+        fn register_direct_methods() {
             use godot::private::{
                 CallContext, Signature, handle_fallible_ptrcall, handle_fallible_varcall,
             };
@@ -79,16 +49,18 @@ macro_rules! direct_queries {
 
             $({
                 type Params = ($($type,)*);
-                type Call = Signature<Params, $out>;
+                #[allow(unused_parens)]
+                type Out = ($($out)?);
+                type Call = Signature<Params, Out>;
 
                 fn context() -> CallContext<'static> {
-                    CallContext::func("ArcwayPath", stringify!($name))
+                    CallContext::func(stringify!($class), stringify!($name))
                 }
 
-                fn query(instance: sys::GDExtensionClassInstancePtr, ($($param,)*): Params) -> $out {
-                    let query = |$path: &arcway::Path| $body;
+                fn run(instance: sys::GDExtensionClassInstancePtr, ($($param,)*): Params) -> Out {
                     // SAFETY: only the two entry points below call this, with Godot's pointer.
-                    unsafe { $crate::path::direct::answer(instance, query) }
+                    let $this = unsafe { $crate::direct::receiver::<$class>(instance) };
+                    $body
                 }
 
                 unsafe extern "C" fn untyped(
@@ -104,7 +76,7 @@ macro_rules! direct_queries {
                     unsafe {
                         handle_fallible_varcall(&context, &mut *error, || {
                             let defaults = [$($($default.to_variant(),)?)*];
-                            Call::in_varcall(instance, &context, args, count, &defaults, out, error, query)
+                            Call::in_varcall(instance, &context, args, count, &defaults, out, error, run)
                         });
                     }
                 }
@@ -118,17 +90,17 @@ macro_rules! direct_queries {
                     let context = context();
                     // SAFETY: as above, and Godot gives the types that were registered.
                     handle_fallible_ptrcall(&context, || unsafe {
-                        Call::in_ptrcall(instance, &context, args, out, query, sys::PtrcallType::Standard)
+                        Call::in_ptrcall(instance, &context, args, out, run, sys::PtrcallType::Standard)
                     });
                 }
 
                 // SAFETY: both entry points read `Params` and write the result's type.
                 let method = unsafe {
-                    ClassMethodInfo::from_signature::<ArcwayPath, Params, $out>(
+                    ClassMethodInfo::from_signature::<$class, Params, Out>(
                         stringify!($name).into(),
                         Some(untyped),
                         Some(typed),
-                        MethodFlags::NORMAL | MethodFlags::CONST,
+                        MethodFlags::NORMAL | MethodFlags::$flags,
                         &[$(stringify!($param)),*],
                         vec![$($($default.to_variant(),)?)*],
                     )
@@ -139,4 +111,4 @@ macro_rules! direct_queries {
     };
 }
 
-pub(super) use direct_queries;
+pub(crate) use direct_methods;
