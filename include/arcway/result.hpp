@@ -25,16 +25,19 @@ class [[nodiscard]] Status {
     const char *message_;
 };
 
+namespace detail {
+/// A base, so that the value exists before the status that the call which writes it returns.
+template <class T> struct Holder { T value_; };
+} // namespace detail
+
 /// A status and a value. After a failure the value is still safe to use: it is finite numbers, an
 /// empty list, or an empty handle, which every call refuses.
-template <class T> class [[nodiscard]] Result : public Status {
+template <class T> class [[nodiscard]] Result : private detail::Holder<T>, public Status {
   public:
-    Result(Status status, T value) : Status(status), value_(std::move(value)) {}
+    Result(Status status, T value) : detail::Holder<T>{std::move(value)}, Status(status) {}
     /// Lets a C call write the value where it will stay, which saves a copy.
     template <class Call, class... Args>
-    Result(std::in_place_t, Call call, Args... args) : Status(ARCWAY_STATUS_OK) {
-        Status::operator=(call(args..., &value_));
-    }
+    Result(std::in_place_t, Call call, Args... args) : Status(call(args..., &value_)) {}
 
     const T &operator*() const & { return value_; }
     T &operator*() & { return value_; }
@@ -43,7 +46,7 @@ template <class T> class [[nodiscard]] Result : public Status {
     T *operator->() { return &value_; }
 
   private:
-    T value_;
+    using detail::Holder<T>::value_;
 };
 
 } // namespace arcway
