@@ -1,4 +1,4 @@
-.PHONY: test header pins hash release
+.PHONY: test header pins hash notices release
 
 test:
 	cargo test --features c-harness
@@ -14,6 +14,11 @@ pins:
 # Accepts a change to the results of the determinism scenario.
 hash:
 	tests/determinism/refresh
+
+# Rewrites the licence notices after a change of dependencies.
+notices:
+	licences/notices . >THIRD-PARTY.txt
+	licences/notices bindings/godot >bindings/godot/addon/THIRD-PARTY.txt
 
 release:
 	cmake -P cmake/release.cmake

@@ -32,6 +32,14 @@ need_conda() {
     done
 }
 
+# has_notices PACKAGE_FOLDER CRATE_FOLDER: the package's notices open with the crate's current ones.
+has_notices() {
+    local notices
+    notices=$("$(dirname "${BASH_SOURCE[0]}")/../licences/notices" "$2")
+    [[ -f $1/LICENSE-APACHE && $(<"$1/THIRD-PARTY.txt") == "$notices"* ]] ||
+        { echo "FAILED: $1 lacks the current licence notices: run make notices" >&2 && return 1; }
+}
+
 # The oldest Rust that arcway supports, with every target it is built for, in $TOOLS/cross.
 need_cross_rust() {
     local version=1.93.1

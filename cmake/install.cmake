@@ -5,7 +5,8 @@ include(CMakePackageConfigHelpers)
 set(config_dir "${CMAKE_INSTALL_LIBDIR}/cmake/arcway")
 
 install(DIRECTORY include/ TYPE INCLUDE)
-install(FILES README.md LICENSE-APACHE LICENSE-MIT DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/arcway")
+install(FILES README.md LICENSE-APACHE LICENSE-MIT THIRD-PARTY.txt
+  DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/arcway")
 install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/arcway")
 foreach(file IN LISTS arcway_files)
   if(file MATCHES "\\.dll$")

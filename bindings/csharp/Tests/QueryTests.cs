@@ -139,6 +139,13 @@ internal static class QueryTests
         Equal(ArcLibrary.Version, version.Major * 1_000_000 + version.Minor * 1000 + version.Build);
     }
 
+    public static void ThePlaygroundsDownloadLoads()
+    {
+        using var square = ArcPath.Load(System.IO.File.ReadAllBytes(Root + "/bindings/web/tests/download.arcway"));
+        Near(square.Length, 272 + 32 * Math.PI, 1e-4);
+        Near(square.Closest(new Vector3d(120, 50)).Position, new Vector3d(100, 50), 1e-4);
+    }
+
     public static void ASlotRefusesAStaleEdit()
     {
         using ArcPath first = Loop(), second = first.Slice(0, 5);

@@ -90,6 +90,13 @@ func test_saving_and_loading() -> void:
 	same(ring.length(), length)
 
 
+func test_it_loads_the_playgrounds_download() -> void:
+	var square := ArcwayPath.new()
+	square.data = FileAccess.get_file_as_bytes("res://tests/download.arcway")
+	near(square.length(), 272 + 32 * PI)
+	near(square.closest(Vector2(120, 50)).position, Vector2(100, 50))
+
+
 func test_threads_may_share_it() -> void:
 	var task := WorkerThreadPool.add_group_task(
 		func(index: int) -> void: assert(path.position(index % 10).x == index % 10), 20000

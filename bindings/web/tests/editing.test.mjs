@@ -73,6 +73,77 @@ pageTest("points of each kind of curve are added, dragged and deleted", async (a
   }
 });
 
+pageTest("a handle turns its partner, unless Alt is held", async (app) => {
+  await app.paste("0 0\n50 0\n100 0");
+  for (const [kind, reach] of Object.entries({ Bézier: 1, Hermite: 1 / 3 })) {
+    await app.choose(kind);
+    const middle = async () => {
+      const { at, before = at, after = at } = (await app.design()).path.knots[1];
+      const cross = before.x * after.y - before.y * after.x;
+      return { at, before, after, sine: cross / Math.hypot(before.x, before.y) / after.x };
+    };
+    const [start, grips] = [await middle(), await app.grips()];
+    const unitsToAPixel = 100 / (grips[6].x - grips[0].x);
+    await app.drag(grips[4], 0, -60);
+    assert.equal(await app.selection(), "Point 2, handle after");
+    const turned = await middle();
+    near(turned.after.y * reach, 60 * unitsToAPixel, 0.03);
+    assert.deepEqual(turned.at, start.at);
+    assert.ok(Math.abs(turned.sine) < 1e-3, kind);
+    near(Math.hypot(turned.before.x, turned.before.y), Math.abs(start.before.x), 1e-3);
+    await app.press("Undo");
+    await app.page.keyboard.down("Alt");
+    await app.drag(grips[4], 0, -60);
+    await app.page.keyboard.up("Alt");
+    const broken = await middle();
+    assert.deepEqual([broken.before, broken.after], [start.before, turned.after]);
+    await app.press("Undo");
+  }
+});
+
+/**
+ * Checks that `gesture` halves the view about the first grip, and leaves the design alone.
+ * @param {import("./playground.mjs").Playground} app
+ * @param {(first: import("./playground.mjs").Pixel) => Promise<void>} gesture
+ */
+async function halvesTheView(app, gesture) {
+  const [design, before] = [await app.design(), await app.grips()];
+  await gesture(before[0]);
+  const after = await app.grips();
+  assert.equal(after.length, before.length);
+  // Grips are found on a grid of 8 pixels.
+  after.forEach(({ x, y }, index) => {
+    const [wantedX, wantedY] = [before[0].x + before[index].x, before[0].y + before[index].y];
+    assert.ok(Math.hypot(x - wantedX / 2, y - wantedY / 2) < 16, `grip ${index}`);
+  });
+  assert.deepEqual(await app.design(), design);
+}
+
+pageTest("the wheel zooms about the pointer", (app) =>
+  halvesTheView(app, async ({ x, y }) => {
+    await app.page.mouse.move(x, y);
+    await app.page.mouse.wheel(0, Math.LN2 / 0.0015);
+  }),
+);
+
+pageTest(
+  "a pinch zooms about the still finger, even one that is on a grip",
+  (app) =>
+    halvesTheView(app, async ({ x, y }) => {
+      const session = await app.page.context().newCDPSession(app.page);
+      const fingers = (/** @type {number} */ gap) => [
+        { x, y, id: 0 },
+        { x: x + gap, y, id: 1 },
+      ];
+      const touch = "Input.dispatchTouchEvent";
+      await session.send(touch, { type: "touchStart", touchPoints: fingers(300) });
+      await session.send(touch, { type: "touchMove", touchPoints: fingers(220) });
+      await session.send(touch, { type: "touchMove", touchPoints: fingers(150) });
+      await session.send(touch, { type: "touchEnd", touchPoints: [] });
+    }),
+  { hasTouch: true },
+);
+
 pageTest("shapes show their true lengths, and the table follows its options", async (app) => {
   await app.paste(SQUARE);
   await app.type("Tolerance", 0.1);

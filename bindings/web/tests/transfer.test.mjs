@@ -55,6 +55,15 @@ pageTest("each curve runs as C, loads in C and opens again", async (app) => {
   await checkExports(app);
 });
 
+// The tests of C# and Godot load that file. Loading it rebakes the cells of an older baker.
+pageTest("a download is what tests/download.arcway holds", async (app) => {
+  await app.paste(SQUARE);
+  await app.choose("Rounded");
+  const files = [await app.download(), readFileSync("tests/download.arcway")];
+  const [fresh, kept] = files.map((bytes) => Path.load(bytes));
+  assert.deepEqual(fresh.save(), kept.save());
+});
+
 pageTest("layers and chords reach the C", async (app) => {
   await app.choose("Path");
   await app.choose("Bézier");
