@@ -1,9 +1,8 @@
 //! The closest point, over a whole path or within a window.
 
-use std::array::from_fn;
-
 use glam::DVec3;
 
+use super::nearest::Nearest;
 use super::{Closest, Path, Span, Stretch};
 use crate::error::{Item, Result, check_count, check_finite, check_point, ensure};
 use crate::math::{all_usable, held, lesser};
@@ -17,7 +16,7 @@ impl Path {
     /// it gives one, the same on every machine.
     pub fn closest(&self, point: DVec3) -> Result<Closest> {
         check_point("point", point)?;
-        Ok(self.closest_in_window(point, Window::Everywhere))
+        Ok(self.closest_in_window(&point, Window::Everywhere))
     }
 
     /// The closest place whose travel is in `from..=to`, which keeps a mover on its own branch at
@@ -30,7 +29,7 @@ impl Path {
         check_finite("from", from)?;
         check_finite("to", to)?;
         ensure!(from <= to, InvalidArgument, "from is {from}, which is past to, {to}");
-        Ok(self.closest_in_window(point, Window::new(self, Stretch { from, to })))
+        Ok(self.closest_in_window(&point, Window::new(self, Stretch { from, to })))
     }
 
     /// [`Self::closest`] for each point.
@@ -71,7 +70,7 @@ impl Path {
         Ok(())
     }
 
-    /// Answers each point in its window, a block at a time. Returns the first item that is bad.
+    /// Answers each point in its window. Returns the first item that is bad.
     #[inline(always)]
     fn closest_in_windows(
         &self,
@@ -80,29 +79,38 @@ impl Path {
         window: impl Fn(usize) -> Option<Window>,
     ) -> Option<usize> {
         let mut first_bad = None;
-        let query = |index: usize| {
-            let point = *points.get(index)?;
-            Some((point, window(index).filter(|_| all_usable(&point.to_array()))?))
-        };
-        for first in (0..points.len()).step_by(BLOCK) {
-            let queries: [_; BLOCK] = from_fn(|item| query(first + item));
-            let found = self.closest_in_spans::<BLOCK>(from_fn(|item| match &queries[item] {
-                Some((point, window)) => (*point, window.span(self)),
-                None => (self.joint(0), self.span(0.0, 0.0)),
-            }));
-            for (index, (query, found)) in (first..points.len()).zip(queries.iter().zip(found)) {
-                let answer = query.map(|(point, window)| window.finish(self, point, found));
-                first_bad = first_bad.or(answer.is_none().then_some(index));
+        let mut block: [Option<(Window, Nearest)>; BLOCK] = [const { None }; BLOCK];
+        for (first, points) in (0..).step_by(BLOCK).zip(points.chunks(BLOCK)) {
+            for ((index, point), slot) in (first..).zip(points).zip(&mut block) {
+                match window(index).filter(|_| all_usable(&point.to_array())) {
+                    Some(window) => slot
+                        .insert((window, Nearest::new(self, point, window.span(self))))
+                        .1
+                        .start(),
+                    None => (*slot, first_bad) = (None, first_bad.or(Some(index))),
+                }
+            }
+            for ((index, point), slot) in (first..).zip(points).zip(&mut block) {
+                let answer = slot
+                    .as_mut()
+                    .map(|(window, search)| window.finish(self, point, search.finish()));
                 out.set(index, answer.unwrap_or_default());
             }
         }
         first_bad
     }
 
+    #[inline(always)]
+    fn closest_in_window(&self, point: &DVec3, window: Window) -> Closest {
+        let mut search = Nearest::new(self, point, window.span(self));
+        search.start();
+        window.finish(self, point, search.finish())
+    }
+
+    #[cold]
     #[inline(never)]
-    fn closest_in_window(&self, point: DVec3, window: Window) -> Closest {
-        let [found] = self.closest_in_spans([(point, window.span(self))]);
-        window.finish(self, point, found)
+    fn closest_past_seam(&self, point: &DVec3, to: f64) -> Closest {
+        self.closest_in_window(point, Window::Plain(Stretch { from: 0.0, to }))
     }
 }
 
@@ -147,7 +155,7 @@ impl Window {
 
     /// The answer, given the closest place in [`Self::span`].
     #[inline(always)]
-    fn finish(self, path: &Path, point: DVec3, mut found: Closest) -> Closest {
+    fn finish(self, path: &Path, point: &DVec3, mut found: Closest) -> Closest {
         let length = path.length();
         let (Stretch { from, to }, lap_start) = match self {
             Self::Plain(Stretch { from, to }) => {
@@ -166,8 +174,7 @@ impl Window {
                 let mut lap_start = travel.from - start;
                 let past_seam = start + (travel.to - travel.from) - length;
                 if past_seam > 0.0 {
-                    let rest = Self::Plain(Stretch { from: 0.0, to: lesser(past_seam, length) });
-                    let after = path.closest_in_window(point, rest);
+                    let after = path.closest_past_seam(point, lesser(past_seam, length));
                     if after.gap <= found.gap {
                         (found, lap_start) = (after, lap_start + length);
                     }

@@ -3,6 +3,7 @@
 //! All of it works on the table's cells, so every kind of curve is treated alike.
 
 mod boxes;
+mod chords;
 mod closest;
 mod nearest;
 mod node;
@@ -10,12 +11,15 @@ mod outline;
 mod piece;
 mod reach;
 mod settle;
+mod walk;
 
 use bytemuck::{Pod, Zeroable};
+use fearless_simd::{Simd, prelude::*};
 use glam::DVec3;
 
 use super::Path;
 use crate::math::{lesser, norm};
+use crate::simd::baseline;
 pub(crate) use boxes::Boxes;
 pub use outline::MAX_POLYLINE_POINTS;
 
@@ -61,8 +65,9 @@ impl Span {
     /// The values of u that it covers in one of its cells.
     #[inline(always)]
     fn part(&self, cell: usize) -> (f64, f64) {
-        let from = if cell == self.first.cell { self.first.u } else { 0.0 };
-        (from, if cell == self.last.cell { self.last.u } else { 1.0 })
+        // Chosen by index, as the compiler would choose between doubles with a branch.
+        let from = [0.0, self.first.u][usize::from(cell == self.first.cell)];
+        (from, [1.0, self.last.u][usize::from(cell == self.last.cell)])
     }
 }
 
@@ -90,11 +95,24 @@ impl Path {
     }
 
     /// A place as seen from `point`, on the first lap.
+    #[inline(never)]
+    fn describe(&self, place: Place, point: DVec3) -> Closest {
+        baseline!(simd => self.describe_in_lanes(simd, place, point))
+    }
+
     #[inline(always)]
-    fn describe(&self, Place { cell, u }: Place, point: DVec3) -> Closest {
+    fn describe_in_lanes<S: Simd>(
+        &self,
+        simd: S,
+        Place { cell, u }: Place,
+        point: DVec3,
+    ) -> Closest {
         let (starts, own) = (self.table.starts(), &self.table.cells()[cell]);
         let (position, distance) = match u < 1.0 {
-            true => (own.position(u), lesser(starts[cell] + u * own.width, starts[cell + 1])),
+            true => (
+                DVec3::from_slice(own.position_lanes(simd, u).as_slice()),
+                lesser(starts[cell] + u * own.width, starts[cell + 1]),
+            ),
             false => (self.joint(cell + 1), starts[cell + 1]),
         };
         Closest { position, distance, travel: distance, gap: norm(position - point) }

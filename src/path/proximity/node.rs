@@ -1,8 +1,8 @@
-//! One node of the tree of boxes.
+//! One node of the tree of boxes, and the order in which a search takes eight things.
 
-use glam::Vec3;
+use fearless_simd::{Simd, f32x8, f64x8, i32x8, prelude::*};
 
-/// The children of a node.
+/// The children of a node, and the cells in a leaf: one for each lane of a vector.
 pub(super) const FAN: usize = 8;
 
 /// The boxes of a node's children, by axis, in the index's own coordinates.
@@ -13,47 +13,33 @@ pub(super) struct Node {
     pub high: [[f32; FAN]; 3],
 }
 
-#[inline(always)]
-fn larger(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
-}
-
 impl Node {
     pub const EMPTY: Self =
         Self { low: [[f32::INFINITY; FAN]; 3], high: [[f32::NEG_INFINITY; FAN]; 3] };
+    pub const EVERYWHERE: Self = Self { low: [[-1e30; FAN]; 3], high: [[1e30; FAN]; 3] };
 
-    /// The squared gap from `point` to the nearest point of each box.
+    /// The squared gaps from `point` to each box's nearest point, and to its furthest corner.
     #[inline(always)]
-    pub fn nearest(&self, point: Vec3) -> [f32; FAN] {
-        self.squares(point, |below, above| larger(larger(below, above), 0.0))
-    }
-
-    /// The squared gap from `point` to the furthest corner of each box.
-    #[inline(always)]
-    pub fn furthest(&self, point: Vec3) -> [f32; FAN] {
-        self.squares(point, |below, above| larger(-below, -above))
-    }
-
-    #[inline(always)]
-    fn squares(&self, point: Vec3, side: impl Fn(f32, f32) -> f32) -> [f32; FAN] {
-        let mut sums = [0.0; FAN];
-        for (axis, at) in point.to_array().into_iter().enumerate() {
-            for (lane, sum) in sums.iter_mut().enumerate() {
-                let gap = side(self.low[axis][lane] - at, at - self.high[axis][lane]);
-                *sum += gap * gap;
-            }
+    pub fn squares<S: Simd>(&self, point: f32x8<S>) -> [f32x8<S>; 2] {
+        let simd = point.simd;
+        let [mut nearest, mut furthest] = [[f32x8::splat(simd, 0.0); 3]; 2];
+        for axis in 0..3 {
+            let below = f32x8::simd_from(simd, self.low[axis]) - point[axis];
+            let above = f32x8::splat(simd, point[axis]) - f32x8::simd_from(simd, self.high[axis]);
+            (nearest[axis], furthest[axis]) = (below.max(above).max(0.0), below.min(above));
         }
-        sums
+        [dot(nearest, nearest), dot(furthest, furthest)]
     }
 
     /// The box round all of its boxes.
-    pub fn hull(&self) -> [[f32; 3]; 2] {
-        let most = |a, b: &f32| larger(*b, a);
-        let least = |a, b: &f32| if *b < a { *b } else { a };
-        [
-            self.low.each_ref().map(|lanes| lanes.iter().fold(f32::INFINITY, least)),
-            self.high.each_ref().map(|lanes| lanes.iter().fold(f32::NEG_INFINITY, most)),
-        ]
+    #[inline(always)]
+    pub fn hull<S: Simd>(&self, simd: S) -> [[f32; 3]; 2] {
+        let mut hull = [[0.0; 3]; 2];
+        for axis in 0..3 {
+            hull[0][axis] = f32x8::simd_from(simd, self.low[axis]).reduce_min();
+            hull[1][axis] = f32x8::simd_from(simd, self.high[axis]).reduce_max();
+        }
+        hull
     }
 
     #[inline(always)]
@@ -62,4 +48,71 @@ impl Node {
             (self.low[axis][lane], self.high[axis][lane]) = (low[axis], high[axis]);
         }
     }
+}
+
+/// Lanes that wait to be taken, lowest rank first. Ranks are not negative, so they are ordered as
+/// their bits are, and the lowest bits make room for the lane.
+#[derive(Clone, Copy)]
+pub(super) struct Queue([i32; FAN]);
+
+impl Queue {
+    const LANE_BITS: i32 = FAN as i32 - 1;
+    pub const EMPTY: Self = Self([i32::MAX; FAN]);
+
+    /// The lanes from `first` to `last`, either of which may be out of range.
+    #[inline(always)]
+    pub fn new<S: Simd>(ranks: f32x8<S>, first: i32, last: i32) -> Self {
+        let lanes = lanes(ranks.simd);
+        let keys = ranks.bitcast::<i32x8<S>>() & (i32::MAX - Self::LANE_BITS) | lanes;
+        let wanted = lanes.simd_ge(first) & lanes.simd_le(last);
+        Self(wanted.select(keys, Self::EMPTY.keys(ranks.simd)).into())
+    }
+
+    #[inline(always)]
+    pub fn keys<S: Simd>(self, simd: S) -> i32x8<S> {
+        self.0.simd_into(simd)
+    }
+
+    /// The lower rank in each lane.
+    #[inline(always)]
+    pub fn merged<S: Simd>(self, simd: S, other: Self) -> Self {
+        Self(self.keys(simd).min(other.keys(simd)).into())
+    }
+
+    /// Whether any rank is below the size of `limit`, or too near it to tell.
+    #[inline(always)]
+    pub fn has_below<S: Simd>(self, simd: S, limit: f32) -> bool {
+        let key = limit.abs().to_bits().min(f32::INFINITY.to_bits()) as i32;
+        self.keys(simd).simd_lt((key + Self::LANE_BITS) & !Self::LANE_BITS).any_true()
+    }
+
+    /// The lane of the lowest rank, if [`Self::has_below`].
+    #[inline(always)]
+    pub fn take_below<S: Simd>(&mut self, simd: S, limit: f32) -> Option<usize> {
+        if !self.has_below(simd, limit) {
+            return None;
+        }
+        let (keys, lowest) = (self.keys(simd), self.keys(simd).reduce_min());
+        self.0 = keys.simd_eq(lowest).select(Self::EMPTY.keys(simd), keys).into();
+        Some(lowest as usize % FAN)
+    }
+}
+
+/// Each lane's own number.
+#[inline(always)]
+pub(super) fn lanes<S: Simd>(simd: S) -> i32x8<S> {
+    i32x8::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7])
+}
+
+#[inline(always)]
+pub(super) fn dot<S: Simd>(a: [f32x8<S>; 3], b: [f32x8<S>; 3]) -> f32x8<S> {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+}
+
+/// Eight points, given in pairs with a spare lane after each, as floats by axis.
+#[inline(always)]
+pub(super) fn by_axis<S: Simd>([a, b, c, d]: [f64x8<S>; 4]) -> [f32x8<S>; 3] {
+    let (xz, yw) = a.narrow(b).deinterleave(c.narrow(d));
+    let (xz, yw) = (xz.split(), yw.split());
+    [xz.0.unzip_low(xz.1), yw.0.unzip_low(yw.1), xz.0.unzip_high(xz.1)]
 }

@@ -1,14 +1,17 @@
 //! A path's shape as a whole: its bounds, and a polyline for drawing.
 
+use fearless_simd::{f32x8, prelude::*};
 use glam::DVec3;
 
 use super::Path;
-use super::boxes::Search;
-use super::node::{FAN, Node};
-use super::piece::Piece;
+use super::node::Node;
+use super::piece::Turns;
+use super::walk::Walk;
 use crate::error::{Result, check_finite, check_point, ensure};
 use crate::math::{greater, norm};
+use crate::simd::baseline;
 use crate::strided::{Point, Strided};
+use crate::table::Cell;
 
 /// The most points that a polyline's tolerance may call for, beyond one for each cell.
 pub const MAX_POLYLINE_POINTS: usize = 1 << 24;
@@ -16,16 +19,35 @@ pub const MAX_POLYLINE_POINTS: usize = 1 << 24;
 impl Path {
     /// The lowest and highest corners of the smallest box, along the axes, that holds the path.
     pub fn bounds(&self) -> (DVec3, DVec3) {
-        let hull = self.boxes.root().hull();
-        let corner = |side: usize| {
-            DVec3::from_array([0, 1, 2].map(|axis| {
-                let (sign, outer) = ([-1.0, 1.0][side], hull[side][axis]);
-                let mut search = Extreme { path: self, axis, sign, outer, best: self.boxes.end };
-                self.boxes.walk(0..=self.table.cells().len() - 1, &mut search);
-                search.best[axis]
-            }))
-        };
-        (corner(0), corner(1))
+        let corner =
+            |sign| DVec3::from_array([0, 1, 2].map(|axis| sign * self.extreme(axis, sign)));
+        (corner(-1.0), corner(1.0))
+    }
+
+    /// The greatest value along the path of one coordinate times `sign`.
+    #[inline(never)]
+    fn extreme(&self, axis: usize, sign: f64) -> f64 {
+        let (cells, height) = (self.table.cells(), |joint: usize| sign * self.joint(joint)[axis]);
+        let mut best = height(cells.len());
+        baseline!(simd => {
+            // Ranks are depths below the side of the outermost box.
+            let outer = self.boxes.root().hull(simd)[usize::from(sign > 0.0)][axis];
+            let depth = |best: f64| self.boxes.local_floats(simd, DVec3::splat(sign * best))[axis] - outer;
+            let ranks = |node: &Node| {
+                let sides = if sign > 0.0 { &node.high } else { &node.low };
+                f32x8::simd_from(simd, sides[axis]) - outer
+            };
+            let mut walk = Walk::new(&self.boxes, 0..=cells.len() - 1);
+            while let Some(run) = walk.next(simd, depth(best) * 1.000_001, ranks) {
+                best = run.clone().map(height).fold(best, greater);
+                for cell in run {
+                    if greater(height(cell), height(cell + 1)) + self.boxes.stray(cell) > best {
+                        best = greater(summit(&cells[cell], axis, sign), best);
+                    }
+                }
+            }
+        });
+        best
     }
 
     /// Points on the path, relative to `origin`, whose polyline stays within `tolerance` of it.
@@ -54,7 +76,7 @@ impl Path {
         check_finite("tolerance", tolerance)?;
         ensure!(tolerance > 0.0, InvalidArgument, "tolerance is {tolerance}, but must be above 0");
         let cells = || self.table.cells().iter().enumerate().filter(|(_, cell)| cell.width > 0.0);
-        let stray = |cell: usize| 0.125 * self.boxes.bend(cell);
+        let stray = |cell: usize| self.boxes.stray(cell);
         let cuts = |cell: usize| (stray(cell) / tolerance).sqrt();
         let needed: f64 = cells().map(|(index, _)| cuts(index)).sum();
         ensure!(
@@ -84,45 +106,18 @@ impl Path {
                 (last, walked, worst) = (point, walked + stride, greater(worst, stray));
             }
         }
-        add(self.boxes.end);
+        add(self.joint(self.table.cells().len()));
         Ok(())
     }
 }
 
-/// The search for the point that is furthest along one axis, in the direction of `sign`.
-struct Extreme<'a> {
-    path: &'a Path,
-    axis: usize,
-    sign: f64,
-    /// The side of the outermost box, from which ranks are measured.
-    outer: f32,
-    best: DVec3,
-}
-
-impl Search for Extreme<'_> {
-    fn ranks(&self, node: &Node) -> [f32; FAN] {
-        let sides = if self.sign < 0.0 { &node.low } else { &node.high };
-        sides[self.axis].map(|side| (side - self.outer).abs())
-    }
-
-    fn limit(&self) -> f32 {
-        (self.path.boxes.local(self.best)[self.axis] - self.outer).abs() * 1.000_001
-    }
-
-    fn visit(&mut self, first: usize, last: usize) {
-        let Self { path, axis, sign, .. } = *self;
-        for (index, cell) in (first..).zip(&path.table.cells()[first..=last]) {
-            let ends = [index, index + 1].map(|joint| sign * path.joint(joint)[axis]);
-            let mut best = greater(ends[0], greater(ends[1], sign * self.best[axis]));
-            if greater(ends[0], ends[1]) + 0.125 * path.boxes.bend(index) > best {
-                let turns = Piece::along_axis(cell, axis).turns();
-                for u in turns.between(0.0, 1.0).filter(|&u| u > 0.0 && u < 1.0) {
-                    // Positions beside a turn may round to just beyond it.
-                    let at = sign * cell.position(u)[axis];
-                    best = greater(at + 4.0 * f64::EPSILON * (at.abs() + cell.width), best);
-                }
-            }
-            self.best[axis] = sign * best;
-        }
-    }
+/// The greatest value of one coordinate times `sign` where it turns inside a cell, if it does.
+fn summit(cell: &Cell, axis: usize, sign: f64) -> f64 {
+    let turns = Turns::along_axis(cell, axis);
+    let heights = turns.between(0.0, 1.0).filter(|&u| u > 0.0 && u < 1.0).map(|u| {
+        // Positions beside a turn may round to just beyond it.
+        let at = sign * cell.position(u)[axis];
+        at + 4.0 * f64::EPSILON * (at.abs() + cell.width)
+    });
+    heights.fold(f64::NEG_INFINITY, greater)
 }

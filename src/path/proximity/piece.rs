@@ -1,6 +1,7 @@
 //! One cell as seen from a point: where its gap from that point turns, and where it has a value.
 
 use std::array::from_fn;
+use std::ops::AddAssign;
 
 use glam::DVec3;
 
@@ -9,8 +10,8 @@ use crate::table::Cell;
 
 /// The number of coefficients of offset · velocity, whose degree is 13.
 const SLOPE_TERMS: usize = 14;
-/// Turning points closer together than 2^-40 of a cell count as one.
-const DEEPEST: u32 = 40;
+/// Turns closer together than this share of a cell count as one.
+const CLOSEST_TURNS: f64 = 1e-12;
 
 /// The offset from a point to a cell, as a polynomial in u, scaled so that its squares are safe.
 pub(super) struct Piece {
@@ -24,17 +25,6 @@ impl Piece {
     pub fn new(cell: &Cell, point: DVec3) -> Self {
         let mut terms = if cell.width > 0.0 { cell.terms() } else { [DVec3::ZERO; 8] };
         terms[0] = cell.term(0) - point;
-        Self::scaled(terms)
-    }
-
-    /// A piece whose gap turns just where one of the cell's coordinates does.
-    pub fn along_axis(cell: &Cell, axis: usize) -> Self {
-        let mut terms = Self::new(cell, cell.term(0)).terms.map(|term| DVec3::X * term[axis]);
-        terms[0].x = 2.0 * terms.iter().map(|term| term.x.abs()).sum::<f64>();
-        Self::scaled(terms)
-    }
-
-    fn scaled(terms: [DVec3; 8]) -> Self {
         let size = terms.iter().fold(DVec3::ZERO, |size, term| size + term.abs());
         let gain = gain(size.element_sum());
         Self { terms: terms.map(|term| term * gain), gain }
@@ -42,6 +32,28 @@ impl Piece {
 
     pub fn squared_gap(&self, u: f64) -> f64 {
         derivatives(&self.terms, u)[0].length_squared()
+    }
+
+    /// Whether the gap, which has a local least at `u`, is sure to be greater everywhere else.
+    ///
+    /// At δ from there the offset is `offset + δ velocity + δ² rest`, so its square has grown by at
+    /// least δ² times a polynomial, which is positive if its Bernstein coefficients are.
+    pub fn rises_from(&self, u: f64) -> bool {
+        let mut shifted = self.terms;
+        for done in 0..2 {
+            for k in (done..7).rev() {
+                shifted[k] += shifted[k + 1] * u;
+            }
+        }
+        let [offset, velocity, rest @ ..] = shifted;
+        let lever = offset - velocity * u;
+        let mut growth = [0.0; 7];
+        growth[0] = 0.49 * velocity.length_squared() + offset.dot(velocity).abs();
+        for (k, term) in rest.into_iter().enumerate() {
+            growth[k] += lever.dot(term);
+            growth[k + 1] = velocity.dot(term);
+        }
+        homogeneous(growth).iter().fold(true, |positive, &term| positive & (term > 0.0))
     }
 
     /// Where the squared gap passes `square` between two values of u, with no turn between them.
@@ -55,66 +67,86 @@ impl Piece {
     }
 
     /// Every u, in order, at which the gap turns from falling to rising or back.
-    ///
-    /// A polynomial has no more roots than its Bernstein coefficients have changes of sign, and
-    /// halving it never adds a change, even in rounded arithmetic. That bounds the work.
     pub fn turns(&self) -> Turns {
         // With coefficients of u^k (1 - u)^(n - k), a product is a plain convolution.
         let offset = homogeneous(self.terms);
-        let velocity = homogeneous::<7>(from_fn(|k| self.terms[k + 1] * (k + 1) as f64));
+        let velocity = homogeneous::<_, 7>(from_fn(|k| self.terms[k + 1] * (k + 1) as f64));
         let mut slope = [0.0; SLOPE_TERMS];
         for (i, offset) in offset.iter().enumerate() {
             for (j, velocity) in velocity.iter().enumerate() {
                 slope[i + j] += offset.dot(*velocity);
             }
         }
-        const SHARES: [f64; SLOPE_TERMS] = {
-            let (mut shares, mut k) = ([1.0; SLOPE_TERMS], 1);
-            while k < SLOPE_TERMS {
-                shares[k] = shares[k - 1] * k as f64 / (SLOPE_TERMS - k) as f64;
-                k += 1;
-            }
-            shares
-        };
-        let mut turns = Turns { places: [0.0; SLOPE_TERMS], count: 0 };
-        self.isolate(from_fn(|k| slope[k] * SHARES[k]), 0.0, 1.0, 0, &mut turns);
-        turns
-    }
-
-    fn isolate(&self, slope: [f64; SLOPE_TERMS], from: f64, to: f64, depth: u32, out: &mut Turns) {
-        let changes = slope.windows(2).filter(|pair| (pair[0] < 0.0) != (pair[1] < 0.0)).count();
-        if changes == 0 {
-            return;
-        }
-        let (first, last) = (slope[0], slope[SLOPE_TERMS - 1]);
-        if changes == 1 || depth == DEEPEST {
-            // A slope of zero at an end may be a point of rest, and not the turn that is sought.
-            let guess = from + (to - from) * held(first / (first - last), 0.02, 0.98);
-            let (falling, rising) = if first < 0.0 { (from, to) } else { (to, from) };
-            out.places[out.count] = root(falling, rising, guess, |u| gap_slope(&self.terms, u));
-            out.count += 1;
-            return;
-        }
-        let (mut left, mut right) = (slope, slope);
-        for (done, left) in left.iter_mut().enumerate().skip(1) {
-            for k in 0..SLOPE_TERMS - done {
-                right[k] = 0.5 * (right[k] + right[k + 1]);
-            }
-            *left = right[0];
-        }
-        let middle = 0.5 * (from + to);
-        self.isolate(left, from, middle, depth + 1, out);
-        self.isolate(right, middle, to, depth + 1, out);
+        Turns::new(slope, &|u| gap_slope(&self.terms, u))
     }
 }
 
-/// The values of u at which a gap turns.
+/// A slope and its derivative, by u.
+type Slope<'a> = &'a dyn Fn(f64) -> (f64, f64);
+
+/// The values of u at which something turns from falling to rising or back.
 pub(super) struct Turns {
     places: [f64; SLOPE_TERMS],
     count: usize,
 }
 
 impl Turns {
+    /// Those of one of a cell's coordinates. An empty cell has none.
+    pub fn along_axis(cell: &Cell, axis: usize) -> Self {
+        let scale = if cell.width > 0.0 { 1.0 } else { 0.0 };
+        let slope: [f64; 7] = from_fn(|k| cell.term(k + 1)[axis] * (k + 1) as f64 * scale);
+        let horner = |u| {
+            let step = |(value, rate), term| (value * u + term, rate * u + value);
+            slope[..6].iter().rev().fold((slope[6], 0.0), step)
+        };
+        Self::new(homogeneous(slope), &horner)
+    }
+
+    /// `terms` are the slope's coefficients of u^k (1 - u)^(N - 1 - k).
+    ///
+    /// A polynomial has no more roots than its Bernstein coefficients have changes of sign, and
+    /// halving it never adds a change, even in rounded arithmetic. That bounds the work.
+    #[inline(always)]
+    fn new<const N: usize>(terms: [f64; N], slope: Slope) -> Self {
+        let shares = const {
+            let (mut shares, mut k) = ([1.0; N], 1);
+            while k < N {
+                shares[k] = shares[k - 1] * k as f64 / (N - k) as f64;
+                k += 1;
+            }
+            shares
+        };
+        let mut turns = Self { places: [0.0; SLOPE_TERMS], count: 0 };
+        turns.isolate::<N>(from_fn(|k| terms[k] * shares[k]), slope, 0.0, 1.0);
+        turns
+    }
+
+    fn isolate<const N: usize>(&mut self, terms: [f64; N], slope: Slope, from: f64, to: f64) {
+        let changes = terms.windows(2).filter(|pair| (pair[0] < 0.0) != (pair[1] < 0.0)).count();
+        if changes == 0 {
+            return;
+        }
+        let (first, last) = (terms[0], terms[N - 1]);
+        if changes == 1 || to - from < CLOSEST_TURNS {
+            // A slope of zero at an end may be a point of rest, and not the turn that is sought.
+            let guess = from + (to - from) * held(first / (first - last), 0.02, 0.98);
+            let (falling, rising) = if first < 0.0 { (from, to) } else { (to, from) };
+            self.places[self.count] = root(falling, rising, guess, slope);
+            self.count += 1;
+            return;
+        }
+        let (mut left, mut right) = (terms, terms);
+        for (done, left) in left.iter_mut().enumerate().skip(1) {
+            for k in 0..N - done {
+                right[k] = 0.5 * (right[k] + right[k + 1]);
+            }
+            *left = right[0];
+        }
+        let middle = 0.5 * (from + to);
+        self.isolate(left, slope, from, middle);
+        self.isolate(right, slope, middle, to);
+    }
+
     /// `from`, the turns after it and before `to`, then `to`: the gap is monotonic between them.
     pub fn between(&self, from: f64, to: f64) -> impl DoubleEndedIterator<Item = f64> {
         let inner = self.places[..self.count].iter().filter(move |&&u| from < u && u < to);
@@ -123,7 +155,7 @@ impl Turns {
 }
 
 #[inline(always)]
-fn homogeneous<const N: usize>(mut terms: [DVec3; N]) -> [DVec3; N] {
+fn homogeneous<T: Copy + AddAssign, const N: usize>(mut terms: [T; N]) -> [T; N] {
     for end in (1..N).rev() {
         for k in 1..=end {
             terms[k] += terms[k - 1];

@@ -1,16 +1,17 @@
 //! Where a path crosses a sphere: the point ahead, and the stretches within a radius.
 
-use std::array::from_fn;
 use std::ops::ControlFlow;
 
-use glam::{DVec3, Vec3};
+use fearless_simd::{f32x8, prelude::*};
+use glam::DVec3;
 
-use super::boxes::Search;
-use super::node::{FAN, Node};
+use super::node::{FAN, Node, lanes};
 use super::piece::Piece;
+use super::walk::Walk;
 use super::{Closest, Path, Place, Span, Stretch};
 use crate::error::{Result, check_finite, check_number, check_point, ensure};
 use crate::math::{greater, lesser, norm};
+use crate::simd::baseline;
 use crate::strided::Strided;
 
 impl Path {
@@ -114,18 +115,27 @@ impl Path {
         inside: bool,
         report: &mut dyn FnMut(Place) -> ControlFlow<()>,
     ) {
-        let mut search = SphereWalk {
-            path: self,
-            sphere,
-            local: self.boxes.local(sphere.centre),
-            shell: [self.boxes.square_below(sphere.radius), self.boxes.square_above(sphere.radius)],
-            span,
-            backwards,
-            inside,
-            done: false,
-            report,
-        };
-        self.boxes.walk(span.first.cell..=span.last.cell, &mut search);
+        let shell = self.boxes.shell(sphere.radius);
+        let mut crossings = Crossings { path: self, sphere, span, backwards, inside, report };
+        baseline!(simd => {
+            let local = self.boxes.local_floats(simd, sphere.centre);
+            let order = lanes(simd).to_float::<f32x8<_>>();
+            let order = if backwards { order.reverse() } else { order };
+            // Boxes that are wholly inside or outside are passed over.
+            let ranks = |node: &Node| {
+                let [nearest, furthest] = node.squares(local);
+                let crossed = furthest.simd_ge(shell[0]) & nearest.simd_le(shell[1]);
+                crossed.select(order, f32x8::splat(simd, f32::INFINITY))
+            };
+            let mut walk = Walk::new(&self.boxes, span.first.cell..=span.last.cell);
+            while let Some(mut run) = walk.next(simd, FAN as f32, ranks) {
+                while let Some(cell) = if backwards { run.next_back() } else { run.next() } {
+                    if crossings.examine(cell).is_break() {
+                        return;
+                    }
+                }
+            }
+        });
     }
 }
 
@@ -135,48 +145,22 @@ struct Sphere {
     radius: f64,
 }
 
-/// A walk in the path's order, which passes over all that is wholly inside or outside a sphere.
-struct SphereWalk<'a> {
+/// Follows a path in and out of a sphere.
+struct Crossings<'a> {
     path: &'a Path,
     sphere: Sphere,
-    /// The centre, and squares just below and above the radius's, in the index's coordinates.
-    local: Vec3,
-    shell: [f32; 2],
     span: Span,
     backwards: bool,
     inside: bool,
-    done: bool,
     report: &'a mut dyn FnMut(Place) -> ControlFlow<()>,
 }
 
-impl Search for SphereWalk<'_> {
-    fn ranks(&self, node: &Node) -> [f32; FAN] {
-        let (nearest, furthest) = (node.nearest(self.local), node.furthest(self.local));
-        from_fn(|lane| match furthest[lane] >= self.shell[0] && nearest[lane] <= self.shell[1] {
-            true => (if self.backwards { FAN - 1 - lane } else { lane }) as f32,
-            false => f32::INFINITY,
-        })
-    }
-
-    fn limit(&self) -> f32 {
-        if self.done { 0.0 } else { FAN as f32 }
-    }
-
-    fn visit(&mut self, first: usize, last: usize) {
-        self.done = (0..=last - first)
-            .try_for_each(|step| {
-                self.examine(if self.backwards { last - step } else { first + step })
-            })
-            .is_break();
-    }
-}
-
-impl SphereWalk<'_> {
+impl Crossings<'_> {
     fn examine(&mut self, cell: usize) -> ControlFlow<()> {
         let Sphere { centre, radius } = self.sphere;
         let (start, end) = (self.path.joint(cell), self.path.joint(cell + 1));
         let (gaps, stray) =
-            ([norm(start - centre), norm(end - centre)], 0.125 * self.path.boxes.bend(cell));
+            ([norm(start - centre), norm(end - centre)], self.path.boxes.stray(cell));
         let stays = match self.inside {
             true => greater(gaps[0], gaps[1]) + stray < radius,
             false => 0.5 * (gaps[0] + gaps[1] - norm(end - start)) - stray > radius,

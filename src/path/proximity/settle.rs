@@ -1,74 +1,72 @@
 //! From a good guess to a local least gap: on a cell, and then on the curve itself.
 
-use fearless_simd::{Simd, f64x4, prelude::*};
+use fearless_simd::{Simd, f64x4, f64x8, prelude::*};
 use glam::DVec3;
 
+use super::boxes::in_lanes;
+use super::piece::Piece;
 use super::{Closest, Path, Place, Span};
 use crate::math::{gain, greater, held};
 use crate::table::Cell;
 
 /// How far a cell's error typically moves a closest place, for a gap of one cell's width.
 const SHIFT_PER_ERROR: f64 = 4.0;
+/// A step leaves about its cube, so one below this is the last. The first step is seldom so short,
+/// and is asked for more, which spares the processor a guess.
+static LAST_STEPS: [f64; 6] = [1e-9, 5e-4, 5e-4, 5e-4, 5e-4, 5e-4];
 
-/// One step of Halley's method towards a least gap, which may be only a local one.
-#[derive(Clone, Copy)]
-pub(super) struct Step {
-    pub u: f64,
-    /// Whether `u` is the least, to within rounding.
-    pub settled: bool,
-    /// The gap at `u` once it has settled, times the gain.
-    pub gap: f64,
-}
-
-impl Step {
-    /// From `u`, staying within `from..=to`. Lengths are multiplied by `gain`.
-    #[inline(always)]
-    pub fn take<S: Simd>(
-        simd: S,
-        cell: &Cell,
-        point: DVec3,
-        gain: f64,
-        (from, to): (f64, f64),
-        u: f64,
-    ) -> Self {
-        let point = f64x4::from_slice(simd, &[point.x, point.y, point.z, 0.0]);
-        let mut c = [(cell.term_lanes(simd, 0) - point) * gain; 8];
-        for (power, scaled) in c.iter_mut().enumerate().skip(1) {
-            *scaled = cell.term_lanes(simd, power) * gain;
-        }
-        // Taylor coefficients at u, from those of the low and high halves: two short chains.
-        let x = f64x4::splat(simd, u);
-        let ([l0, l1, l2, l3], [h0, h1, h2, h3]) =
-            (shifted([c[0], c[1], c[2], c[3]], x), shifted([c[4], c[5], c[6], c[7]], x));
-        let x2 = x * x;
-        let (x3, x4) = (x2 * x, x2 * x2);
-        let (w1, w2, w3) = (x3 * 4.0, x2 * 6.0, x * 4.0);
-        let p0 = l0 + x4 * h0;
-        let p1 = l1 + x4 * h1 + w1 * h0;
-        let p2 = (l2 + x4 * h2) + (w1 * h1 + w2 * h0);
-        let p3 = (l3 + x4 * h3) + (w1 * h2 + w2 * h1) + w3 * h0;
-
-        let slope = sum(p0 * p1);
-        let convexity = sum(p1 * p1 + (p0 + p0) * p2);
-        let change = sum(p1 * p2 + p0 * p3);
-        let square = convexity * convexity;
-        let divisor = greater(square - 3.0 * slope * change, 0.5 * square);
-        let next = held(u - slope * convexity / divisor, from, to);
-        let step = next - u;
-        let offset = p0 + (p1 + (p2 + p3 * step) * step) * step;
-        // What a step leaves is about its cube.
-        let settled = (step.abs() < 2e-4) & (convexity > 0.0);
-        Self { u: next, settled, gap: sum(offset * offset).sqrt() }
-    }
-}
-
-/// A cubic's Taylor coefficients at x.
+/// A local least of the gap in `from..=to`, by Chebyshev's method from `u`. With it comes the speed
+/// by u there, or zero if it did not settle.
 #[inline(always)]
-fn shifted<S: Simd>([a, b, c, d]: [f64x4<S>; 4], x: f64x4<S>) -> [f64x4<S>; 4] {
-    let rise = d * x;
-    let once = c + rise;
-    let (twice, inner) = (once + rise, b + once * x);
-    [a + inner * x, inner + twice * x, twice + rise, d]
+fn settle<S: Simd>(cell: &Cell, point: f64x4<S>, (from, to): (f64, f64), mut u: f64) -> (f64, f64) {
+    // Taking the squared gap to be at least this convex keeps every step downhill.
+    let flattest = cell.width * cell.width / 64.0 + 1e-290;
+    for &last in &LAST_STEPS {
+        let [p0, p1, p2, p3] = taylor(cell, point, u);
+        let (slope, convexity) = (sum(p0 * p1), sum(p1 * p1 + (p0 + p0) * p2));
+        let ease = 1.0 / greater(convexity, flattest);
+        let (newton, change) = (slope * ease, 3.0 * sum(p1 * p2 + p0 * p3) * ease);
+        let before = u;
+        u = held(u - newton * greater(1.0 + newton * change, 0.5), from, to);
+        if (u - before).abs() < last
+            && (convexity > flattest || u == before && slope.abs() > flattest)
+        {
+            return (u, sum(p1 * p1).sqrt());
+        }
+    }
+    (u, 0.0)
+}
+
+/// The first four Taylor coefficients at u of the offset from `point`. Each is a short chain in u²
+/// of even and odd terms side by side.
+#[inline(always)]
+fn taylor<S: Simd>(cell: &Cell, point: f64x4<S>, u: f64) -> [f64x4<S>; 4] {
+    let (simd, square) = (point.simd, u * u);
+    let rows: &[[f64; 8]; 4] = bytemuck::cast_ref(cell);
+    let [a, b, c, d] = [
+        f64x8::simd_from(simd, rows[0]) - point.combine(f64x4::splat(simd, 0.0)),
+        f64x8::simd_from(simd, rows[1]),
+        f64x8::simd_from(simd, rows[2]),
+        f64x8::simd_from(simd, rows[3]),
+    ];
+    let (c, d) = (c * square, d * (square * square));
+    let p0 = (a + (b + c + d) * square).split();
+    let p1 = (times(b, 2.0, 3.0) + times(c, 4.0, 5.0) + times(d, 6.0, 7.0)).split();
+    let p2 = (times(b, 1.0, 3.0) + times(c, 6.0, 10.0) + times(d, 15.0, 21.0)).split();
+    let p3 = (times(f64x8::simd_from(simd, rows[2]), 4.0, 10.0)
+        + times(f64x8::simd_from(simd, rows[3]), 20.0, 35.0) * square)
+        .split();
+    [
+        p0.0 + p0.1 * u,
+        cell.term_lanes(simd, 1) + p1.0 * u + p1.1 * square,
+        p2.0 + p2.1 * u,
+        cell.term_lanes(simd, 3) + p3.0 * u + p3.1 * square,
+    ]
+}
+
+#[inline(always)]
+fn times<S: Simd>(row: f64x8<S>, even: f64, odd: f64) -> f64x8<S> {
+    row * f64x8::simd_from(row.simd, [even, even, even, 0.0, odd, odd, odd, 0.0])
 }
 
 #[inline(always)]
@@ -77,17 +75,72 @@ fn sum<S: Simd>(lanes: f64x4<S>) -> f64 {
 }
 
 impl Path {
+    /// The closest place in a part of the cell of `guess`.
+    #[inline(always)]
+    pub(super) fn least_in_cell<S: Simd>(
+        &self,
+        simd: S,
+        point: &DVec3,
+        Place { cell, u }: Place,
+        part: (f64, f64),
+    ) -> (Place, Closest) {
+        let (own, gain) = (&self.table.fitted().cells[cell], self.boxes.gain);
+        let (u, speed) = settle(own, in_lanes(simd, *point), part, held(u, part.0, part.1));
+        let place = Place { cell, u };
+        let found = self.describe_in_lanes(simd, place, *point);
+        // At δ from a local least, the squared gap has grown by δ² (slowest² - gap × bend) or more.
+        let bend = self.boxes.scaled_bend(cell);
+        let slowest = greater(speed * gain - 0.5 * bend, 0.0);
+        if found.gap * gain * bend < 0.99 * slowest * slowest {
+            return (place, found);
+        }
+        match self.closer_in_cell(*point, place, part, speed > 0.0) {
+            Some(place) => (place, self.describe(place, *point)),
+            None => (place, found),
+        }
+    }
+
+    /// The closest place in a part of a cell, unless `place` can be shown to be that.
+    #[cold]
+    #[inline(never)]
+    fn closer_in_cell(
+        &self,
+        point: DVec3,
+        place: Place,
+        (from, to): (f64, f64),
+        is_local_least: bool,
+    ) -> Option<Place> {
+        let cell = &self.table.cells()[place.cell];
+        let piece = Piece::new(cell, point);
+        if cell.width == 0.0 || is_local_least && piece.rises_from(place.u) {
+            return None;
+        }
+        let (mut best, mut least) = (from, f64::INFINITY);
+        for u in piece.turns().between(from, to) {
+            let square = piece.squared_gap(u);
+            (best, least) = if square < least { (u, square) } else { (best, least) };
+        }
+        Some(Place { u: best, ..place })
+    }
+
     /// Seen from afar, a cell's slight error in direction moves the closest place along it by more
     /// than the path's error. Where it may have, this gives the place on the exact curve instead.
     #[inline(always)]
-    pub(super) fn sharpened(&self, point: DVec3, place: Place, span: Span) -> Closest {
-        let (found, (from, to)) = (self.describe(place, point), span.part(place.cell));
+    pub(super) fn sharpened(
+        &self,
+        point: &DVec3,
+        place: Place,
+        span: &Span,
+        found: Closest,
+    ) -> Closest {
         let widths = found.gap * self.table.cells()[place.cell].rate;
         let (fitted, allowed) = (self.table.fitted(), self.table.max_error());
         let error = fitted.errors.get(fitted.cells[place.cell].segment());
         let shift = SHIFT_PER_ERROR * widths * error.map_or(0.0, |error| error.fit);
-        if (shift > allowed) & (from < place.u) & (place.u < to)
-            && let Some(sharper) = self.on_exact_curve(point, place, (from, to))
+        if shift > allowed
+            && let (from, to) = span.part(place.cell)
+            && (from < place.u) & (place.u < to)
+            && let Some(sharper) = self.on_exact_curve(*point, place, (from, to))
             && sharper.gap <= found.gap + 0.01 * allowed
         {
             return sharper;
