@@ -106,7 +106,9 @@ pub(super) unsafe fn input<'a, T>(name: &str, pointer: *const T) -> Result<&'a T
 /// A required vector, checked to be finite and not too large.
 #[inline(always)]
 pub(super) unsafe fn point(name: &str, pointer: *const ArcwayVec3) -> Result<DVec3> {
-    let point = DVec3::from(*unsafe { input(name, pointer) }?);
+    // One load for each number: a wider one would stall if it spanned two of the caller's stores.
+    let ArcwayVec3 { x, y, z } = unsafe { input(name, pointer) }?;
+    let point = DVec3::from([x, y, z].map(|number| unsafe { std::ptr::read_volatile(number) }));
     check_point(name, point).map(|()| point)
 }
 
