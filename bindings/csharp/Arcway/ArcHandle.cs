@@ -13,9 +13,11 @@ namespace Arcway
         private protected ArcHandle(IntPtr pointer, Action<IntPtr> release)
         {
             hold = new Hold(pointer, release);
+#if !NET8_0_OR_GREATER
             // .NET orders an object's fields before its publication. Mono and IL2CPP on ARM need not, and a thread
             // that read a maker of zero would take the hold for its own.
             Interlocked.MemoryBarrier();
+#endif
         }
 
         /// <summary>Whether <see cref="Dispose"/> has been called.</summary>

@@ -25,6 +25,12 @@ namespace Arcway
             if (!suits)
             {
                 Calls.VersionCheck(Native.HeaderVersion);
+#if ARCWAY_POINTERS
+                if (Brief.PointersHelp)
+                {
+                    Brief.Find();
+                }
+#endif
                 suits = true;
             }
         }

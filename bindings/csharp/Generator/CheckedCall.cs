@@ -39,7 +39,8 @@ internal sealed class CheckedCall
 
     private IEnumerable<string> Lines()
     {
-        var call = $"Native.{function.Name}({string.Join(", ", function.Parameters.Select(Argument))})";
+        var owner = BriefCalls.Has(function) ? "Brief" : "Native";
+        var call = $"{owner}.{function.Name}({string.Join(", ", function.Parameters.Select(Argument))})";
         if (function.Result.Type == "ArcwayStatus")
         {
             call = $"ArcwayException.Check({call});";

@@ -5,33 +5,6 @@ namespace Generator;
 /// <summary>The header's enums, structs and imports.</summary>
 internal static class Declarations
 {
-    /// <summary>Calls that always return within about a microsecond, so the collector can wait.</summary>
-    private static readonly string[] Brief =
-    [
-        "path_position",
-        "path_tangent",
-        "path_normal",
-        "path_heading",
-        "path_curvature",
-        "path_frame",
-        "path_kinematics",
-        "path_parameter",
-        "path_distance",
-        "path_channel",
-        "path_wrap",
-        "path_version",
-        "frame_rotation",
-        "profile_state",
-        "profile_time",
-        "slot_version",
-        "leg_sideways",
-        "trajectory_position",
-        "trajectory_velocity",
-        "curve_position",
-        "curve_derivative",
-        "curve_second_derivative",
-    ];
-
     public static IEnumerable<string> Block(string head, IEnumerable<string> body) =>
         [head, "{", .. body.Select(line => line == "" || line[0] == '#' ? line : "    " + line), "}"];
 
@@ -73,7 +46,7 @@ internal static class Declarations
 
     private static IEnumerable<string> Import(Function function) =>
     [
-        .. Brief.Contains(function.Name["arcway_".Length..])
+        .. BriefCalls.Has(function)
             ? new[] { "#if NET8_0_OR_GREATER", "[SuppressGCTransition]", "#endif" }
             : [],
         "[DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]",

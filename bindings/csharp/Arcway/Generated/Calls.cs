@@ -6,13 +6,16 @@ using System.Runtime.InteropServices;
 
 namespace Arcway
 {
+#if !ARCWAY_POINTERS
+    using Brief = Native;
+#endif
     internal static unsafe class Calls
     {
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static Leg LegSideways(Vector3d from, Vector3d to, Vector3d up)
         {
             Leg output;
-            ArcwayException.Check(Native.arcway_leg_sideways(&from, &to, &up, &output));
+            ArcwayException.Check(Brief.arcway_leg_sideways(&from, &to, &up, &output));
             return output;
         }
 
@@ -110,7 +113,7 @@ namespace Arcway
             Vector3d output;
             fixed (Leg* legAt = &leg)
             {
-                ArcwayException.Check(Native.arcway_trajectory_position(trajectoryHold.Pointer, legAt, t, &output));
+                ArcwayException.Check(Brief.arcway_trajectory_position(trajectoryHold.Pointer, legAt, t, &output));
             }
             GC.KeepAlive(trajectoryHold);
             return output;
@@ -123,7 +126,7 @@ namespace Arcway
             Vector3d output;
             fixed (Leg* legAt = &leg)
             {
-                ArcwayException.Check(Native.arcway_trajectory_velocity(trajectoryHold.Pointer, legAt, t, &output));
+                ArcwayException.Check(Brief.arcway_trajectory_velocity(trajectoryHold.Pointer, legAt, t, &output));
             }
             GC.KeepAlive(trajectoryHold);
             return output;
@@ -344,7 +347,7 @@ namespace Arcway
         {
             var curveHold = ArcHandle.Enter(curve, nameof(curve));
             Vector3d output;
-            ArcwayException.Check(Native.arcway_curve_position(curveHold.Pointer, t, &output));
+            ArcwayException.Check(Brief.arcway_curve_position(curveHold.Pointer, t, &output));
             GC.KeepAlive(curveHold);
             return output;
         }
@@ -354,7 +357,7 @@ namespace Arcway
         {
             var curveHold = ArcHandle.Enter(curve, nameof(curve));
             Vector3d output;
-            ArcwayException.Check(Native.arcway_curve_derivative(curveHold.Pointer, t, &output));
+            ArcwayException.Check(Brief.arcway_curve_derivative(curveHold.Pointer, t, &output));
             GC.KeepAlive(curveHold);
             return output;
         }
@@ -364,7 +367,7 @@ namespace Arcway
         {
             var curveHold = ArcHandle.Enter(curve, nameof(curve));
             Vector3d output;
-            ArcwayException.Check(Native.arcway_curve_second_derivative(curveHold.Pointer, t, &output));
+            ArcwayException.Check(Brief.arcway_curve_second_derivative(curveHold.Pointer, t, &output));
             GC.KeepAlive(curveHold);
             return output;
         }
@@ -428,7 +431,7 @@ namespace Arcway
         {
             var pathHold = ArcHandle.Enter(path, nameof(path));
             Vector3d output;
-            ArcwayException.Check(Native.arcway_path_position(pathHold.Pointer, distance, &output));
+            ArcwayException.Check(Brief.arcway_path_position(pathHold.Pointer, distance, &output));
             GC.KeepAlive(pathHold);
             return output;
         }
@@ -438,7 +441,7 @@ namespace Arcway
         {
             var pathHold = ArcHandle.Enter(path, nameof(path));
             Vector3d output;
-            ArcwayException.Check(Native.arcway_path_tangent(pathHold.Pointer, distance, &output));
+            ArcwayException.Check(Brief.arcway_path_tangent(pathHold.Pointer, distance, &output));
             GC.KeepAlive(pathHold);
             return output;
         }
@@ -448,7 +451,7 @@ namespace Arcway
         {
             var pathHold = ArcHandle.Enter(path, nameof(path));
             double t;
-            ArcwayException.Check(Native.arcway_path_parameter(pathHold.Pointer, distance, &t));
+            ArcwayException.Check(Brief.arcway_path_parameter(pathHold.Pointer, distance, &t));
             GC.KeepAlive(pathHold);
             return t;
         }
@@ -458,7 +461,7 @@ namespace Arcway
         {
             var pathHold = ArcHandle.Enter(path, nameof(path));
             double distance;
-            ArcwayException.Check(Native.arcway_path_distance(pathHold.Pointer, t, &distance));
+            ArcwayException.Check(Brief.arcway_path_distance(pathHold.Pointer, t, &distance));
             GC.KeepAlive(pathHold);
             return distance;
         }
@@ -651,7 +654,7 @@ namespace Arcway
         public static ulong SlotVersion(ArcSlot slot)
         {
             var slotHold = ArcHandle.Enter(slot, nameof(slot));
-            var result = (ulong)Native.arcway_slot_version(slotHold.Pointer);
+            var result = (ulong)Brief.arcway_slot_version(slotHold.Pointer);
             GC.KeepAlive(slotHold);
             return result;
         }
@@ -660,7 +663,7 @@ namespace Arcway
         public static ulong PathVersion(ArcPath path)
         {
             var pathHold = ArcHandle.Enter(path, nameof(path));
-            var result = (ulong)Native.arcway_path_version(pathHold.Pointer);
+            var result = (ulong)Brief.arcway_path_version(pathHold.Pointer);
             GC.KeepAlive(pathHold);
             return result;
         }
@@ -870,7 +873,7 @@ namespace Arcway
             var pathHold = ArcHandle.Enter(path, nameof(path));
             Spans.NotNegative(channel, nameof(channel));
             double output;
-            ArcwayException.Check(Native.arcway_path_channel(pathHold.Pointer, (uint)channel, distance, &output));
+            ArcwayException.Check(Brief.arcway_path_channel(pathHold.Pointer, (uint)channel, distance, &output));
             GC.KeepAlive(pathHold);
             return output;
         }
@@ -895,7 +898,7 @@ namespace Arcway
         {
             var pathHold = ArcHandle.Enter(path, nameof(path));
             Vector3d output;
-            ArcwayException.Check(Native.arcway_path_curvature(pathHold.Pointer, distance, &output));
+            ArcwayException.Check(Brief.arcway_path_curvature(pathHold.Pointer, distance, &output));
             GC.KeepAlive(pathHold);
             return output;
         }
@@ -919,7 +922,7 @@ namespace Arcway
         {
             var pathHold = ArcHandle.Enter(path, nameof(path));
             Kinematics output;
-            ArcwayException.Check(Native.arcway_path_kinematics(pathHold.Pointer, distance, speed, speedChange, &output));
+            ArcwayException.Check(Brief.arcway_path_kinematics(pathHold.Pointer, distance, speed, speedChange, &output));
             GC.KeepAlive(pathHold);
             return output;
         }
@@ -949,7 +952,7 @@ namespace Arcway
         {
             var pathHold = ArcHandle.Enter(path, nameof(path));
             Frame output;
-            ArcwayException.Check(Native.arcway_path_frame(pathHold.Pointer, distance, &output));
+            ArcwayException.Check(Brief.arcway_path_frame(pathHold.Pointer, distance, &output));
             GC.KeepAlive(pathHold);
             return output;
         }
@@ -974,7 +977,7 @@ namespace Arcway
             Quaterniond output;
             fixed (Frame* frameAt = &frame)
             {
-                ArcwayException.Check(Native.arcway_frame_rotation(frameAt, (uint)forwardAxis, (uint)upAxis, &output));
+                ArcwayException.Check(Brief.arcway_frame_rotation(frameAt, (uint)forwardAxis, (uint)upAxis, &output));
             }
             return output;
         }
@@ -984,7 +987,7 @@ namespace Arcway
         {
             var pathHold = ArcHandle.Enter(path, nameof(path));
             double angle;
-            ArcwayException.Check(Native.arcway_path_heading(pathHold.Pointer, distance, &angle));
+            ArcwayException.Check(Brief.arcway_path_heading(pathHold.Pointer, distance, &angle));
             GC.KeepAlive(pathHold);
             return angle;
         }
@@ -1008,7 +1011,7 @@ namespace Arcway
         {
             var pathHold = ArcHandle.Enter(path, nameof(path));
             Vector3d output;
-            ArcwayException.Check(Native.arcway_path_normal(pathHold.Pointer, distance, &output));
+            ArcwayException.Check(Brief.arcway_path_normal(pathHold.Pointer, distance, &output));
             GC.KeepAlive(pathHold);
             return output;
         }
@@ -1198,7 +1201,7 @@ namespace Arcway
         {
             var pathHold = ArcHandle.Enter(path, nameof(path));
             Progress output;
-            ArcwayException.Check(Native.arcway_path_wrap(pathHold.Pointer, (uint)wrap, travel, &output));
+            ArcwayException.Check(Brief.arcway_path_wrap(pathHold.Pointer, (uint)wrap, travel, &output));
             GC.KeepAlive(pathHold);
             return output;
         }
@@ -1352,7 +1355,7 @@ namespace Arcway
         {
             var profileHold = ArcHandle.Enter(profile, nameof(profile));
             ProfileState output;
-            ArcwayException.Check(Native.arcway_profile_state(profileHold.Pointer, time, &output));
+            ArcwayException.Check(Brief.arcway_profile_state(profileHold.Pointer, time, &output));
             GC.KeepAlive(profileHold);
             return output;
         }
@@ -1362,7 +1365,7 @@ namespace Arcway
         {
             var profileHold = ArcHandle.Enter(profile, nameof(profile));
             double output;
-            ArcwayException.Check(Native.arcway_profile_time(profileHold.Pointer, distance, &output));
+            ArcwayException.Check(Brief.arcway_profile_time(profileHold.Pointer, distance, &output));
             GC.KeepAlive(profileHold);
             return output;
         }
