@@ -61,6 +61,7 @@ cross_library() {
 # windows_library DIR. conda-forge has no standard library for this target, so it is built too.
 windows_library() {
     RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_STD=std,panic_unwind \
+        CARGO_UNSTABLE_BUILD_STD_FEATURES=panic-unwind \
         cross_library "$1" win-x64 Windows x86_64-w64-mingw32-gcc x86_64-pc-windows-gnu
 }
 
