@@ -23,8 +23,16 @@ pub(super) struct Draft {
     pub drift: f64,
 }
 
+/// How far a [`Draft`] had come.
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    segments: usize,
+    pub miss: f64,
+    drift: f64,
+}
+
 impl Draft {
-    pub fn new(allowed: f64) -> Self {
+    fn new(allowed: f64) -> Self {
         Self { chain: Chain::default(), links: Vec::new(), allowed, miss: 0.0, drift: 0.0 }
     }
 
@@ -33,7 +41,7 @@ impl Draft {
     pub fn bake(
         parents: &[&Path],
         closed: bool,
-        build: impl Fn(&mut Self) -> Result<()>,
+        build: &dyn Fn(&mut Self) -> Result<()>,
     ) -> Result<Path> {
         let options = *parents[0].options();
         let budget = options.tolerance.map_or(f64::INFINITY, |all| TOLERANCE_SHARE * all);
@@ -98,15 +106,17 @@ impl Draft {
         Ok(())
     }
 
-    /// Adds the segments of `other`, and its errors.
-    pub fn append(&mut self, other: &Self) -> Result<()> {
-        self.missed_by(other.miss);
-        self.drift += other.drift;
-        let Chain { knots, pieces } = &other.chain;
-        other.links.iter().enumerate().try_for_each(|(index, &link)| {
-            let (start, end) = (knots[index], knots[index + 1]);
-            self.push(Segment { start, end, form: pieces[index].form() }, link)
-        })
+    /// The place to go back to with [`Self::undo`].
+    pub fn mark(&self) -> Mark {
+        Mark { segments: self.links.len(), miss: self.miss, drift: self.drift }
+    }
+
+    /// Takes back the segments that were added since `mark`, and their errors.
+    pub fn undo(&mut self, Mark { segments, miss, drift }: Mark) {
+        self.chain.knots.truncate(segments + usize::from(segments > 0));
+        self.chain.pieces.truncate(segments);
+        self.links.truncate(segments);
+        (self.miss, self.drift) = (miss, drift);
     }
 
     /// Closes a tiny gap by moving the end of the last segment, which keeps its tangents.

@@ -1,5 +1,6 @@
 //! New paths from old: transforms, slices, routes and lanes.
 
+mod bank;
 mod carry;
 mod draft;
 mod fit;

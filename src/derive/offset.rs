@@ -1,19 +1,17 @@
 //! Lanes: paths that run beside another.
 
 use std::borrow::Cow;
-use std::collections::BinaryHeap;
 
-use bytemuck::cast_vec;
 use glam::{DQuat, DVec2, dvec2};
 
+use super::bank::Bank;
 use super::draft::Draft;
-use super::fit::{Sample, Source};
-use super::rail::{Rail, Station, frame_breaks, is_near_stop, push_cusps};
-use super::route::smooth_spans;
+use super::fit::Source;
+use super::rail::{Rail, Station, ascend, is_near_stop, smooth_ends};
 use crate::curve::{Form, Link, Segment, Turn};
 use crate::error::{Result, check_number};
 use crate::math::{lesser, norm, unit};
-use crate::path::{BakeOptions, Path};
+use crate::path::{BakeOptions, FrameMode, Path};
 use crate::trajectory::Trajectory;
 
 /// A change of direction below this many radians is not a corner. Points that were once floats
@@ -78,8 +76,11 @@ impl Path {
     /// and cusp in an arc. On the inside of a corner, or of a bend tighter than the offset, it
     /// doubles back for a stretch.
     pub fn offset(&self, offset: &Offset) -> Result<Self> {
-        let lane = Lane { reach: offset.reach()?, parent: &*self.without_chords()?, offset };
-        Draft::bake(&[self], self.is_closed(), |draft| lane.build(draft))
+        let (reach, parent) = (offset.reach()?, &*self.without_chords()?);
+        let level = offset.planar || parent.world_up().1;
+        let carried = !level && parent.options().frame_mode != FrameMode::Upright;
+        let lane = Lane { parent, offset, reach, level, bank: carried.then(|| Bank::new(parent)) };
+        Draft::bake(&[self], self.is_closed(), &|draft| lane.build(draft))
     }
 
     /// This path with true distances. A chord table's have a kink at every chord.
@@ -97,24 +98,24 @@ pub(super) struct Lane<'a> {
     pub offset: &'a Offset,
     /// A bound on the shift.
     pub reach: f64,
+    /// Whether it follows level frames with no roll, or the 2D normal, all the way.
+    pub level: bool,
+    pub bank: Option<Bank<'a>>,
 }
 
 impl Lane<'_> {
+    #[inline(never)]
     fn build(&self, draft: &mut Draft) -> Result<()> {
         let curve = self.parent.curve();
         let mut ends: Option<[Station; 2]> = None;
-        let mut breaks = self.breaks().into_iter().peekable();
+        let (mut breaks, mut cuts) = (self.breaks().into_iter().peekable(), Vec::new());
+        draft.drift += self.bank.as_ref().map_or(0.0, |bank| bank.doubt * self.reach);
         for index in 0..curve.segment_count() {
             let (segment, [start, end]) = (curve.segment(index), self.parent.segment_ends(index));
             if start == end {
                 continue;
             }
-            let mut cuts = Vec::new();
-            for [from, to] in smooth_spans(&segment, 0.0, 1.0) {
-                cuts.push(to);
-                push_cusps(&segment, from, to, &mut cuts);
-            }
-            cuts = ascending(cuts);
+            smooth_ends(&segment, &mut cuts);
             // A break right beside a cut or a stop would leave a speck whose direction is rounding.
             let (cusps, mut last) = (cuts.len(), 0.0);
             while let Some(t) = breaks.next_if(|&t| t < (index + 1) as f64) {
@@ -127,7 +128,8 @@ impl Lane<'_> {
                 }
             }
             let mut from = 0.0;
-            for to in ascending(cuts) {
+            ascend(&mut cuts);
+            for &to in &cuts {
                 self.follow(draft, &mut ends, index, [from, to], &mut { MOST_HALVINGS })?;
                 from = to;
             }
@@ -152,63 +154,87 @@ impl Lane<'_> {
         [from, to]: [f64; 2],
         spare_halvings: &mut u32,
     ) -> Result<()> {
-        let (segment, [start, end]) =
-            (self.parent.curve().segment(index), self.parent.segment_ends(index));
-        let rail = Rail::new(self, index, from, to);
-        let [entry, exit] = [from, to].map(|t| rail.station(t));
-        let (origin, scale) = (segment.start, end - start);
-        let fit = |sample: &dyn Fn(f64) -> Sample| {
-            let mut part = Draft::new(draft.allowed);
-            Source { origin, scale, parent: 0, sample }.fit(&mut part, from, to).map(|()| part)
+        let (rail, [start, end]) =
+            (Rail::new(self, index, from, to), self.parent.segment_ends(index));
+        let (entry, exit) = (rail.station(from), rail.station(to));
+        if let Some([_, last]) = ends {
+            self.join(draft, last, &entry)?;
+        }
+        let first = ends.map_or(entry, |[first, _]| first);
+        let source = Source {
+            origin: rail.origin(),
+            scale: end - start,
+            parent: 0,
+            sample: &|t| rail.sample(t, &rail.station(t)),
+            between: &|ends, samples| rail.sample_between(ends, samples),
         };
-        let mut part = fit(&|t| rail.sample(t))?;
-        let (rough, length) =
-            (part.miss > ROUGH * (self.reach + 0.01 * scale), exit.distance - entry.distance);
+        let mark = draft.mark();
+        draft.miss = 0.0;
+        source.fit_between(
+            draft,
+            [(from, rail.sample(from, &entry)), (to, rail.sample(to, &exit))],
+        )?;
+        let (miss, length) = (draft.miss, exit.distance - entry.distance);
+        draft.missed_by(mark.miss);
+        let rough = miss > ROUGH * (self.reach + 0.01 * source.scale);
         if rough && length > SPECK * self.reach && *spare_halvings > 0 {
+            draft.undo(mark);
+            *ends = ends.map(|_| [first, entry]);
             *spare_halvings -= 1;
             let middle = 0.5 * (from + to);
             self.follow(draft, ends, index, [from, middle], spare_halvings)?;
             return self.follow(draft, ends, index, [middle, to], spare_halvings);
         }
         // At a corner the arm is carried over the speck unturned, and then swings.
-        let corner = rough && length < 10.0 * part.miss;
-        if corner {
-            part = fit(&|t| rail.sample_with_arm(t, entry.arm))?;
-            part.missed_by(length);
-        }
-        if let Some([_, last]) = ends {
-            self.join(draft, last, &entry)?;
-        }
-        draft.append(&part)?;
-        if corner {
+        if rough && length < 10.0 * miss {
+            draft.undo(mark);
+            let sample = &|t| rail.sample_with_arm(t, entry.arm);
+            Source { sample, between: &|_, _| false, ..source }.fit(draft, from, to)?;
+            draft.missed_by(length);
             self.join(draft, &Station { axes: entry.axes, arm: entry.arm, ..exit }, &exit)?;
         }
-        *ends = Some([ends.map_or(entry, |[first, _]| first), exit]);
+        *ends = Some([first, exit]);
         Ok(())
     }
 
-    /// The parent's t wherever the weave or the frame is not smooth, ascending.
+    /// The parent's t wherever the weave is not smooth, or frames that the lane follows, ascending.
+    #[inline(never)]
     fn breaks(&self) -> Vec<f64> {
-        let parent = self.parent;
+        let (parent, table) = (self.parent, self.parent.table());
+        let mut breaks = if self.level { Vec::new() } else { parent.frame_breaks() };
+        breaks.retain(|&distance| match &self.bank {
+            Some(bank) => bank.roll(table.locate(distance).1.segment()).is_none(),
+            None => self.is_steep(distance, 1e-3),
+        });
         let count = self.offset.weave.as_ref().map_or(1, Trajectory::stretches);
-        let step = parent.length() / count as f64;
-        let mut distances: Vec<f64> = (1..count).map(|cut| cut as f64 * step).collect();
-        if !self.offset.planar {
-            distances.extend(frame_breaks(parent));
-        }
-        ascending(distances).into_iter().map(|distance| parent.parameter(distance)).collect()
+        (1..count).for_each(|cut| breaks.push(cut as f64 * (parent.length() / count as f64)));
+        ascend(&mut breaks);
+        breaks.iter_mut().for_each(|place| *place = parent.parameter(*place));
+        breaks
+    }
+
+    /// Whether the sine of the parent's slope is at least that of 80°, less `slack`.
+    #[inline(never)]
+    pub fn is_steep(&self, distance: f64, slack: f64) -> bool {
+        let rise = self.parent.frame(distance).forward.dot(self.parent.world_up().0);
+        rise.abs() >= 0.984_807_753_012_208 - slack
     }
 
     /// Swings the arm from one frame to the next, about the point that they share.
     fn join(&self, draft: &mut Draft, from: &Station, to: &Station) -> Result<()> {
-        let (start, end) = (from.centre + from.arm, to.centre + to.arm);
         let (gap, radius) = (norm(to.arm - from.arm), norm(from.arm));
         let tolerance = self.parent.options().tolerance.unwrap_or(f64::INFINITY);
         let slack = lesser(lesser(KINK * radius, 1e-2 * draft.last_chord()), tolerance / 8.0);
         if gap <= slack + 1e-12 * self.reach {
-            draft.move_end(end);
+            draft.move_end(to.centre + to.arm);
             return Ok(());
         }
+        Self::swing(draft, from, to)
+    }
+
+    #[inline(never)]
+    fn swing(draft: &mut Draft, from: &Station, to: &Station) -> Result<()> {
+        let (start, end, radius) = (from.centre + from.arm, to.centre + to.arm, norm(from.arm));
         let rotation = DQuat::from_mat3(&(to.axes * from.axes.transpose()));
         let mut axis = unit(rotation.xyz()).unwrap_or(from.axes.y_axis);
         // Half a turn is as short either way. The way round the tip is the one to take.
@@ -223,13 +249,4 @@ impl Lane<'_> {
         draft.missed_by(norm(from.arm + segment.offset(1.0) - to.arm));
         draft.push(segment, Link::even(0, from.distance, from.distance))
     }
-}
-
-/// Sorted and without repeats. None is negative, so their bits are in the same order, and a heap
-/// sorts them in far less code than `sort` does.
-#[inline(never)]
-fn ascending(numbers: Vec<f64>) -> Vec<f64> {
-    let mut bits = BinaryHeap::<u64>::from(cast_vec(numbers)).into_sorted_vec();
-    bits.dedup();
-    cast_vec(bits)
 }

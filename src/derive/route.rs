@@ -43,7 +43,7 @@ impl Path {
                 "to is {to}, which is before from, {from}: slice forwards, then reverse"
             );
         }
-        Draft::bake(&[self], false, |draft| {
+        Draft::bake(&[self], false, &|draft| {
             draft.drift += lesser(CUT_ERROR * (start + end), self.table().max_error());
             if !crosses {
                 return self.add_stretch(draft, start, end, 0.0);
@@ -61,7 +61,7 @@ impl Path {
     /// The same way, from end to start. Its t is the number of segments less this path's, unless
     /// this is a trajectory. A closed path keeps its seam.
     pub fn reversed(&self) -> Result<Self> {
-        Draft::bake(&[self], self.is_closed(), |draft| {
+        Draft::bake(&[self], self.is_closed(), &|draft| {
             (0..self.curve().segment_count()).rev().try_for_each(|index| {
                 let [start, end] = self.segment_ends(index);
                 self.add_segment(draft, index, [1.0, 0.0], Link::even(0, end, start), 0.0)
@@ -78,7 +78,7 @@ impl Path {
         check_limit("segments", segments.fold(0, usize::saturating_add), MAX_SEGMENTS)?;
         let tolerance = parts[0].options().tolerance.unwrap_or(f64::INFINITY);
         let slack = tolerance / (8 * parts.len()) as f64;
-        Draft::bake(parts, closed, |draft| {
+        Draft::bake(parts, closed, &|draft| {
             for (parent, part) in (0..).zip(parts) {
                 for index in 0..part.curve().segment_count() {
                     let [start, end] = part.segment_ends(index);
@@ -136,7 +136,13 @@ impl Path {
                     Sample { point: segment.offset(t), distance, noise }
                 };
                 let (origin, scale) = (segment.start, self.length());
-                let source = Source { origin, scale, parent: link.parent, sample: &sample };
+                let source = Source {
+                    origin,
+                    scale,
+                    parent: link.parent,
+                    sample: &sample,
+                    between: &|_, _| false,
+                };
                 return smooth_spans(&segment, from, to)
                     .try_for_each(|[from, to]| source.fit(draft, from, to));
             }

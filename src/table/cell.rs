@@ -135,12 +135,6 @@ impl Cell {
         (rows[0].split().1 + odd * square + even * u) * self.rate
     }
 
-    /// Whether it keeps to one value of x, y or z, as every cell of a 2D path does.
-    pub fn is_flat(&self) -> bool {
-        let reach = (1..TERMS).fold(DVec3::ZERO, |sum, power| sum + self.term(power).abs());
-        reach.cmpeq(DVec3::ZERO).any()
-    }
-
     /// The second derivative by distance, times the width.
     #[inline(always)]
     pub fn bend(&self, u: f64) -> DVec3 {

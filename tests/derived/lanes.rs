@@ -11,7 +11,8 @@ use crate::{along, every_kind, ring, tight};
 
 /// Checks the promise against the chords of `exact`, a smooth function on each whole step of t.
 /// Richardson's rule on two sizes of chord gives its length.
-fn assert_promise(lane: &Path, segments: usize, exact: impl Fn(f64) -> DVec3) {
+#[track_caller]
+pub fn assert_promise(lane: &Path, segments: usize, exact: impl Fn(f64) -> DVec3) {
     const STEPS: usize = 1000;
     let (mut distance, bound) = (0.0, lane.report().max_error + 2e-9);
     for step in 0..STEPS * segments {

@@ -2,6 +2,7 @@
 
 #[path = "../common/allocations.rs"]
 mod allocations;
+mod banked;
 mod carried;
 #[path = "../common/mod.rs"]
 mod common;

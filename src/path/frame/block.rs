@@ -16,12 +16,12 @@ pub(crate) const BLOCK: usize = 64;
 pub(super) type Row = [f64; BLOCK];
 
 /// One vector for each item, by axis.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-pub(super) struct Vectors(pub [Row; 3]);
+#[derive(Clone, Copy, Debug)]
+#[repr(align(16))]
+pub(crate) struct Vectors<const N: usize = BLOCK>(pub [[f64; N]; 3]);
 
-impl Vectors {
-    pub const ZERO: Self = Self([[0.0; BLOCK]; 3]);
+impl<const N: usize> Vectors<N> {
+    pub const ZERO: Self = Self([[0.0; N]; 3]);
 
     #[inline(always)]
     pub fn get(&self, index: usize) -> DVec3 {
@@ -35,6 +35,7 @@ impl Vectors {
 }
 
 /// The frames of up to [`BLOCK`] items.
+#[repr(C, align(64))]
 pub(super) struct Block {
     pub position: Vectors,
     pub forward: Vectors,
@@ -124,7 +125,7 @@ impl Block {
     #[cold]
     fn orient_singly(&mut self, path: &Path, distances: &[f64], flat: bool) {
         for (index, &distance) in distances.iter().enumerate() {
-            let Frame { forward, up, .. } = path.awkward_frame(distance);
+            let Frame { forward, up, .. } = path.any_frame(distance);
             self.forward.set(index, if flat { path.flat_tangent(distance) } else { forward });
             self.up.set(index, if flat { DVec3::Z } else { up });
         }

@@ -1,23 +1,24 @@
 //! The stored form of a path's frames: the guide vector, as polynomials over parts of cells.
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{Level, Simd, dispatch, f64x8, prelude::*};
+use fearless_simd::{Simd, f64x8, prelude::*};
 use glam::{DVec3, DVec4};
 
+use super::block::Vectors;
+use super::nodes::{NODES, fits, weighted};
 use super::plan::{Planner, Step};
 use super::planar::Bridges;
 use super::slope::all_gentle;
 use crate::curve::Curve;
 use crate::error::{Result, check_limit};
-use crate::math::{interpolate, unit};
+use crate::math::unit;
 use crate::path::{BakeOptions, FrameMode};
 use crate::table::Table;
 
 /// How far a fitted up vector may be rolled from the exact one, in radians.
 const TOLERANCE: f64 = 1e-5;
-/// The Chebyshev-Lobatto points, which a piece passes through, and the places where it is checked.
-const NODES: [f64; 6] = [0.0, 0.095_491_5, 0.345_491_5, 0.654_508_5, 0.904_508_5, 1.0];
-const CHECKS: [f64; 3] = [0.206, 0.5, 0.794];
+/// Which of the [`NODES`] a piece is checked at, and does not pass through: where it misses most.
+const CHECKS: [usize; 2] = [2, 5];
 /// No piece is narrower than this share of the distance at its end, whose rounding it would see.
 const NARROWEST: f64 = 1e-10;
 
@@ -36,17 +37,6 @@ struct Piece {
 }
 
 impl Piece {
-    fn through(from: f64, to: f64, guides: [DVec3; 6]) -> Self {
-        let [constant, linear, higher @ ..] = interpolate(NODES, guides);
-        Self {
-            constant,
-            from,
-            linear,
-            rate: 1.0 / (to - from),
-            higher: higher.map(|term| term.extend(0.0)),
-        }
-    }
-
     #[inline(always)]
     fn at<S: Simd>(&self, simd: S, u: f64) -> DVec3 {
         let (rows, x): (&[[f64; 8]; 3], _) =
@@ -95,10 +85,16 @@ impl Frames {
     #[inline(never)]
     fn fitted(self, planner: &Planner, steps: &[Step]) -> Result<Self> {
         let (mut firsts, mut pieces) = (Vec::new(), Vec::new());
+        pieces.try_reserve(2 * steps.len())?;
         for steps in steps.chunk_by(|a, b| a.cell == b.cell) {
             if !steps.iter().all(Step::is_plain) {
                 firsts.resize(steps[0].cell + 1, pieces.len() as u32);
-                steps.iter().try_for_each(|step| fit(planner, step, &mut pieces))?;
+                for step in steps {
+                    // Far more than any step needs, so that one made of noise still ends soon.
+                    let mut halvings = 256 + 8 * step.roll[1].abs() as usize;
+                    let (part, carried) = ([step.from, step.to], step.carried);
+                    fit(planner, step, part, carried, &mut halvings, &mut pieces)?;
+                }
                 check_limit("pieces of frames", pieces.len(), u32::MAX as usize)?;
             }
         }
@@ -142,33 +138,42 @@ impl Frames {
     }
 }
 
-/// Appends pieces for a step, halving them until they are within the tolerance.
-fn fit(planner: &Planner, step: &Step, pieces: &mut Vec<Piece>) -> Result<()> {
-    // Far more than any step needs, so that one made of rounding noise still ends soon.
-    let mut spare_halvings = 256 + 8 * step.roll[1].abs() as usize;
-    let (mut from, mut ends) = (step.from, vec![step.to]);
-    while let Some(&to) = ends.last() {
-        let place = |share: f64| if share < 1.0 { from + share * (to - from) } else { to };
-        let exact = |share: f64| planner.attitude(step, place(share));
-        let guides =
-            if step.is_plain() { [planner.up; 6] } else { NODES.map(|node| exact(node).up) };
-        let piece = Piece::through(from, to, guides);
-        let misses = |share: f64| {
-            let (exact, guide) =
-                (exact(share), dispatch!(Level::baseline(), simd => piece.at(simd, place(share))));
-            guide.dot(exact.tangent.cross(exact.up)).abs() > TOLERANCE * guide.dot(exact.up)
-        };
-        let width = (to - from) * planner.cell(step).width;
-        let can_halve = spare_halvings > 0 && width > NARROWEST * planner.distance(step, 1.0);
-        if can_halve && !step.is_plain() && CHECKS.into_iter().any(misses) {
-            spare_halvings -= 1;
-            ends.push(0.5 * (from + to));
-        } else {
-            pieces.try_reserve(1)?;
-            pieces.push(piece);
-            from = to;
-            ends.pop();
-        }
+/// Appends pieces for a part of a step, halving them until they are within the tolerance. It takes
+/// and returns the up that the step carries.
+fn fit(
+    planner: &Planner,
+    step: &Step,
+    [from, to]: [f64; 2],
+    carried: Option<DVec3>,
+    spare_halvings: &mut usize,
+    pieces: &mut Vec<Piece>,
+) -> Result<Option<DVec3>> {
+    let mut onward = carried;
+    let [tangents, ups] = planner.attitudes(step, [from, to], &mut onward);
+    let mut fitted = Vectors::<8>::ZERO;
+    for (fitted, ups) in fitted.0.iter_mut().zip(&ups.0).filter(|_| !step.is_plain()) {
+        *fitted = weighted(&const { fits(NODES, &CHECKS) }, ups);
     }
-    Ok(())
+    let misses = |check: usize| {
+        let right = tangents.get(CHECKS[check]).cross(ups.get(CHECKS[check]));
+        let miss = fitted.get(6 + check);
+        miss.dot(right).abs() > TOLERANCE || miss.length_squared() > 1e-4
+    };
+    let width = (to - from) * planner.cell(step).width;
+    let can_halve = *spare_halvings > 0 && width > NARROWEST * planner.distance(step, 1.0);
+    if can_halve && (0..CHECKS.len()).any(misses) {
+        *spare_halvings -= 1;
+        let middle = 0.5 * (from + to);
+        let carried = fit(planner, step, [from, middle], carried, spare_halvings, pieces)?;
+        return fit(planner, step, [middle, to], carried, spare_halvings, pieces);
+    }
+    pieces.try_reserve(1)?;
+    pieces.extend(std::iter::once_with(|| Piece {
+        constant: if step.is_plain() { planner.up } else { fitted.get(0) },
+        from,
+        linear: fitted.get(1),
+        rate: 1.0 / (to - from),
+        higher: std::array::from_fn(|k| fitted.get(k + 2).extend(0.0)),
+    }));
+    Ok(onward)
 }

@@ -7,7 +7,9 @@
 mod axes;
 mod block;
 mod derivatives;
+mod exact;
 mod guide;
+pub(crate) mod nodes;
 mod placement;
 mod plan;
 mod planar;
@@ -29,10 +31,12 @@ pub use axes::{Axes, Axis};
 pub(crate) use block::BLOCK;
 use block::Block;
 pub use derivatives::Kinematics;
+pub(crate) use exact::rolled_ups;
 pub(crate) use guide::Frames;
 pub(crate) use placement::Placer;
 pub use placement::{Layout, Placement};
 pub use plan::MAX_ROLL_STEP;
+pub(crate) use transport::{Attitude, twist_rates};
 
 /// A place on a path and the way to face there. The two directions are unit and perpendicular.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -63,43 +67,36 @@ impl Path {
     /// Hands the frame to `finish` inside the vector code, which saves a copy.
     #[inline(always)]
     pub(crate) fn with_frame<R>(&self, distance: f64, finish: impl FnOnce(Frame) -> R) -> R {
+        if !self.frames.bridges.is_empty() {
+            return finish(self.any_frame(distance));
+        }
         dispatch!(simd => {
             let (index, cell, u) = self.table.locate(distance);
             let velocity = DVec3::from_slice(cell.velocity_lanes(simd, u).as_slice());
             let position = DVec3::from_slice(cell.position_lanes(simd, u).as_slice());
-            match orient(velocity, self.guide(simd, distance, (index, u), velocity)) {
+            match orient(velocity, self.frames.guide(simd, index, u)) {
                 (forward, up, true) if u < 1.0 => finish(Frame { position, forward, up }),
-                _ => finish(self.awkward_frame(distance)),
+                _ => finish(self.any_frame(distance)),
             }
         })
     }
 
-    #[inline(always)]
-    fn guide<S: Simd>(&self, simd: S, distance: f64, at: (usize, f64), velocity: DVec3) -> DVec3 {
-        match self.frames.bridges.is_empty() {
-            true => self.frames.guide(simd, at.0, at.1),
-            false => self.bridged_guide(at.0, distance, velocity.x, velocity.y, velocity.z),
-        }
-    }
-
-    /// The velocity comes in parts, so that no caller has to keep it in memory.
+    /// Also right on a bridge, where the curve stops, and at the path's end, which only the cell
+    /// past it holds exactly.
     #[inline(never)]
-    fn bridged_guide(&self, cell: usize, distance: f64, x: f64, y: f64, z: f64) -> DVec3 {
-        let Frames { bridges, up, .. } = &self.frames;
-        bridges.guide(bridges.find(cell, self.table.within(distance)), DVec3::new(x, y, z), *up)
-    }
-
-    /// At the path's end, which only the cell past it holds exactly, or where the curve stops.
-    #[cold]
-    fn awkward_frame(&self, distance: f64) -> Frame {
-        let (index, cell, u) = self.table.locate(distance);
-        let (velocity, forward) = (cell.velocity(u), cell.tangent(u));
-        let guide = baseline!(simd => self.guide(simd, distance, (index, u), velocity));
-        let up = match orient(velocity, guide) {
-            (_, up, true) => up,
-            _ => square_to(guide, forward),
+    fn any_frame(&self, distance: f64) -> Frame {
+        let ((index, cell, u), Frames { bridges, up, .. }) =
+            (self.table.locate(distance), &self.frames);
+        let velocity = cell.velocity(u);
+        let guide = match bridges.is_empty() {
+            true => baseline!(simd => self.frames.guide(simd, index, u)),
+            false => bridges.guide(bridges.find(index, self.table.within(distance)), velocity, *up),
         };
-        Frame { position: self.position(distance), forward, up }
+        let position = if u < 1.0 { cell.position(u) } else { self.end_of_cell(distance) };
+        let (forward, up, sound) = orient(velocity, guide);
+        let Attitude { tangent: forward, up } =
+            if sound { Attitude { tangent: forward, up } } else { Attitude::at(cell, u, guide) };
+        Frame { position, forward, up }
     }
 
     #[cold]
@@ -155,11 +152,25 @@ impl Path {
         }
     }
 
-    /// The distances inside cells at which the up vector is continuous but not smooth.
-    pub(crate) fn frame_breaks(&self) -> impl Iterator<Item = f64> {
+    /// The distances at which the up vector may not be smooth, in no order.
+    pub(crate) fn frame_breaks(&self) -> Vec<f64> {
         let (cells, starts) = (self.table.cells(), self.table.starts());
-        let pieces = self.frames.breaks().map(|(cell, u)| starts[cell] + u * cells[cell].width);
-        pieces.chain(self.frames.bridges.ends())
+        let mut breaks = starts.to_vec();
+        self.frames
+            .breaks()
+            .for_each(|(cell, u)| breaks.push(starts[cell] + u * cells[cell].width));
+        self.frames.bridges.ends().for_each(|end| breaks.push(end));
+        breaks
+    }
+
+    /// The world's up as a unit vector, and whether every frame is level.
+    pub(crate) fn world_up(&self) -> (DVec3, bool) {
+        (self.frames.up, self.frames.constant_guide().is_some() && self.frames.bridges.is_empty())
+    }
+
+    /// Whether the last frame leads into the first.
+    pub(crate) fn frames_loop(&self) -> bool {
+        plan::Planner { curve: &self.curve, table: &self.table, up: self.frames.up }.loops()
     }
 }
 
@@ -176,14 +187,16 @@ fn orient(velocity: DVec3, guide: DVec3) -> (DVec3, DVec3, bool) {
 
 /// The unit vector nearest to `vector` at right angles to the unit `tangent`, unless the two are
 /// parallel.
-fn across(vector: DVec3, tangent: DVec3) -> Option<DVec3> {
+#[inline(never)]
+pub(crate) fn across(vector: DVec3, tangent: DVec3) -> Option<DVec3> {
     let rest = unit(vector)?.reject_from_normalized(tangent);
     // A second pass removes the rounding that the first leaves of a nearly parallel vector.
     (rest.length_squared() > 1e-16).then(|| rest.reject_from_normalized(tangent).normalize())
 }
 
 /// As [`across`], with a fixed choice where there is no nearest.
-fn square_to(vector: DVec3, tangent: DVec3) -> DVec3 {
+#[inline(never)]
+pub(crate) fn square_to(vector: DVec3, tangent: DVec3) -> DVec3 {
     across(vector, tangent).unwrap_or_else(|| perpendicular(tangent))
 }
 

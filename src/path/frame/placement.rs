@@ -162,14 +162,15 @@ impl Placement {
 }
 
 /// Turns blocks of distances into floats. Only the last copy depends on the type of the output.
+#[repr(C)]
 pub(crate) struct Placer<'a> {
-    path: &'a Path,
-    placement: &'a Placement,
     block: Block,
     right: Vectors,
     turn: [Row; 4],
     /// Each item's first four floats, then each item's next four, and so on.
     quads: [[[f32; 4]; BLOCK]; 4],
+    path: &'a Path,
+    placement: &'a Placement,
 }
 
 impl<'a> Placer<'a> {

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::across;
-use super::transport::{Attitude, gentle_parts};
+use super::transport::{Attitude, Sweep};
 use crate::curve::Curve;
 use crate::error::{Result, ensure};
 use crate::math::{held, norm};
@@ -19,20 +19,17 @@ pub(super) struct Step {
     pub cell: usize,
     pub from: f64,
     pub to: f64,
-    /// The attitude at `from` that is carried along the step. Without one, the step is level.
-    pub carried: Option<Attitude>,
+    /// The up at `from` that is carried along the step. Without one, the step is level.
+    pub carried: Option<DVec3>,
+    pub sweep: Sweep,
     /// A roll that is a cubic in the share of a run of steps, and that share at the step's ends.
-    twist: [f64; 3],
-    shares: [f64; 2],
+    pub twist: [f64; 3],
+    pub shares: [f64; 2],
     /// A roll that is linear in t: its value at the segment's start, and its change.
     pub roll: [f64; 2],
 }
 
 impl Step {
-    pub fn level(cell: usize, from: f64, to: f64) -> Self {
-        Self { cell, from, to, carried: None, twist: [0.0; 3], shares: [0.0; 2], roll: [0.0; 2] }
-    }
-
     /// Whether the world's up is its guide.
     pub fn is_plain(&self) -> bool {
         self.carried.is_none() && self.roll == [0.0; 2]
@@ -79,19 +76,6 @@ impl Planner<'_> {
         DVec3::AXES.iter().position(|&axis| axis == self.up.abs())
     }
 
-    /// The exact attitude at `u` in a step.
-    pub fn attitude(&self, step: &Step, u: f64) -> Attitude {
-        let base = match step.carried {
-            Some(start) if u == step.from => start,
-            Some(start) => start.carried(self.cell(step), step.from, u),
-            None => self.level(step, u),
-        };
-        let ([first, last], [a, b, c]) = (step.shares, step.twist);
-        let x = first + (last - first) * ((u - step.from) / (step.to - step.from));
-        let t = if step.roll[1] == 0.0 { 0.0 } else { self.parameter(step, u) };
-        base.rolled(x * (a + x * (b + x * c)) + step.roll[0] + step.roll[1] * t)
-    }
-
     pub fn cell(&self, step: &Step) -> &Cell {
         &self.table.cells()[step.cell]
     }
@@ -100,18 +84,9 @@ impl Planner<'_> {
         self.table.starts()[step.cell] + u * self.cell(step).width
     }
 
-    /// The segment's own t.
-    fn parameter(&self, step: &Step, u: f64) -> f64 {
-        let (segment, from, to) = self.table.stretch(step.cell);
-        if u == 0.0 || u == 1.0 {
-            return if u == 0.0 { from } else { to };
-        }
-        let distance = held(self.distance(step, u), 0.0, self.table.length());
-        held(self.table.parameter(self.curve, distance) - segment as f64, from, to)
-    }
-
-    pub fn level(&self, step: &Step, u: f64) -> Attitude {
-        Attitude::new(self.cell(step).tangent(u), self.up)
+    /// The level attitude at one of a step's nodes.
+    pub fn level(&self, step: &Step, node: usize) -> Attitude {
+        Attitude::new(step.sweep.tangent(node), self.up)
     }
 
     pub fn solid_cells(&self) -> impl DoubleEndedIterator<Item = (usize, &Cell)> {
@@ -120,35 +95,54 @@ impl Planner<'_> {
 
     /// Whether the last frame must lead into the first: the curve is closed, or its ends meet
     /// and point the same way.
+    #[inline(never)]
     pub fn loops(&self) -> bool {
-        let ends = self.solid_cells().next().zip(self.solid_cells().next_back());
+        let (table, length) = (self.table, self.table.length());
+        let tangent = |distance: f64| {
+            let (_, cell, u) = table.locate(distance);
+            Attitude::at(cell, u, self.up).tangent
+        };
         self.curve.is_closed()
-            || ends.is_some_and(|((_, first), (_, last))| {
-                norm(first.position(0.0) - last.position(1.0)) <= 1e-6 * self.table.length()
-                    && first.tangent(0.0).dot(last.tangent(1.0)) >= 0.999
-            })
+            || norm(self.curve.knot(0) - self.curve.knot(self.curve.segment_count()))
+                <= 1e-6 * length
+                && tangent(0.0).dot(tangent(length)) >= 0.999
     }
 
-    /// Appends steps that are to be carried. Their attitudes are set by [`Self::carry`].
-    pub fn push_carried(&self, steps: &mut Vec<Step>, cell: usize, from: f64, to: f64) {
-        let carried = Some(Attitude { tangent: DVec3::X, up: DVec3::Y });
-        gentle_parts(&self.table.cells()[cell], from, to, &mut |from, to| {
-            steps.push(Step { carried, ..Step::level(cell, from, to) });
+    /// Appends a stretch of a cell. If it is `carried`, that is in steps over which the tangent
+    /// turns little, whose ups are set by [`Self::carry`].
+    pub fn push(&self, steps: &mut Vec<Step>, cell: usize, [from, to]: [f64; 2], carried: bool) {
+        /// Only at a cusp inside a cell does the tangent still turn in so small a share of it.
+        const NARROWEST: f64 = 1.0 / (1 << 20) as f64;
+        let sweep = Sweep::new(&self.table.cells()[cell], from, to);
+        if carried && to - from > NARROWEST && !sweep.is_gentle() {
+            self.push(steps, cell, [from, 0.5 * (from + to)], true);
+            return self.push(steps, cell, [0.5 * (from + to), to], true);
+        }
+        let (carried, none) = (carried.then_some(self.up), [0.0; 2]);
+        steps.push(Step {
+            cell,
+            from,
+            to,
+            carried,
+            sweep,
+            twist: [0.0; 3],
+            shares: none,
+            roll: none,
         });
     }
 
     fn all_carried(&self) -> Vec<Step> {
-        let mut steps = Vec::with_capacity(self.table.cells().len());
-        self.solid_cells().for_each(|(cell, _)| self.push_carried(&mut steps, cell, 0.0, 1.0));
+        let mut steps = Vec::with_capacity(self.table.cells().len() * 5 / 4);
+        self.solid_cells().for_each(|(cell, _)| self.push(&mut steps, cell, [0.0, 1.0], true));
         steps
     }
 
     /// Carries `attitude` through a run of steps, and returns it at the end.
     pub fn carry(&self, run: &mut [Step], mut attitude: Attitude) -> Attitude {
         for step in run {
-            let start = attitude.swung(self.cell(step).tangent(step.from));
-            step.carried = Some(start);
-            attitude = start.carried(self.cell(step), step.from, step.to);
+            let start = attitude.swung(step.sweep.tangent(0));
+            step.carried = Some(start.up);
+            attitude = step.sweep.carry(start.up);
         }
         attitude
     }
@@ -179,7 +173,7 @@ impl Planner<'_> {
     }
 
     pub fn transport_whole(&self, steps: &mut [Step]) {
-        let Some(start) = steps.first().map(|first| self.level(first, 0.0)) else { return };
+        let Some(start) = steps.first().map(|first| self.level(first, 0)) else { return };
         let end = self.carry(steps, start);
         if self.loops() {
             let leftover = end.swung(start.tangent).roll_to(start.up);
@@ -190,13 +184,13 @@ impl Planner<'_> {
     /// An up that lies along the tangent says nothing, so that knot keeps the up it arrives with.
     fn authored(&self, ups: &[DVec3]) -> Vec<Step> {
         let mut steps = self.all_carried();
-        let Some(mut attitude) = steps.first().map(|first| self.level(first, 0.0)) else {
+        let Some(mut attitude) = steps.first().map(|first| self.level(first, 0)) else {
             return steps;
         };
         let (segment, mut first) = (|step: &Step| self.table.stretch(step.cell).0, None);
         let mut remaining = steps.len();
         for run in steps.chunk_by_mut(|a, b| segment(a) == segment(b)) {
-            let (knot, tangent) = (segment(&run[0]), self.cell(&run[0]).tangent(0.0));
+            let (knot, tangent) = (segment(&run[0]), run[0].sweep.tangent(0));
             let start = across(ups[knot], tangent)
                 .map_or_else(|| attitude.swung(tangent), |up| Attitude { tangent, up });
             let (first, end) = (*first.get_or_insert(start), self.carry(run, start));

@@ -1,14 +1,17 @@
 //! Carrying an up vector along a path with no twist.
 
+use bytemuck::cast_ref;
 use glam::DVec3;
 
+use super::block::Vectors;
+use super::nodes::{directions, integrated, places, polynomial};
 use super::square_to;
 use crate::math::greater;
 use crate::table::Cell;
 
 /// A tangent and an up vector, unit and perpendicular.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Attitude {
+pub(crate) struct Attitude {
     pub tangent: DVec3,
     pub up: DVec3,
 }
@@ -24,8 +27,15 @@ impl Attitude {
         Self { tangent, up }
     }
 
+    /// At u in a cell, with its up as near to `guide` as can be.
+    #[inline(never)]
+    pub(super) fn at(cell: &Cell, u: f64, guide: DVec3) -> Self {
+        let tangent = cell.tangent(u);
+        Self { tangent, up: square_to(guide, tangent) }
+    }
+
     /// Turned to `tangent` by the least rotation. A reversal has none, and keeps its up.
-    #[inline(always)]
+    #[inline(never)]
     pub fn swung(self, tangent: DVec3) -> Self {
         let halfway = self.tangent + tangent;
         let squared = halfway.length_squared();
@@ -36,58 +46,78 @@ impl Attitude {
     }
 
     /// Turned about its tangent, right-handed.
-    #[inline]
+    #[inline(never)]
     pub fn rolled(self, angle: f64) -> Self {
         let (sine, cosine) = libm::sincos(angle);
-        Self { up: self.up * cosine + self.tangent.cross(self.up) * sine, ..self }
+        Self { up: self.rolled_up(sine, cosine), ..self }
+    }
+
+    #[inline(always)]
+    pub fn rolled_up(self, sine: f64, cosine: f64) -> DVec3 {
+        self.up * cosine + self.tangent.cross(self.up) * sine
     }
 
     /// The roll that brings its up nearest to `up`, the short way round.
+    #[inline(never)]
     pub fn roll_to(self, up: DVec3) -> f64 {
         libm::atan2(self.tangent.cross(self.up).dot(up), self.up.dot(up))
     }
-
-    /// Carried from one u of a cell to another, between which the tangent turns little. That
-    /// differs from the least rotation by the solid angle that the tangent sweeps about its start.
-    #[inline(always)]
-    pub fn carried(self, cell: &Cell, from: f64, to: f64) -> Self {
-        let swung = self.swung(cell.tangent(to));
-        // A tangent that stays in one plane sweeps none.
-        if cell.is_flat() { swung } else { swung.rolled(self.swept(cell, from, to)) }
-    }
-
-    #[inline(never)]
-    fn swept(&self, cell: &Cell, from: f64, to: f64) -> f64 {
-        const GAUSS: [(f64, f64); 4] = [
-            (0.069_431_844_202_973_71, 0.173_927_422_568_726_93),
-            (0.330_009_478_207_571_87, 0.326_072_577_431_273_07),
-            (0.669_990_521_792_428_1, 0.326_072_577_431_273_07),
-            (0.930_568_155_797_026_3, 0.173_927_422_568_726_93),
-        ];
-        let mut swept = 0.0;
-        for (node, weight) in GAUSS {
-            let u = from + node * (to - from);
-            let velocity = cell.velocity(u);
-            let speed = velocity.length();
-            let spread = speed * greater(speed + self.tangent.dot(velocity), speed);
-            swept += weight * self.tangent.dot(velocity.cross(cell.bend(u))) / spread;
-        }
-        if swept.is_finite() { swept * (to - from) } else { 0.0 }
-    }
 }
 
-/// Calls `visit` with stretches of u, in order, over each of which the tangent turns little.
-pub(super) fn gentle_parts(cell: &Cell, from: f64, to: f64, visit: &mut impl FnMut(f64, f64)) {
-    /// The cosine of about 0.3 rad.
-    const ALIGNED: f64 = 0.955;
-    /// Only at a cusp inside a cell does the tangent still turn in so small a share of it.
-    const NARROWEST: f64 = 1.0 / (1 << 20) as f64;
-    let (first, middle) = (cell.tangent(from), 0.5 * (from + to));
-    let turns = |share: f64| first.dot(cell.tangent(from + share * (to - from))) < ALIGNED;
-    if to - from > NARROWEST && [1.0, 0.3, 0.7].into_iter().any(turns) {
-        gentle_parts(cell, from, middle, visit);
-        gentle_parts(cell, middle, to, visit);
-    } else {
-        visit(from, to);
+/// How fast an up with no twist rolls away from one that is swung straight from the tangent
+/// `first`: the rate at which the tangent sweeps a solid angle about it. The velocity changes by
+/// `bends`, and `slowness` is one over its length.
+#[inline(never)]
+pub(crate) fn twist_rates(
+    first: DVec3,
+    tangents: &Vectors<8>,
+    bends: &Vectors<8>,
+    slowness: &[f64; 8],
+) -> [f64; 8] {
+    let mut rates = [0.0; 8];
+    for (node, rate) in rates.iter_mut().enumerate() {
+        let (tangent, bend) = (tangents.get(node), bends.get(node));
+        *rate = first.dot(tangent.cross(bend)) * slowness[node]
+            / greater(1.0 + first.dot(tangent), 1.0);
+    }
+    rates
+}
+
+/// A stretch of a cell, at each of its [`places`].
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sweep {
+    pub tangents: Vectors<8>,
+    /// The integral of [`twist_rates`] from the first.
+    pub twists: [f64; 8],
+}
+
+impl Sweep {
+    #[inline(never)]
+    pub fn new(cell: &Cell, from: f64, to: f64) -> Self {
+        let (places, terms) = (places(from, to), &cast_ref::<_, [f64; 32]>(cell)[4..]);
+        let [_, velocities, bends] = &polynomial(terms, 4, cell.rate, &places);
+        let (mut tangents, mut slowness) = directions(velocities);
+        while let Some(stop) = slowness.iter().position(|&one| one >= 1e9) {
+            slowness[stop] = 0.0;
+            tangents.set(stop, Attitude::at(cell, places[stop], DVec3::Y).tangent);
+        }
+        let rates = twist_rates(tangents.get(0), &tangents, bends, &slowness);
+        Self { tangents, twists: integrated(rates.map(|rate| rate * (to - from))) }
+    }
+
+    #[inline(always)]
+    pub fn tangent(&self, node: usize) -> DVec3 {
+        self.tangents.get(node)
+    }
+
+    /// The attitude at its end that starts with `up` and does not twist.
+    #[inline(never)]
+    pub fn carry(&self, up: DVec3) -> Attitude {
+        Attitude { tangent: self.tangent(0), up }.swung(self.tangent(7)).rolled(self.twists[7])
+    }
+
+    /// Whether the tangent stays within about 0.6 rad of the first.
+    pub fn is_gentle(&self) -> bool {
+        (1..8).all(|node| self.tangent(0).dot(self.tangent(node)) > 0.825)
     }
 }

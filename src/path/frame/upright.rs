@@ -26,25 +26,22 @@ impl Planner<'_> {
             if level && !every_cell {
                 match (std::mem::take(&mut keep_next), steps.is_empty()) {
                     (true, true) => first_level = Some(index),
-                    (true, false) => steps.push(Step::level(index, 0.0, 1.0)),
+                    (true, false) => self.push(&mut steps, index, [0.0, 1.0], false),
                     (false, _) => passed = Some(index),
                 }
                 continue;
             }
             let before = [first_level.take(), passed.take()].into_iter().flatten();
-            steps.extend(before.map(|cell| Step::level(cell, 0.0, 1.0)));
+            before.for_each(|cell| self.push(&mut steps, cell, [0.0, 1.0], false));
             let mut from = 0.0;
             for &(to, steep) in if level { &[(1.0, false)] } else { &stretches[..] } {
-                match steep {
-                    true => self.push_carried(&mut steps, index, from, to),
-                    false => steps.push(Step::level(index, from, to)),
-                }
+                self.push(&mut steps, index, [from, to], steep);
                 from = to;
             }
             keep_next = true;
         }
         if !steps.is_empty() {
-            steps.extend(passed.map(|cell| Step::level(cell, 0.0, 1.0)));
+            passed.into_iter().for_each(|cell| self.push(&mut steps, cell, [0.0, 1.0], false));
             self.bridge_all(&mut steps);
         }
         steps
@@ -75,11 +72,10 @@ impl Planner<'_> {
 
     /// A run at an open end has one level neighbour, and is carried from it with no twist.
     fn bridge(&self, run: &mut [Step], entry: Option<Step>, exit: Option<Step>) {
-        let start =
-            entry.map_or_else(|| self.level(&run[0], 0.0), |step| self.level(&step, step.to));
+        let start = entry.map_or_else(|| self.level(&run[0], 0), |step| self.level(&step, 7));
         let end = self.carry(run, start);
         let Some(exit) = exit else { return };
-        let target = self.level(&exit, exit.from);
+        let target = self.level(&exit, 0);
         let angle = end.swung(target.tangent).roll_to(target.up);
         let Some(entry) = entry else {
             self.carry(run, start.rolled(angle));
@@ -88,12 +84,12 @@ impl Planner<'_> {
         // Meeting the level frames' own rate of twist hides the joins. The limit stops a long run
         // from swinging far past its goal.
         let (length, limit) = (self.length(run), 3.0 * angle.abs());
-        let slope = |step: &Step, u: f64| {
-            let (cell, Attitude { tangent, up }) = (self.cell(step), self.level(step, u));
+        let slope = |step: &Step, node: usize, u: f64| {
+            let (cell, Attitude { tangent, up }) = (self.cell(step), self.level(step, node));
             let sideways = cell.bend(u).dot(tangent.cross(up)) / cell.velocity(u).length();
             let slope = -sideways * self.up.dot(tangent) / self.up.dot(up) * (length * cell.rate);
             if slope.is_nan() { 0.0 } else { held(slope, -limit, limit) }
         };
-        self.spread(run, angle, [slope(&entry, entry.to), slope(&exit, exit.from)]);
+        self.spread(run, angle, [slope(&entry, 7, entry.to), slope(&exit, 0, exit.from)]);
     }
 }

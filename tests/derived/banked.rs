@@ -1,0 +1,137 @@
+//! The error bound of lanes that lean, and of lanes of lanes, against the rules worked out afresh.
+
+use std::f64::consts::PI;
+
+use arcway::glam::{DQuat, DVec3, dvec3};
+use arcway::{BakeOptions, Curve, FrameMode, Offset, Path};
+use proptest::prelude::*;
+
+use crate::common::{self, seeded};
+use crate::lanes::assert_promise;
+use crate::tight;
+
+/// Samples in each segment: those that [`assert_promise`] asks for.
+const STEPS: usize = 2000;
+
+fn square(up: DVec3, tangent: DVec3) -> DVec3 {
+    up.reject_from(tangent).normalize()
+}
+
+fn angle(from: DVec3, to: DVec3, tangent: DVec3) -> f64 {
+    from.cross(to).dot(tangent.normalize()).atan2(from.dot(to))
+}
+
+/// The up at each step of a smooth curve. Transport is solved by the Runge-Kutta method.
+fn exact_ups(curve: &Curve, mode: FrameMode) -> Vec<DVec3> {
+    let (count, notes) = (curve.segment_count(), curve.annotations());
+    let (step, tangent) = (1.0 / STEPS as f64, |t: f64| curve.derivative(t).normalize());
+    let (mut ups, mut twists) = (vec![], vec![]);
+    let mut up = square(DVec3::Y, tangent(0.0));
+    for knot in 0..count {
+        let rate = |t: f64, up: DVec3| {
+            let t = t.min(((knot + 1) as f64).next_down());
+            let velocity = curve.derivative(t);
+            -velocity * (up.dot(curve.second_derivative(t)) / velocity.length_squared())
+        };
+        if mode == FrameMode::Authored {
+            up = square(notes.ups[knot], tangent(knot as f64));
+        }
+        for t in (0..STEPS).map(|index| knot as f64 + index as f64 * step) {
+            ups.push(up);
+            let first = rate(t, up);
+            let second = rate(t + step / 2.0, up + first * step / 2.0);
+            let third = rate(t + step / 2.0, up + second * step / 2.0);
+            up += (first + 2.0 * (second + third) + rate(t + step, up + third * step)) * step / 6.0;
+        }
+        let goal = notes.ups[(knot + 1) % notes.ups.len()];
+        twists.push(angle(
+            up,
+            square(goal, tangent(knot as f64 + 1.0)),
+            tangent(knot as f64 + 1.0),
+        ));
+    }
+    ups.push(up);
+    let leftover = if curve.is_closed() { angle(up, ups[0], tangent(0.0)) } else { 0.0 };
+    let ruler = tight(curve, 1e-8);
+    let rolled = |(index, up): (usize, DVec3)| {
+        let (t, knot) = (index as f64 * step, (index / STEPS).min(count - 1));
+        let (share, [from, to]) =
+            (t - knot as f64, [0, 1].map(|next| notes.rolls[(knot + next) % notes.rolls.len()]));
+        let covered = if index < count * STEPS { ruler.distance(t) / ruler.length() } else { 1.0 };
+        let (up, twist) = match mode {
+            FrameMode::Upright => (square(DVec3::Y, tangent(t)), 0.0),
+            FrameMode::Transported => (up, leftover * covered),
+            FrameMode::Authored => (up, twists[knot] * share),
+        };
+        DQuat::from_axis_angle(tangent(t), twist + from + share * (to - from)) * up
+    };
+    ups.into_iter().enumerate().map(rolled).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(36))]
+
+    #[test]
+    fn a_leaning_lane_keeps_the_promise(
+        seed: u64, closed: bool, mode in 0u32..3, power in 0..8, sideways in -2.0..2.0,
+    ) {
+        let mut random = common::Random(seed);
+        let knot = |index: u32| {
+            let (sine, cosine) = f64::from(index).sin_cos();
+            dvec3(40.0 * cosine, 0.0, 40.0 * sine) + random.point(7.0) * dvec3(1.0, 2.0, 1.0)
+        };
+        let curve = Curve::spline(&(0..6).map(knot).collect::<Vec<_>>(), closed, 0.0).unwrap();
+        let curve = curve.with_ups(&[(); 6].map(|()| DVec3::Y + random.point(0.4))).unwrap();
+        let curve = curve.with_rolls(&[(); 6].map(|()| random.between(-1.0, 1.0))).unwrap();
+        let (frame_mode, tolerance) = (mode.try_into().unwrap(), (power > 0).then(|| 0.1f64.powi(power)));
+        let centre = Path::bake(&curve, &BakeOptions { frame_mode, tolerance, ..BakeOptions::default() });
+        let lane = centre.unwrap().offset(&Offset { up: 1.0, ..Offset::lane(sideways) }).unwrap();
+        prop_assert!(lane.report().max_error <= tolerance.unwrap_or(1e-3));
+        let ups = exact_ups(&curve, frame_mode);
+        assert_promise(&lane, curve.segment_count(), |t| {
+            let up = ups[(t * STEPS as f64).round() as usize];
+            curve.position(t) + curve.derivative(t).normalize().cross(up) * sideways + up
+        });
+    }
+}
+
+/// Inside a tight bend a lane has two cusps, and runs backwards between them. Its own lane is then
+/// two offsets of the first curve, joined by half circles, so its length has a closed form.
+/// The first fit blurs the direction at each cusp, which the reported error does not count.
+#[test]
+fn the_lane_of_a_lane_with_cusps_is_where_it_should_be() {
+    for (seed, tolerance) in (0..24).zip([None, Some(1e-3), Some(1e-5)].into_iter().cycle()) {
+        let mut random = common::Random(seed);
+        let (first, second) = (random.between(1.0, 3.0), random.between(-0.4, 0.4));
+        // The parabola y = x² from x = -2 to 2, whose tightest radius is a half.
+        let parabola =
+            [[-2., 4., 0.], [-2. / 3., -4. / 3., 0.], [2. / 3., -4. / 3., 0.], [2., 4., 0.]];
+        let frame_mode = [FrameMode::Upright, FrameMode::Transported][seed as usize % 2];
+        let options = BakeOptions { up: DVec3::Z, frame_mode, tolerance, ..BakeOptions::default() };
+        let centre = Path::bake(&common::bezier(&parabola), &options).unwrap();
+        let lane =
+            centre.offset(&Offset::lane(-first)).unwrap().offset(&Offset::lane(-second)).unwrap();
+
+        let arc = |x: f64| (2.0 * x * (2.0 * x).hypot(1.0) + (2.0 * x).asinh()) / 4.0;
+        let beside = |x: f64, shift: f64| {
+            dvec3(x, x * x, 0.0) + dvec3(-2.0 * x, 1.0, 0.0).normalize() * shift
+        };
+        // Where the radius of curvature equals a shift, and the length of that offset up to x.
+        let cusp = |shift: f64| ((2.0 * shift).powf(2.0 / 3.0) - 1.0).max(0.0).sqrt() / 2.0;
+        let length = |from: f64, to: f64, shift: f64| {
+            let signed = |x: f64| arc(x) - shift * (2.0 * x).atan();
+            let stops = [from, (-cusp(shift)).clamp(from, to), cusp(shift).clamp(from, to), to];
+            stops.windows(2).map(|ends| (signed(ends[1]) - signed(ends[0])).abs()).sum::<f64>()
+        };
+        let (turn, error) = (cusp(first), lane.report().max_error + 4e-3 * second.abs());
+        let mut start = 0.0;
+        for (from, to, sign) in [(-2.0, -turn, 1.0), (-turn, turn, -1.0), (turn, 2.0, 1.0)] {
+            let shift = first + sign * second;
+            for x in (0..=50).map(|step| from + (to - from) * f64::from(step) / 50.0) {
+                let miss = lane.position(start + length(from, x, shift)).distance(beside(x, shift));
+                assert!(miss <= error, "{miss:e} is over {error:e} at {x} for seed {seed}");
+            }
+            start += length(from, to, shift) + PI * second.abs();
+        }
+    }
+}
