@@ -13,7 +13,7 @@ use crate::curve::Curve;
 use crate::error::Result;
 pub use crate::table::MAX_CHORDS;
 use crate::table::{self, Reuse, Table};
-pub(crate) use channels::{Channels, Ramps, monotone_slopes, no_such_channel};
+pub(crate) use channels::{Channels, monotone_slopes, no_such_channel};
 pub use edit::*;
 pub use frame::*;
 pub use options::*;

@@ -12,7 +12,8 @@ pub fn assert_limits_hold(path: &Path, limits: &SpeedLimits, steps: u32) {
     let mut times: Vec<_> =
         (0..=steps).map(|i| run.duration() * (f64::from(i) / f64::from(steps))).collect();
     for (_, distance) in path.entries() {
-        let near = [-1e-3, -1e-6, 0.0, 1e-6, 1e-3].map(|shift| run.time(distance) + shift);
+        let near =
+            [-0.03, -1e-3, -1e-6, 0.0, 1e-6, 1e-3, 0.03].map(|shift| run.time(distance) + shift);
         times.extend(near.map(|time| time.clamp(0.0, run.duration())));
     }
     times.sort_by(f64::total_cmp);
@@ -27,7 +28,8 @@ pub fn assert_limits_hold(path: &Path, limits: &SpeedLimits, steps: u32) {
             assert!(sideways <= grip * slack, "{sideways} over {grip}: {state:?}");
         }
         if let Some(channel) = limits.speed_channel {
-            assert!(speed <= path.channel(channel, distance).unwrap() * slack, "{state:?}");
+            let posted = path.channel(channel, distance).unwrap();
+            assert!(speed <= posted * slack, "over {posted}: {state:?}");
         }
         // What it does agrees with what it reports.
         let (step, gained) = (time - last.0 + rounding, speed - last.1.speed);
@@ -61,8 +63,12 @@ fn any_curve(random: &mut Random, kind: u32, closed: bool) -> Curve {
     Curve::bezier(&points, closed).unwrap()
 }
 
+fn effort() -> u32 {
+    std::env::var("ARCWAY_EFFORT").map_or(1, |effort| effort.parse().unwrap())
+}
+
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(300 * effort()))]
 
     #[test]
     fn limits_hold_everywhere(seed: u64, kind in 0..6u32, closed: bool, chords in 0..4u32, posted in 0..6u32) {

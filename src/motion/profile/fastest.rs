@@ -1,8 +1,9 @@
 //! The fastest run under a ceiling: accelerate, follow the ceiling, and brake in time.
 
 use super::bends::shape_ceiling;
-use super::ceiling::{Cause, LOSS, Span, channel_ceiling, lower};
+use super::ceiling::{LOSS, Node, Span, lower};
 use super::limits::{RunEnds, SpeedLimits};
+use super::posted::channel_ceiling;
 use super::{Piece, Profile};
 use crate::error::{Error, Result, ensure, error};
 use crate::math::{greater, held, lesser, norm};
@@ -18,47 +19,36 @@ impl Profile {
         limits.check()?;
         let flying = limits.ends == RunEnds::FlyingLap;
         ensure!(!flying || path.is_closed(), InvalidArgument, "a flying lap needs a closed path");
-        let mut spans = shape_ceiling(path, limits);
-        if let Some(channel) = limits.speed_channel {
-            let posted =
-                channel_ceiling(path.ramps(channel)?, path.length(), limits.top_speed, channel)?;
-            spans = lower(&spans, &posted);
-        }
+        let shape = shape_ceiling(path, limits);
+        let posted = limits.speed_channel.map(|channel| channel_ceiling(path, limits, channel));
+        let posted = posted.transpose()?.unwrap_or_default();
+        let both = if posted.is_empty() { Vec::new() } else { lower(&shape, &posted) };
+        let nodes = if posted.is_empty() { &shape } else { &both };
 
-        let mut squares = Vec::with_capacity(spans.len() + 1);
-        let mut arriving = f64::INFINITY;
-        for span in &spans {
-            squares.push(lesser(arriving, span.squares[0]));
-            arriving = span.squares[1];
-        }
-        squares.push(arriving);
-        let rates = Rates::new(limits);
-        let distance = |node: usize| spans.get(node).map_or(path.length(), |span| span.from);
-        // Spans of no width put several nodes at the end.
-        let at_end = squares.iter().skip(spans.partition_point(|span| span.from < path.length()));
-        let ceilings = [squares[0], at_end.copied().fold(f64::INFINITY, lesser)];
-        rates.sweep(&mut squares, distance, limits);
+        let mut squares: Vec<_> = nodes.iter().map(|node| node.square).collect();
+        let (rates, last) = (Rates::new(limits), nodes.len() - 1);
+        rates.sweep(&mut squares, |node| nodes[node].distance, limits);
         for (end, speed) in limits.end_speeds().into_iter().enumerate() {
-            let most = squares[end * spans.len()];
+            let (most, distance) = (squares[end * last], nodes[end * last].distance);
             let Some(speed) = speed.filter(|speed| speed * speed * (1.0 - SLACK) > most) else {
                 continue;
             };
             // A speed that is on a limit gives up the margin that the ceiling keeps below it.
-            let in_margin = most == ceilings[end] && most >= speed * speed * (1.0 - 4.0 * LOSS);
-            if !(in_margin && allows(path, limits, distance(end * spans.len()), speed)?) {
-                return Err(explain(&spans, limits, end, speed, most.sqrt()));
+            let in_margin = nodes.contains(&Node { distance, square: most })
+                && most >= speed * speed * (1.0 - 4.0 * LOSS);
+            if !(in_margin && allows(path, limits, distance, speed)?) {
+                return Err(explain([&shape, &posted], limits, end, speed, most.sqrt()));
             }
         }
 
-        let room = 2 * spans.len() + 4;
-        let mut run =
-            Run { pieces: Vec::with_capacity(room), times: Vec::with_capacity(room), time: 0.0 };
-        for (span, ends) in spans.iter().zip(squares.windows(2)) {
-            run.cross(span, [ends[0], ends[1]], &rates);
+        let room = nodes.len() + nodes.len() / 4 + 8;
+        let (pieces, times) = (Vec::with_capacity(room), Vec::with_capacity(room));
+        let mut run = Run { pieces, times, time: 0.0, speed: squares[0].sqrt() };
+        for (nodes, ends) in nodes.windows(2).zip(squares.windows(2)) {
+            run.cross(&Span::between(nodes[0], nodes[1]), [ends[0], ends[1]], &rates);
         }
         let square = run.pieces.first().filter(|_| flying).map_or(0.0, |first| first.square);
-        run.pieces
-            .push(Piece { square, ..Piece::held_at(path.length(), squares[spans.len()].sqrt()) });
+        run.pieces.push(Piece { square, ..Piece::held_at(path.length(), run.speed) });
         run.times.push(run.time);
         Self::new(run.pieces, run.times, flying)
     }
@@ -78,11 +68,11 @@ fn allows(path: &Path, limits: &SpeedLimits, distance: f64, speed: f64) -> Resul
 /// How fast the squared speed can change with distance.
 #[derive(Clone, Copy)]
 pub(super) struct Rates {
-    rise: f64,
-    fall: f64,
+    pub rise: f64,
+    pub fall: f64,
     /// Between equal speeds, the share of the way that is spent accelerating.
-    rising_share: f64,
-    falling_share: f64,
+    pub rising_share: f64,
+    pub falling_share: f64,
 }
 
 impl Rates {
@@ -119,7 +109,7 @@ impl Rates {
 
     /// Lowers each squared speed until it can be reached from the one before, and braked to the next.
     #[inline(always)]
-    pub fn sweep_once(&self, squares: &mut [f64], distance: impl Fn(usize) -> f64) {
+    fn sweep_once(&self, squares: &mut [f64], distance: impl Fn(usize) -> f64) {
         let (mut square, gap) = (squares[0], |node: usize| distance(node + 1) - distance(node));
         for (node, next) in squares[1..].iter_mut().enumerate() {
             square = lesser(square + self.rise * gap(node), *next);
@@ -136,7 +126,9 @@ impl Rates {
 struct Run {
     pieces: Vec<Piece>,
     times: Vec<f64>,
+    /// Where the last piece ends.
     time: f64,
+    speed: f64,
 }
 
 impl Run {
@@ -148,6 +140,16 @@ impl Run {
             return;
         }
         let slope = (span.squares[1] - span.squares[0]) / width;
+        let (speed, end_speed) = (self.speed, last.sqrt());
+        self.speed = end_speed;
+        if [first, last] == span.squares {
+            return self.add(
+                [span.from, span.to],
+                width,
+                [speed, end_speed],
+                held(slope, -fall, rise),
+            );
+        }
         // The lengths of the three stages: accelerating, following the span and braking.
         let mut rising = (span.squares[0] - first) / (rise - slope);
         let mut falling = (span.squares[1] - last) / (fall + slope);
@@ -158,8 +160,8 @@ impl Run {
             falling = held(width * rates.falling_share - shift, 0.0, width);
             following = 0.0;
         }
-        let squares = [first, first + rise * rising, last + fall * falling, last];
-        let speeds = squares.map(f64::sqrt);
+        let speeds =
+            [speed, (first + rise * rising).sqrt(), (last + fall * falling).sqrt(), end_speed];
         let joined = lesser(span.from + rising, span.to);
         let left = if following > 0.0 { greater(span.to - falling, joined) } else { joined };
         self.add([span.from, joined], rising, [speeds[0], speeds[1]], rise);
@@ -183,31 +185,40 @@ impl Run {
         }
         // Times are rounded down, so that no piece runs on past its limit.
         let next = self.time + duration;
-        self.time = if next - self.time > duration { next.next_down() } else { next };
+        let last_place = next * (0.5 * f64::EPSILON);
+        self.time = next - if next - self.time > duration { last_place } else { 0.0 };
     }
 }
 
 /// Why the start (`end` is 0) or the end (1) can be no faster than `most`.
 #[cold]
-fn explain(spans: &[Span], limits: &SpeedLimits, end: usize, speed: f64, most: f64) -> Error {
-    let (names, ends) = (["start_speed", "end_speed"], [0.0, spans[spans.len() - 1].to]);
+fn explain(
+    [shape, posted]: [&[Node]; 2],
+    limits: &SpeedLimits,
+    end: usize,
+    speed: f64,
+    most: f64,
+) -> Error {
+    let (names, ends) = (["start_speed", "end_speed"], [0.0, shape[shape.len() - 1].distance]);
     let (rate_name, rate) =
         [("braking", limits.braking), ("acceleration", limits.acceleration)][end];
-    let on_spans = spans.iter().flat_map(|span| {
-        let name = match span.cause {
-            Cause::TopSpeed => "top_speed",
-            Cause::Bend => "sideways_acceleration",
-            Cause::Channel => "the speed channel",
-            Cause::Corner => "a corner",
-        };
-        [(name, span.from, span.squares[0]), (name, span.to, span.squares[1])]
+    let sources = [
+        (shape, "sideways_acceleration", "a corner"),
+        (posted, "the speed channel", "the speed channel"),
+    ];
+    let on_nodes = sources.into_iter().flat_map(|(nodes, slows, stops)| {
+        nodes.iter().map(move |&Node { distance, square }| match square {
+            0.0 => (stops, distance, square),
+            _ if square < limits.top_speed * limits.top_speed => (slows, distance, square),
+            _ => ("top_speed", distance, square),
+        })
     });
     let other_end =
         limits.end_speeds()[1 - end].map(|speed| (names[1 - end], ends[1 - end], speed * speed));
     let allows = |&(_, distance, square): &(&str, f64, f64)| {
         square + 2.0 * rate * (distance - ends[end]).abs()
     };
-    let tightest = on_spans.chain(other_end).min_by(|a, b| allows(a).total_cmp(&allows(b)));
+    let tightest = on_nodes.chain(other_end).min_by(|a, b| allows(a).total_cmp(&allows(b)));
     let (cause, distance, square) = tightest.unwrap_or_default();
     let (name, there) = (names[end], square.sqrt());
     let limit =

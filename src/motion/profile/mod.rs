@@ -3,7 +3,9 @@
 mod bends;
 mod ceiling;
 mod fastest;
+mod fit;
 mod limits;
+mod posted;
 mod timed;
 
 use bytemuck::{Pod, Zeroable};

@@ -1,0 +1,55 @@
+//! The ceiling that a speed-limit channel sets.
+
+use super::ceiling::{Ceiling, Node, Span};
+use super::fastest::Rates;
+use super::fit::{Fitter, Limit, Samples, Stretch, spread};
+use super::limits::SpeedLimits;
+use crate::error::{Result, ensure};
+use crate::math::{greater, lesser};
+use crate::path::Path;
+
+/// A speed by distance, which only rises or only falls.
+struct Posted<F>(F);
+
+impl<F: Fn(f64) -> f64> Limit for Posted<F> {
+    fn loads(&self, places: &Samples) -> Option<Samples> {
+        Some(places.map(&self.0).map(|speed| 1.0 / (speed * speed)))
+    }
+
+    fn add_least(&self, stretch: &Stretch, ceiling: &mut Ceiling) {
+        let [from, to] = stretch.distances;
+        let least = lesser(self.0(from), self.0(to));
+        ceiling.add(Span::flat([from, to], least * least));
+    }
+}
+
+pub(super) fn channel_ceiling(
+    path: &Path,
+    limits: &SpeedLimits,
+    channel: usize,
+) -> Result<Vec<Node>> {
+    let (ramps, length) = (path.ramps(channel)?, path.length());
+    let mut fitter = Fitter { ceiling: Ceiling::new(limits.top_speed), rates: Rates::new(limits) };
+    for (from, to, ramp) in ramps.stretches() {
+        let (posted, places) = (Posted(|distance| ramp.value(distance)), [from, to]);
+        let speeds = places.map(&posted.0);
+        for (distance, limit) in places.into_iter().zip(speeds) {
+            ensure!(
+                limit >= 1e-150,
+                Infeasible,
+                "speed channel {channel} falls to {limit} at distance {distance}, so the run would \
+                 never get there: for a stop, end one run there and start another"
+            );
+        }
+        let stretch = Stretch { places, distances: places, reach: [f64::INFINITY; 2] };
+        if speeds[0] == speeds[1] || lesser(speeds[0], speeds[1]) >= limits.top_speed {
+            posted.add_least(&stretch, &mut fitter.ceiling);
+        } else {
+            fitter.fit(&posted, &stretch, posted.loads(&spread(places)).as_ref(), 1.0);
+        }
+    }
+    // A key at the very end covers no distance, but still limits the last speed.
+    let last = greater(ramps.value(length), 0.0);
+    fitter.ceiling.add(Span::flat([length; 2], last * last));
+    Ok(fitter.ceiling.finish(length))
+}
