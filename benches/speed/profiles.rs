@@ -39,7 +39,16 @@ pub fn run() {
     let widths: Vec<_> = (0..65).map(|knot| f64::from(knot % 7)).collect();
     let path =
         bake(&track().with_channel(Channel::at_knots(&widths, Interpolation::Smooth)).unwrap());
-    queries("sine easing", &path, &Profile::eased(path.length(), 60.0, Easing::SineInOut).unwrap());
+    for easing in [Easing::SineInOut, Easing::CubicOut, Easing::Smoothstep] {
+        queries(
+            &format!("{easing:?}"),
+            &path,
+            &Profile::eased(path.length(), 60.0, easing).unwrap(),
+        );
+    }
+    let times: Vec<_> = (0..65).map(|knot| f64::from(2 * knot + knot % 2)).collect();
+    let distances: Vec<_> = (0..65).map(|knot| path.distance(f64::from(knot))).collect();
+    queries("timetable", &path, &Profile::timetable(&times, &distances, 0.0, 0.0).unwrap());
     against_position("track: a smooth channel", None, &path, path.length(), |distance| {
         path.channel(0, distance)
     });

@@ -4,6 +4,7 @@ mod bends;
 mod ceiling;
 mod fastest;
 mod fit;
+mod formula;
 mod limits;
 mod posted;
 mod timed;
@@ -15,6 +16,7 @@ use crate::math::{greater, held, lesser};
 use crate::path::each_distance;
 use crate::strided::Strided;
 use crate::table::Index;
+use formula::Formula;
 pub use limits::{RunEnds, SpeedLimits};
 pub use timed::Easing;
 
@@ -26,6 +28,8 @@ pub struct Profile {
     pieces: Box<[Piece]>,
     by_time: Index,
     by_distance: Index,
+    /// An easing's quicker way to a time.
+    formula: Option<Formula>,
     /// Whether it repeats, as a flying lap.
     repeats: bool,
     laps_per_time: f64,
@@ -125,6 +129,7 @@ impl Profile {
             pieces: pieces.into(),
             by_time: Index::new(times),
             by_distance: Index::new(distances),
+            formula: None,
             repeats: repeats && lesser(duration, length) >= f64::MIN_POSITIVE,
             laps_per_time: 1.0 / duration,
             laps_per_distance: 1.0 / length,
@@ -179,8 +184,11 @@ impl Profile {
 
     /// The first time at which `distance` is reached. Outside `0..=length` a flying lap repeats,
     /// and any other profile clamps. NaN is taken as 0.
-    #[inline]
+    #[inline(always)]
     pub fn time(&self, distance: f64) -> f64 {
+        if let Some(time) = self.formula.as_ref().and_then(|formula| formula.time(distance)) {
+            return time;
+        }
         let (laps, distance) = self.place(distance, &self.by_distance, self.laps_per_distance);
         let (index, _) = self.by_distance.find(distance);
         let (piece, times) = (&self.pieces[index], self.by_time.starts());

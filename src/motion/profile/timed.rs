@@ -2,6 +2,7 @@
 
 use std::f64::consts::PI;
 
+use super::formula::Formula;
 use super::limits::{check_not_negative, check_positive};
 use super::{Piece, Profile};
 use crate::curve::MAX_KEYS;
@@ -80,13 +81,16 @@ impl Easing {
     }
 }
 
-/// `span` half turns of a cosine from `phase`, as cubics that follow it to 1e-8 of the distance.
+/// `span` half turns of a cosine from `phase`, as cubics that follow it to 1e-8 of the distance and
+/// of the time. They shorten towards the ends, where a little distance can be a lot of time.
 fn wave(phase: f64, span: f64) -> Vec<Key> {
-    const PIECES: u32 = 64;
-    let fall = cos_pi(phase) - cos_pi(phase + span);
-    let key = |u: f64| {
+    const PIECES: u32 = 192;
+    let first = cos_pi(phase);
+    let fall = first - cos_pi(phase + span);
+    let key = |x: f64| {
+        let u = x * x * (3.0 - 2.0 * x);
         let angle = phase + span * u;
-        [u, (cos_pi(phase) - cos_pi(angle)) / fall, PI * span * sin_pi(angle).abs() / fall]
+        [u, (first - cos_pi(angle)) / fall, PI * span * sin_pi(angle).abs() / fall]
     };
     (0..=PIECES).map(|piece| key(f64::from(piece) / f64::from(PIECES))).collect()
 }
@@ -101,7 +105,7 @@ impl Profile {
             (*time, *distance) = (*time * duration, *distance * length);
             *speed *= length / duration;
         }
-        Self::through(&keys)
+        Ok(Self { formula: Formula::new(easing, length, duration), ..Self::through(&keys)? })
     }
 
     /// Passes each of `distances` at its time, with a continuous speed and never backwards.
