@@ -122,22 +122,42 @@ fn homing(name: &str, trajectory: &Trajectory) {
         }
         black_box(&theirs);
     };
-    let singly = || {
+    // The same job as arcway's: a step of the right length, to 0.1%, by Newton's method.
+    let mut theirs = start.clone();
+    let mut newton = || {
+        theirs.copy_from_slice(&start);
+        for (homing, &to) in theirs.iter_mut().zip(&targets) {
+            // The leg that passes through the projectile, wherever the target has gone.
+            let Homing { position, offset, t, .. } = *homing;
+            let from = (position - offset * trajectory.offset(t) - to * t) * (1.0 / (1.0 - t));
+            let leg = Leg { from, to, offset };
+            homing.t += 0.5 / trajectory.velocity(&leg, t).length();
+            for _ in 0..8 {
+                homing.position = trajectory.position(&leg, homing.t);
+                let velocity = trajectory.velocity(&leg, homing.t);
+                let (reach, per_speed) =
+                    (homing.position.distance(position), velocity.length_recip());
+                if (reach - 0.5).abs() <= 5e-4 || homing.t >= 1.0 {
+                    homing.direction = velocity * per_speed;
+                    break;
+                }
+                homing.t += (0.5 - reach) * per_speed;
+            }
+        }
+        black_box(&theirs);
+    };
+    let mut singly = || {
         ours.copy_from_slice(&start);
         for (homing, &target) in ours.iter_mut().zip(&targets) {
             trajectory.home(homing, target, 0.5).unwrap();
         }
     };
-    race(
-        &format!("homing, {name} / an Euler step of uneven length"),
-        None,
-        PASS,
-        singly,
-        &mut euler,
-    );
+    let label = |peer: &str| format!("homing, {name} / {peer}");
+    race(&label("an Euler step of uneven length"), None, PASS, &mut singly, &mut euler);
+    race(&label("plain steps to the right length"), None, PASS, &mut singly, &mut newton);
     let batched = || {
         ours.copy_from_slice(&start);
         trajectory.home_batch(&mut ours, &targets, &distances).unwrap();
     };
-    race(&format!("homing in a batch, {name} / the same"), None, PASS, batched, &mut euler);
+    race(&format!("homing in a batch, {name} / the Euler step"), None, PASS, batched, &mut euler);
 }

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{GROUP, Leg, Polynomial, Sine, Spline, Swing, Trajectory, TrajectoryKind, with_swing};
+use super::{GROUP, Leg, Shape, Swing, Trajectory, with_swing};
 use crate::error::{Item, Result, check_all_finite, check_count, check_point};
 use crate::math::{all_usable, held};
 use crate::simd::dispatch;
@@ -36,12 +36,12 @@ impl Trajectory {
         self.fly::<1, P>(legs, times, out.into(), |leg, _, slope| leg.velocity(slope))
     }
 
-    /// k and its first two derivatives at each of `times`, which are in 0..=1.
+    /// [`Self::series`] at each of `times`.
     #[inline(never)]
-    pub(crate) fn sample<const N: usize>(&self, times: &[f64; N]) -> [[f64; N]; 3] {
-        let mut rows = [[0.0; N]; 3];
+    pub(crate) fn sample<const N: usize>(&self, times: &[f64; N]) -> [[f64; N]; 4] {
+        let mut rows = [[0.0; N]; 4];
         dispatch!(_ => with_swing!(self, swing => for (index, &t) in times.iter().enumerate() {
-            [rows[0][index], rows[1][index], rows[2][index]] = swing.derivatives(t);
+            [rows[0][index], rows[1][index], rows[2][index], rows[3][index]] = swing.derivatives(t);
         }));
         rows
     }

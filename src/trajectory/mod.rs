@@ -42,10 +42,31 @@ numbered!(TrajectoryKind, "kind", [Linear, Sine, Polynomial, Spline]);
 /// An offset k(t) with k(0) = k(1) = 0. It has no end points, so one serves every projectile.
 /// Cloning shares it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Trajectory {
+pub struct Trajectory(Arc<Shared>);
+
+#[derive(Debug, PartialEq)]
+struct Shared {
     kind: TrajectoryKind,
-    parameters: Arc<[f64]>,
+    parameters: Box<[f64]>,
+    prepared: Prepared,
+}
+
+/// What a kind works out from its parameters, once.
+#[derive(Debug, PartialEq)]
+struct Prepared {
+    shape: Shape,
+    /// A bound on |k'|, and on each term that is summed to give it.
     steepness: f64,
+    /// A number of equal stretches of t, each smooth and with no more than one wiggle.
+    stretches: usize,
+}
+
+#[derive(Debug, PartialEq)]
+#[repr(u8)]
+enum Shape {
+    Polynomial(Polynomial),
+    Sine(Sine),
+    Spline(Spline),
 }
 
 /// How many times a batch evaluates together.
@@ -53,17 +74,13 @@ const GROUP: usize = 32;
 
 /// What each kind of trajectory provides, for t in 0..=1.
 trait Swing: Sized {
-    /// k and its first two derivatives.
-    fn derivatives(&self, t: f64) -> [f64; 3];
+    /// k, its first two derivatives, and an estimate of the third.
+    fn derivatives(&self, t: f64) -> [f64; 4];
     /// One of [`Self::derivatives`] at each of `times`.
     #[inline(always)]
     fn fill<const ORDER: usize>(&self, times: &[f64; GROUP], out: &mut [f64; GROUP]) {
         fill_singly::<ORDER>(self, times, out);
     }
-    /// A bound on |k'|, and on each term that is summed to give it.
-    fn steepness(&self) -> f64;
-    /// A number of equal stretches of t, each smooth and with no more than one wiggle.
-    fn stretches(&self) -> usize;
 }
 
 #[inline(always)]
@@ -80,19 +97,10 @@ fn fill_singly<const ORDER: usize>(
 /// Runs `$body` with `$swing` bound to the trajectory's own type, so that loops specialise.
 macro_rules! with_swing {
     ($trajectory:expr, $swing:ident => $body:expr) => {
-        match $trajectory.kind {
-            TrajectoryKind::Linear | TrajectoryKind::Polynomial => {
-                let $swing = Polynomial(&$trajectory.parameters);
-                $body
-            }
-            TrajectoryKind::Sine => {
-                let $swing = Sine::new(&$trajectory.parameters);
-                $body
-            }
-            TrajectoryKind::Spline => {
-                let $swing = Spline(&$trajectory.parameters);
-                $body
-            }
+        match &$trajectory.0.prepared.shape {
+            Shape::Polynomial($swing) => $body,
+            Shape::Sine($swing) => $body,
+            Shape::Spline($swing) => $body,
         }
     };
 }
@@ -114,15 +122,23 @@ impl Trajectory {
             TrajectoryKind::Polynomial => check_each("coefficients", MAX_COEFFICIENTS)?,
             TrajectoryKind::Spline => check_each("offsets", MAX_OFFSETS)?,
         }
-        let mut trajectory = Self { kind, parameters: parameters.into(), steepness: 0.0 };
-        trajectory.steepness = with_swing!(trajectory, swing => swing.steepness());
-        check_number("the trajectory's steepest slope", trajectory.steepness)?;
+        let trajectory = Self::prepared(kind, parameters);
+        check_number("the trajectory's steepest slope", trajectory.steepness())?;
         Ok(trajectory)
+    }
+
+    fn prepared(kind: TrajectoryKind, parameters: &[f64]) -> Self {
+        let prepared = match kind {
+            TrajectoryKind::Linear | TrajectoryKind::Polynomial => Polynomial::prepare(parameters),
+            TrajectoryKind::Sine => Sine::prepare(parameters),
+            TrajectoryKind::Spline => Spline::prepare(parameters),
+        };
+        Self(Arc::new(Shared { kind, parameters: parameters.into(), prepared }))
     }
 
     /// The straight line: k = 0.
     pub fn linear() -> Self {
-        Self { kind: TrajectoryKind::Linear, parameters: Arc::new([]), steepness: 0.0 }
+        Self::prepared(TrajectoryKind::Linear, &[])
     }
 
     /// k = `amplitude` sin(2π `waves` t), times sin(πt) if `enveloped`, plus `arch` sin(πt).
@@ -151,22 +167,22 @@ impl Trajectory {
 
     /// Which kind of trajectory this is. A random spline is a spline.
     pub fn kind(&self) -> TrajectoryKind {
-        self.kind
+        self.0.kind
     }
 
     /// The numbers that define it: see [`TrajectoryKind`].
     pub fn parameters(&self) -> &[f64] {
-        &self.parameters
+        &self.0.parameters
     }
 
     /// The offset k(t), with t held to 0..=1.
-    #[inline]
+    #[inline(always)]
     pub fn offset(&self, t: f64) -> f64 {
         if t > 0.0 && t < 1.0 { self.derivatives(t)[0] } else { 0.0 }
     }
 
     /// The place on `leg` at t, held to 0..=1: exactly `from` at 0 and `to` at 1.
-    #[inline]
+    #[inline(always)]
     pub fn position(&self, leg: &Leg, t: f64) -> DVec3 {
         let t = held(t, 0.0, 1.0);
         leg.position(t, self.derivatives(t)[0])
@@ -174,7 +190,7 @@ impl Trajectory {
 
     /// The derivative of [`Self::position`] by t. Divide it by the flight's duration for a
     /// velocity in time.
-    #[inline]
+    #[inline(always)]
     pub fn velocity(&self, leg: &Leg, t: f64) -> DVec3 {
         leg.velocity(self.derivatives(held(t, 0.0, 1.0))[1])
     }
@@ -182,21 +198,33 @@ impl Trajectory {
     /// k and its first two derivatives, for t in 0..=1. What the caller drops is not computed.
     #[inline(always)]
     pub(crate) fn derivatives(&self, t: f64) -> [f64; 3] {
+        let [k, slope, bend, _] = self.series(t);
+        [k, slope, bend]
+    }
+
+    /// [`Self::derivatives`] and an estimate of the third. A t outside 0..=1 is harmless.
+    #[inline(always)]
+    pub(crate) fn series(&self, t: f64) -> [f64; 4] {
         with_swing!(self, swing => swing.derivatives(t))
     }
 
     /// A bound on |k'|, and on each term that is summed to give it.
     pub(crate) fn steepness(&self) -> f64 {
-        self.steepness
+        self.0.prepared.steepness
     }
 
     /// A number of equal stretches of t, each smooth and with no more than one wiggle.
     pub(crate) fn stretches(&self) -> usize {
-        with_swing!(self, swing => swing.stretches())
+        self.0.prepared.stretches
     }
 
     /// The memory that it keeps alive.
     pub(crate) fn heap_bytes(&self) -> usize {
-        size_of_val(&*self.parameters) + size_of::<[usize; 2]>()
+        let terms = match &self.0.prepared.shape {
+            Shape::Polynomial(polynomial) => size_of_val(&*polynomial.high),
+            Shape::Sine(_) => 0,
+            Shape::Spline(spline) => size_of_val(&*spline.0),
+        };
+        size_of::<(Shared, [usize; 2])>() + size_of_val(self.parameters()) + terms
     }
 }

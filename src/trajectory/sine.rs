@@ -2,10 +2,11 @@
 
 use std::f64::consts::PI;
 
-use super::{GROUP, MAX_WAVES, Swing, fill_singly};
+use super::{GROUP, MAX_WAVES, Prepared, Shape, Swing, fill_singly};
 use crate::error::{Result, check_count, check_number, ensure};
 use crate::math::{cos_pi, lesser, sin_pi};
 
+#[derive(Debug, PartialEq)]
 pub(super) struct Sine {
     half_waves: f64,
     amplitude: f64,
@@ -32,20 +33,25 @@ impl Sine {
         Ok(())
     }
 
-    #[inline(always)]
-    pub fn new(parameters: &[f64]) -> Self {
+    pub fn prepare(parameters: &[f64]) -> Prepared {
         let (half_waves, amplitude) = (2.0 * parameters[0], parameters[1]);
-        let enveloped = parameters[2] != 0.0;
+        let (enveloped, arch) = (parameters[2] != 0.0, parameters[3]);
+        let humped = enveloped || arch != 0.0;
         let ends_at_zero = enveloped || half_waves == f64::from(half_waves as i32);
         let end = if ends_at_zero { 0.0 } else { amplitude * sin_pi(half_waves) };
-        let arch = parameters[3];
-        Self { half_waves, amplitude, enveloped, arch, humped: enveloped || arch != 0.0, end }
+        // A small part of a wave never reaches its amplitude.
+        let height = lesser(PI * half_waves.abs(), 1.0);
+        Prepared {
+            shape: Shape::Sine(Self { half_waves, amplitude, enveloped, arch, humped, end }),
+            steepness: PI * (amplitude.abs() * (half_waves.abs() + height) + arch.abs()),
+            stretches: (2.0 * half_waves.abs()) as usize + 2,
+        }
     }
 }
 
 impl Swing for Sine {
     #[inline(always)]
-    fn derivatives(&self, t: f64) -> [f64; 3] {
+    fn derivatives(&self, t: f64) -> [f64; 4] {
         let sine = |half_waves: f64, amplitude: f64| {
             let rate = PI * half_waves;
             let value = amplitude * sin_pi(half_waves * t);
@@ -61,6 +67,8 @@ impl Swing for Sine {
                 + 2.0 * wave[1] * envelope[1]
                 + wave[0] * envelope[2]
                 + self.arch * hump[2],
+            -(PI * self.half_waves) * (PI * self.half_waves) * wave[1] * envelope[0]
+                + 3.0 * wave[2] * envelope[1],
         ]
     }
 
@@ -71,15 +79,5 @@ impl Swing for Sine {
             true => fill_singly::<ORDER>(&Self { humped: true, ..*self }, times, out),
             false => fill_singly::<ORDER>(&Self { humped: false, ..*self }, times, out),
         }
-    }
-
-    fn steepness(&self) -> f64 {
-        // A small part of a wave never reaches its amplitude.
-        let height = lesser(PI * self.half_waves.abs(), 1.0);
-        PI * (self.amplitude.abs() * (self.half_waves.abs() + height) + self.arch.abs())
-    }
-
-    fn stretches(&self) -> usize {
-        (2.0 * self.half_waves.abs()) as usize + 2
     }
 }

@@ -1,40 +1,43 @@
 //! Catmull-Rom through evenly spaced offsets.
 
-use super::Swing;
+use super::{Prepared, Shape, Swing};
 use crate::math::greater;
 
-/// The offsets between the two ends.
-pub(super) struct Spline<'a>(pub &'a [f64]);
+/// Each stretch's cubic, from its constant up.
+#[derive(Debug, PartialEq)]
+pub(super) struct Spline(pub Box<[[f64; 4]]>);
 
-impl Swing for Spline<'_> {
+impl Spline {
+    /// `offsets` are those between the two ends.
+    pub fn prepare(offsets: &[f64]) -> Prepared {
+        let knot = |index: usize| offsets.get(index.wrapping_sub(1)).copied().unwrap_or(0.0);
+        let cubic = |stretch: usize| {
+            let (from, to) = (knot(stretch), knot(stretch + 1));
+            let before = if stretch == 0 { -to } else { knot(stretch - 1) };
+            let after = if stretch == offsets.len() { -from } else { knot(stretch + 2) };
+            let (rise, leave, arrive) = (to - from, 0.5 * (to - before), 0.5 * (after - from));
+            [from, leave, 3.0 * rise - 2.0 * leave - arrive, leave + arrive - 2.0 * rise]
+        };
+        let stretches = offsets.len() + 1;
+        let shape = Shape::Spline(Self((0..stretches).map(cubic).collect()));
+        let widest = offsets.iter().fold(0.0, |widest, offset| greater(widest, offset.abs()));
+        Prepared { shape, steepness: 4.0 * widest * stretches as f64, stretches }
+    }
+}
+
+impl Swing for Spline {
     #[inline(always)]
-    fn derivatives(&self, t: f64) -> [f64; 3] {
-        let last = self.0.len();
-        let rate = f64::from(last as u32 + 1);
-        let stretch = ((t * rate) as u32).min(last as u32);
-        let x = t * rate - f64::from(stretch);
-
-        let stretch = stretch as usize;
-        let knot = |index: usize| self.0.get(index.wrapping_sub(1)).copied().unwrap_or(0.0);
-        let (from, to) = (knot(stretch), knot(stretch + 1));
-        let before = if stretch == 0 { -to } else { knot(stretch - 1) };
-        let after = if stretch == last { -from } else { knot(stretch + 2) };
-        let (rise, leave, arrive) = (to - from, 0.5 * (to - before), 0.5 * (after - from));
-        let (square, cube) = (3.0 * rise - 2.0 * leave - arrive, leave + arrive - 2.0 * rise);
+    fn derivatives(&self, t: f64) -> [f64; 4] {
+        let rate = f64::from(self.0.len() as i32);
+        let stretch = ((t * rate) as i32 as usize).min(self.0.len() - 1);
+        let (x, [from, leave, square, cube]) =
+            (t * rate - f64::from(stretch as i32), self.0[stretch]);
         [
             from + x * (leave + x * (square + x * cube)),
             (leave + x * (2.0 * square + 3.0 * x * cube)) * rate,
             (2.0 * square + 6.0 * x * cube) * rate * rate,
+            6.0 * cube * rate * rate * rate,
         ]
-    }
-
-    fn steepness(&self) -> f64 {
-        let widest = self.0.iter().fold(0.0, |widest, offset| greater(widest, offset.abs()));
-        4.0 * widest * self.stretches() as f64
-    }
-
-    fn stretches(&self) -> usize {
-        self.0.len() + 1
     }
 }
 

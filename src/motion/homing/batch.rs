@@ -3,15 +3,19 @@
 //! A block is laid out in columns and taken through each stage of the usual step in turn, so that
 //! every stage vectorises. The few steps that are not usual are then finished one by one.
 
+use std::fmt::Display;
+
 use glam::DVec3;
 
-use super::{Homing, Step};
+use super::{Homing, Step, TRIES};
 use crate::error::{Item, Result, check_count};
-use crate::math::held;
 use crate::simd::dispatch;
 use crate::trajectory::Trajectory;
 
 const BLOCK: usize = 32;
+
+/// Up to this many steps are finished one by one sooner than the block is tried again.
+const FEW: usize = 3;
 
 type Column = [f64; BLOCK];
 
@@ -33,9 +37,14 @@ impl Trajectory {
         {
             block.load(homings, targets, distances);
             block.sample(self);
-            block.guess(self.stretches());
-            block.sample(self);
-            block.cruise();
+            block.guess();
+            for _ in 0..TRIES {
+                block.sample(self);
+                block.cruise(self.stretches());
+                if block.is_right[..homings.len()].iter().filter(|right| !**right).count() <= FEW {
+                    break;
+                }
+            }
             for (i, homing) in homings.iter_mut().enumerate() {
                 if block.is_right[i] {
                     (homing.position, homing.direction) =
@@ -44,15 +53,9 @@ impl Trajectory {
                     continue;
                 }
                 let item = |name| Item(name, number * BLOCK + i);
-                let step = Step { homing: *homing, ..block.step(i) };
-                match step.manoeuvre(
-                    self,
-                    block.share[i],
-                    [&item("homings"), &item("targets"), &item("distances")],
-                ) {
-                    Ok(moved) => *homing = moved,
-                    Err(error) => outcome = outcome.and(Err(error)),
-                }
+                let names: [&dyn Display; 3] =
+                    [&item("homings"), &item("targets"), &item("distances")];
+                outcome = outcome.and(self.steer(homing, targets[i], distances[i], &names));
             }
         }
         outcome
@@ -83,9 +86,9 @@ struct Block {
     t: Column,
     distance: Column,
     k: Column,
-    /// Where to sample the trajectory next, and k with its two derivatives there.
+    /// Where to sample the trajectory next, and k with its derivatives there.
     sample_t: Column,
-    sampled: Vectors,
+    sampled: [Column; 4],
     share: Column,
     moved: Vectors,
     direction: Vectors,
@@ -99,7 +102,7 @@ impl Block {
             self.position.set(i, homing.position);
             self.offset.set(i, homing.offset);
             self.target.set(i, target);
-            (self.t[i], self.sample_t[i]) = (homing.t, held(homing.t, 0.0, 1.0));
+            (self.t[i], self.sample_t[i]) = (homing.t, homing.t);
         }
     }
 
@@ -111,25 +114,29 @@ impl Block {
     }
 
     fn sample(&mut self, trajectory: &Trajectory) {
-        self.sampled.0 = trajectory.sample(&self.sample_t);
+        self.sampled = trajectory.sample(&self.sample_t);
     }
 
-    fn guess(&mut self, stretches: usize) {
-        self.k = self.sampled.0[0];
+    fn guess(&mut self) {
+        self.k = self.sampled[0];
         dispatch!(_ => {
             for i in 0..BLOCK {
                 let step = self.step(i);
-                self.share[i] = step.guess(self.sampled.get(i).into(), stretches);
+                self.share[i] = step.guess(self.sampled.each_ref().map(|row| row[i]));
                 self.sample_t[i] = step.t_at(self.share[i]);
             }
         });
     }
 
-    fn cruise(&mut self) {
+    fn cruise(&mut self, stretches: usize) {
         dispatch!(_ => {
             for i in 0..BLOCK {
-                let [k, slope, _] = self.sampled.get(i).into();
-                let (moved, is_right) = self.step(i).cruise(self.share[i], k, slope);
+                let (k, slope) = (self.sampled[0][i], self.sampled[1][i]);
+                let (step, share) = (self.step(i), self.share[i]);
+                let (moved, is_right) = step.cruise(share, k, slope, stretches);
+                let corrected = step.corrected(share, k, slope);
+                self.share[i] = if is_right { share } else { corrected };
+                self.sample_t[i] = step.t_at(self.share[i]);
                 self.moved.set(i, moved.position);
                 self.direction.set(i, moved.direction);
                 self.is_right[i] = is_right;

@@ -8,9 +8,12 @@ use std::fmt::Display;
 use glam::DVec3;
 
 use crate::error::{Result, check_number, check_point, ensure};
-use crate::math::{held, unit};
+use crate::math::unit;
 use crate::trajectory::{Leg, Trajectory};
 use step::Step;
+
+/// How many shares the usual step tries.
+const TRIES: usize = 2;
 
 /// A projectile in flight. It is plain data, so a rollback is a copy.
 #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -63,19 +66,34 @@ impl Trajectory {
     ///
     /// While the target stays at the leg's end, every position is on the leg. Once the trajectory
     /// is used up, the chase is straight. On failure `homing` is left as it was.
+    #[inline]
     pub fn home(&self, homing: &mut Homing, target: DVec3, distance: f64) -> Result<()> {
-        let swing = self.derivatives(held(homing.t, 0.0, 1.0));
+        self.steer(homing, target, distance, &[&"homing", &"target", &"distance"])
+    }
+
+    /// `names` are for errors.
+    #[inline(never)]
+    fn steer(
+        &self,
+        homing: &mut Homing,
+        target: DVec3,
+        distance: f64,
+        names: &[&dyn Display; 3],
+    ) -> Result<()> {
+        let swing = self.series(homing.t);
         let step = Step { homing: *homing, target, distance, k: swing[0] };
-        let share = step.guess(swing, self.stretches());
-        let [k, slope, _] = self.derivatives(step.t_at(share));
-        let (moved, is_right) = step.cruise(share, k, slope);
-        if is_right {
-            (homing.position, homing.direction) = (moved.position, moved.direction);
-            (homing.t, homing.arrived) = (moved.t, 0);
-        } else {
-            let step = Step { homing: *homing, ..step };
-            *homing = step.manoeuvre(self, share, [&"homing", &"target", &"distance"])?;
+        let mut share = step.guess(swing);
+        for _ in 0..TRIES {
+            let [k, slope, _] = self.derivatives(step.t_at(share));
+            if let (moved, true) = step.cruise(share, k, slope, self.stretches()) {
+                (homing.position, homing.direction) = (moved.position, moved.direction);
+                (homing.t, homing.arrived) = (moved.t, 0);
+                return Ok(());
+            }
+            share = step.corrected(share, k, slope);
         }
+        let step = Step { homing: *homing, ..step };
+        *homing = step.manoeuvre(self, share, *names)?;
         Ok(())
     }
 }

@@ -12,11 +12,15 @@ use glam::DVec3;
 
 use super::Homing;
 use crate::error::Result;
-use crate::math::{MAX_COORDINATE, all_usable, greater, held, lesser, norm, unit};
+use crate::math::{MAX_COORDINATE, greater, held, lesser, norm, unit};
 use crate::trajectory::Trajectory;
 
 /// How far a step's length may be from its distance, as a fraction of it.
 const TOLERANCE: f64 = 1e-3;
+/// This much of one of the trajectory's stretches is too short to pass over a wiggle.
+const STRIDE: f64 = 0.25;
+/// A share past this is the end: rounding must not leave a sliver for one more step.
+const LAST_SHARE: f64 = 1.0 - 1e-9;
 /// Newton's method is given this many tries before a slower, sure method takes over.
 const NEWTON_TRIES: usize = 8;
 /// Enough to narrow a bracket to the precision of a double.
@@ -46,37 +50,54 @@ struct Probe {
 impl Step {
     #[inline(always)]
     pub fn t_at(&self, share: f64) -> f64 {
-        held(self.homing.t + self.t_left() * share, 0.0, 1.0)
+        self.homing.t + self.t_left() * share
     }
 
-    /// The share at which the step ends, from the speed halfway along it.
+    /// The share at which the step ends, to third order in its length.
     #[inline(always)]
-    pub fn guess(&self, [_, slope, bend]: [f64; 3], stretches: usize) -> f64 {
-        let share_at = |slope| self.distance / self.velocity(slope).length();
-        let (rough, stride) = (share_at(slope), self.stride(stretches));
-        let better = share_at(slope + 0.5 * bend * self.t_left() * rough);
-        snapped(held(if rough < stride { better } else { stride }, 0.0, stride))
+    pub fn guess(&self, [_, slope, bend, jerk]: [f64; 4]) -> f64 {
+        let velocity = self.velocity(slope);
+        let (squared, offset, left) =
+            (velocity.length_squared(), self.homing.offset, self.t_left());
+        let per_square = 1.0 / squared;
+        let rough = self.distance * per_square * squared.sqrt();
+        // The share s has s |velocity + (turn + twist s) s offset| = distance.
+        let (turn, twist) = (0.5 * bend * left * left, (1.0 / 6.0) * jerk * left * left * left);
+        let lean = velocity.dot(offset) * per_square;
+        let along = lean * turn;
+        let across = 0.5 * turn * turn * offset.length_squared() * per_square + lean * twist;
+        rough + rough * rough * (rough * (2.5 * along * along - across) - along)
     }
 
     /// The projectile at `share`, where the trajectory has this `k` and `slope`, and whether that
-    /// is the step's end. If not, [`Self::manoeuvre`] finds it.
+    /// is the step's end. If not, try again at [`Self::corrected`], and then [`Self::manoeuvre`].
     #[inline(always)]
-    pub fn cruise(&self, share: f64, k: f64, slope: f64) -> (Homing, bool) {
+    pub fn cruise(&self, share: f64, k: f64, slope: f64, stretches: usize) -> (Homing, bool) {
         let Self { homing: Homing { position, offset, t, .. }, target, distance, .. } = *self;
         let (shift, velocity) = (self.shift(share, k), self.velocity(slope));
-        let speed = velocity.length();
-        let can_be_squared = |size: f64| (size > 1e-140) & (size <= MAX_COORDINATE);
-        let is_usable = |point: DVec3| all_usable(&point.to_array());
-        let is_right = is_usable(position)
-            & is_usable(offset)
-            & is_usable(target)
-            & (0.0..=1.0).contains(&t)
-            & (share < 1.0)
-            & can_be_squared(distance)
-            & can_be_squared(speed)
-            & ((shift.length() - distance).abs() <= TOLERANCE * distance);
-        let (position, direction, t) = (position + shift, velocity / speed, self.t_at(share));
+        let (wanted, squared_speed) = (distance * distance, velocity.length_squared());
+        let size = (position.abs() + offset.abs() + target.abs()).element_sum() + distance;
+        let is_right = (size <= MAX_COORDINATE)
+            & (t >= 0.0)
+            & (t <= 1.0)
+            & (share > 0.0)
+            & (share < LAST_SHARE)
+            & (share * self.t_left() * f64::from(stretches as u32) <= STRIDE)
+            & (distance > 1e-140)
+            & (squared_speed > 1e-280)
+            & (squared_speed < 1e300)
+            & ((shift.length_squared() - wanted).abs() <= 1.999 * TOLERANCE * wanted);
+        let direction = velocity * (squared_speed.sqrt() * (1.0 / squared_speed));
+        let (position, t) = (position + shift, self.t_at(share));
         (Homing { position, direction, t, arrived: 0, ..self.homing }, is_right)
+    }
+
+    /// A step of Newton's method from `share`.
+    #[inline(always)]
+    pub fn corrected(&self, share: f64, k: f64, slope: f64) -> f64 {
+        let shift = self.shift(share, k);
+        let short = self.distance * self.distance - shift.length_squared();
+        share + 0.5 * short / shift.dot(self.velocity(slope))
     }
 
     #[inline(always)]
@@ -98,12 +119,6 @@ impl Step {
     #[inline(always)]
     fn velocity(&self, slope: f64) -> DVec3 {
         self.line() + self.homing.offset * (slope * self.t_left())
-    }
-
-    /// A share too short to pass over a wiggle.
-    #[inline(always)]
-    fn stride(&self, stretches: usize) -> f64 {
-        0.25 / (stretches as f64 * self.t_left())
     }
 }
 
@@ -152,11 +167,11 @@ impl Step {
             let growth = (probe.shift / probe.reach).dot(probe.velocity);
             (self.distance - probe.reach) / growth
         };
-        let stride = self.stride(trajectory.stretches());
+        let stride = STRIDE / (trajectory.stretches() as f64 * self.t_left());
         let top_speed =
             norm(self.line()) + norm(self.homing.offset) * trajectory.steepness() * self.t_left();
 
-        let (mut probe, mut inside, mut tries) = (look(guess), 0.0, 0);
+        let (mut probe, mut inside, mut tries) = (look(snapped(held(guess, 0.0, stride))), 0.0, 0);
         while probe.reach < self.distance && !self.ends_at(&probe) {
             let advance = newton(&probe);
             let advance = if tries < NEWTON_TRIES && advance > 0.0 { advance } else { stride };
@@ -185,8 +200,7 @@ impl Step {
     }
 }
 
-/// Rounding must not leave a sliver of the flight for one more step.
 #[inline(always)]
 fn snapped(share: f64) -> f64 {
-    if share < 1.0 - 1e-9 { share } else { 1.0 }
+    if share < LAST_SHARE { share } else { 1.0 }
 }
