@@ -93,21 +93,39 @@ pub fn run() {
         || ours.advance_on_two_threads(&path),
         || plain.advance(&path),
     );
-    let markers: Vec<f64> = (0..16).map(|marker| f64::from(marker) / 16.0 * length).collect();
-    let (mut crossings, mut total) = (vec![CrowdCrossing::default(); count / 10], 0);
-    race(
-        "  reporting 16 markers, beside none",
-        None,
-        count,
-        || {
-            let events = CrowdEvents {
-                markers: &markers,
-                crossings: (&mut crossings).into(),
-                total: &mut total,
-            };
-            let (crowd, out) = ours.parts(1).next().unwrap();
-            path.advance_crowd_with_markers(crowd, DT, &looping(), out, events).unwrap();
-        },
-        || plain.advance(&path),
-    );
+    [16, 4096].into_iter().for_each(|markers| with_markers(&path, markers));
+}
+
+fn with_markers(path: &Path, count: u32) {
+    const FOLLOWERS: usize = 100_000;
+    let length = path.length();
+    let markers: Vec<f64> =
+        (0..count).map(|marker| f64::from(marker) / f64::from(count) * length).collect();
+    let [mut ours, mut plain] = [(); 2].map(|()| Followers::new(FOLLOWERS, length));
+    let (mut crossings, mut total) = (vec![CrowdCrossing::default(); 3 * FOLLOWERS], 0);
+    let mut reporting = || {
+        let events = CrowdEvents {
+            markers: &markers,
+            crossings: (&mut crossings).into(),
+            total: &mut total,
+        };
+        let (crowd, out) = ours.parts(1).next().unwrap();
+        path.advance_crowd_with_markers(crowd, DT, &looping(), out, events).unwrap();
+    };
+    let label = |peer: &str| format!("reporting {count} markers / {peer}");
+    race(&label("none"), None, FOLLOWERS, &mut reporting, || plain.advance(path));
+    let mut met = Vec::with_capacity(3 * FOLLOWERS);
+    race(&label("none, after a search for each follower"), None, FOLLOWERS, &mut reporting, || {
+        met.clear();
+        for (follower, (&travel, speed)) in plain.travels.iter().zip(&plain.speeds).enumerate() {
+            let from = travel - f64::from((travel / length) as i32) * length;
+            let next = markers.partition_point(|&at| at <= from);
+            let passed = markers[next..].iter().take_while(|&&at| at <= from + speed * DT);
+            met.extend(
+                passed.zip(next..).map(|(&at, marker)| (follower as u32, marker as u32, at)),
+            );
+        }
+        black_box(&met);
+        plain.advance(path);
+    });
 }

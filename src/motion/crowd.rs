@@ -3,9 +3,9 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::follower::{Course, Wrap};
-use super::markers::{Crossing, Markers};
+use super::markers::{Crossing, check_order};
 use crate::error::{Item, Result, check_count, check_finite, check_limit, check_number, ensure};
-use crate::math::MAX_COORDINATE;
+use crate::math::{MAX_COORDINATE, held};
 use crate::path::{BLOCK, Path, Placement, Placer};
 use crate::simd::dispatch;
 use crate::strided::Strided;
@@ -129,7 +129,7 @@ impl Path {
             let (items, count) = (first..first + travels.len(), travels.len());
             let speeds = &crowd.speeds[items.clone()];
             let lanes = crowd.lanes.get(items).unwrap_or(&[0.0; BLOCK][..count]);
-            let sound = dispatch!(_ => step.take(travels, speeds, lanes, &mut moved));
+            let sound = step.take(travels, speeds, lanes, &mut moved);
             if !sound && outcome.is_ok() {
                 outcome = (0..count).try_for_each(|index| {
                     step.check(first + index, travels[index], speeds[index], lanes[index])
@@ -190,8 +190,18 @@ impl Step {
     }
 
     /// Returns whether every follower could move.
-    #[inline(always)]
     fn take(self, travels: &[f64], speeds: &[f64], lanes: &[f64], moved: &mut Moved) -> bool {
+        dispatch!(_ => self.take_in_lanes(travels, speeds, lanes, moved))
+    }
+
+    #[inline(always)]
+    fn take_in_lanes(
+        self,
+        travels: &[f64],
+        speeds: &[f64],
+        lanes: &[f64],
+        moved: &mut Moved,
+    ) -> bool {
         let mut refused = 0u64;
         for index in 0..travels.len().min(speeds.len()).min(lanes.len()).min(BLOCK) {
             let (travel, speed, lane) = (travels[index], speeds[index], lanes[index]);
@@ -207,34 +217,33 @@ impl Step {
         refused == 0
     }
 
-    /// Whether no marker or end is within a step either way, with room for rounding. It holds for
-    /// most followers, and costs far less than the exact rule.
-    #[inline(always)]
-    fn is_far_from(self, markers: &[f64], from: f64, to: f64) -> bool {
-        let (distance, length) = (self.course.progress(from).distance, self.course.length);
-        let reach = (to - from).abs() + 1e-14 * (from.abs() + length);
-        let (low, high) = (distance - reach, distance + reach);
-        let next = markers.get(markers.partition_point(|&marker| marker < low));
-        (low > 0.0) & (high < length) & next.is_none_or(|&marker| high < marker)
-    }
-
     /// Writes the crossings that the step would make, and fails if they do not all fit.
     fn report(self, crowd: &Crowd, events: CrowdEvents) -> Result<()> {
         let CrowdEvents { markers, crossings: mut out, total } = events;
         check_limit("followers", crowd.travels.len(), u32::MAX as usize)?;
-        let (checked, mut count) = (Markers::new(self.course, markers)?, 0usize);
-        for (index, (&travel, &speed)) in crowd.travels.iter().zip(crowd.speeds).enumerate() {
-            let lane = crowd.lanes.get(index).copied().unwrap_or(0.0);
-            let (next, true) = self.next(travel, speed, lane) else { continue };
-            if self.is_far_from(markers, travel, next) {
-                continue;
+        check_order(markers)?;
+        let buckets = Buckets::new(markers, self.course.length, crowd.travels.len());
+        let (mut moved, mut count) = (Moved::default(), 0usize);
+        let blocks = crowd.travels.chunks(BLOCK).zip(crowd.speeds.chunks(BLOCK));
+        for (first, (travels, speeds)) in (0..).step_by(BLOCK).zip(blocks) {
+            self.take(travels, speeds, &[0.0; BLOCK], &mut moved);
+            let steps = travels.iter().zip(speeds).zip(&moved.distances);
+            for (index, ((&travel, &speed), &distance)) in (first..).zip(steps) {
+                let reach = (speed * self.dt).abs() + self.course.blur(travel);
+                if buckets.is_clear(distance - reach, distance + reach) {
+                    continue;
+                }
+                let lane = crowd.lanes.get(index).copied().unwrap_or(0.0);
+                let (next, true) = self.next(travel, speed, lane) else { continue };
+                let crossings = self
+                    .course
+                    .crossings_by(markers, travel, next, |low| buckets.count_below(low))?;
+                let end = count.saturating_add(crossings.len());
+                for (slot, crossing) in (count..end.min(out.len())).zip(crossings) {
+                    out.set(slot, CrowdCrossing { crossing, follower: index as u32, reserved: 0 });
+                }
+                count = end;
             }
-            let crossings = checked.crossings(travel, next);
-            let end = count.saturating_add(crossings.len());
-            for (slot, crossing) in (count..end.min(out.len())).zip(crossings) {
-                out.set(slot, CrowdCrossing { crossing, follower: index as u32, reserved: 0 });
-            }
-            count = end;
         }
         *total = count;
         let capacity = out.len();
@@ -244,5 +253,55 @@ impl Step {
             "the step has {count} crossings, but capacity is {capacity}: no follower was moved"
         );
         Ok(())
+    }
+}
+
+const MAX_BUCKETS: usize = 2048;
+
+/// Markers by equal buckets of distance. Unlike a table's index, it allocates nothing.
+struct Buckets<'a> {
+    markers: &'a [f64],
+    /// How many markers are in earlier buckets.
+    firsts: [u32; MAX_BUCKETS + 1],
+    per_unit: f64,
+    length: f64,
+}
+
+impl<'a> Buckets<'a> {
+    /// There are no more buckets than `searches`, so that a small crowd pays little.
+    #[inline(always)]
+    fn new(markers: &'a [f64], length: f64, searches: usize) -> Self {
+        let last = searches.min(MAX_BUCKETS - 1);
+        let per_unit = Some(last as f64 / length).filter(|rate| rate.is_finite()).unwrap_or(0.0);
+        let mut buckets = Self { markers, firsts: [0; MAX_BUCKETS + 1], per_unit, length };
+        for (count, &marker) in (1..=u32::MAX).zip(markers) {
+            buckets.firsts[buckets.of(held(marker, 0.0, length)) + 1] = count;
+        }
+        for bucket in 0..=last {
+            buckets.firsts[bucket + 1] = buckets.firsts[bucket + 1].max(buckets.firsts[bucket]);
+        }
+        buckets
+    }
+
+    /// The bucket of a distance on the path.
+    #[inline(always)]
+    fn of(&self, distance: f64) -> usize {
+        // Adding this rounds to a whole number, and leaves that in the low bits.
+        const ROUNDER: f64 = (3u64 << 51) as f64;
+        (distance * self.per_unit + ROUNDER).to_bits() as usize % MAX_BUCKETS
+    }
+
+    /// Whether there is surely no marker or end from `low` to `high`, as holds for most steps.
+    #[inline(always)]
+    fn is_clear(&self, low: f64, high: f64) -> bool {
+        low > 0.0
+            && high < self.length
+            && self.firsts[self.of(low)] == self.firsts[self.of(high) + 1]
+    }
+
+    #[inline(always)]
+    fn count_below(&self, distance: f64) -> usize {
+        let [first, end] = [0, 1].map(|next| self.firsts[self.of(distance) + next] as usize);
+        first + self.markers[first..end].partition_point(|&marker| marker < distance)
     }
 }

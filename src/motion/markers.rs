@@ -8,7 +8,7 @@ use std::iter::FusedIterator;
 
 use super::follower::{Course, Wrap};
 use crate::error::{Error, Item, Result, check_limit, error};
-use crate::math::held;
+use crate::math::{greater, held, lesser};
 use crate::path::Path;
 
 /// One pass of one marker.
@@ -43,19 +43,20 @@ impl Path {
         to: f64,
         markers: &'a [f64],
     ) -> Result<Crossings<'a>> {
-        Markers::new(self.course(wrap), markers)?.checked_crossings(from, to)
+        check_order(markers)?;
+        self.course(wrap).crossings(markers, from, to)
     }
 
     /// [`Self::crossings`] of the path's own [`Self::markers`], which need no checking.
     #[inline]
     pub fn stored_crossings(&self, wrap: Wrap, from: f64, to: f64) -> Result<Crossings<'_>> {
-        Markers::ordered(self.course(wrap), self.markers()).checked_crossings(from, to)
+        self.course(wrap).crossings(self.markers(), from, to)
     }
 }
 
 /// Markers known to be in order, on the course that they are crossed on.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Markers<'a> {
+struct Markers<'a> {
     course: Course,
     distances: &'a [f64],
     /// How many markers open an even lap and an odd one at a turning point. They belong to the
@@ -70,22 +71,103 @@ struct Cut {
     slot: usize,
 }
 
-impl<'a> Markers<'a> {
-    #[inline]
-    pub fn new(course: Course, distances: &'a [f64]) -> Result<Self> {
-        check_limit("markers", distances.len(), u32::MAX as usize)?;
-        // With no early exit, it vectorises.
-        let pairs = distances.iter().zip(distances.get(1..).unwrap_or_default());
-        let opens_well = !distances.first().is_some_and(|first| first.is_nan());
-        match pairs.fold(opens_well, |ordered, (before, after)| ordered & (before <= after)) {
-            true => Ok(Self::ordered(course, distances)),
-            false => Err(disorder(distances)),
-        }
+#[inline]
+pub(super) fn check_order(distances: &[f64]) -> Result<()> {
+    check_limit("markers", distances.len(), u32::MAX as usize)?;
+    // With no early exit, it vectorises.
+    let pairs = distances.iter().zip(distances.get(1..).unwrap_or_default());
+    let opens_well = !distances.first().is_some_and(|first| first.is_nan());
+    match pairs.fold(opens_well, |ordered, (before, after)| ordered & (before <= after)) {
+        true => Ok(()),
+        false => Err(disorder(distances)),
+    }
+}
+
+impl Course {
+    /// More than rounding can move a marker, or a follower near `travel`.
+    #[inline(always)]
+    pub(super) fn blur(self, travel: f64) -> f64 {
+        1e-14 * (travel.abs() + self.length)
     }
 
-    /// For distances that are known never to descend.
-    #[inline]
-    pub fn ordered(course: Course, distances: &'a [f64]) -> Self {
+    /// For `distances` that never descend.
+    #[inline(always)]
+    fn crossings(self, distances: &[f64], from: f64, to: f64) -> Result<Crossings<'_>> {
+        self.crossings_by(distances, from, to, |low| {
+            distances.partition_point(|&distance| distance < low)
+        })
+    }
+
+    /// The same, where `count_below` tells how many of them are less than a distance on the path.
+    #[inline(always)]
+    pub(super) fn crossings_by(
+        self,
+        distances: &[f64],
+        from: f64,
+        to: f64,
+        count_below: impl Fn(f64) -> usize,
+    ) -> Result<Crossings<'_>> {
+        let (cut, remaining, shared) = match self.plain_crossings(distances, from, to, count_below)
+        {
+            Some((cut, count)) => (cut, count, [0, 0]),
+            None => self.exact_crossings(distances, from, to)?,
+        };
+        let markers = Markers { course: self, distances, shared };
+        Ok(Crossings { markers, cut, forwards: from <= to, remaining })
+    }
+
+    /// The cut at `from` and the number of crossings, if the step keeps within a lap and both its
+    /// ends are clear of every marker. Plain distances then give what the exact rule does.
+    #[inline(always)]
+    fn plain_crossings(
+        self,
+        distances: &[f64],
+        from: f64,
+        to: f64,
+        count_below: impl Fn(f64) -> usize,
+    ) -> Option<(Cut, usize)> {
+        let (progress, blur) = (self.progress(from), self.blur(from));
+        let (here, there) = (progress.distance, progress.distance + (to - from) * progress.heading);
+        let (low, high) = (lesser(here, there), greater(here, there));
+        if !(low > blur && high + blur < self.length) {
+            return None;
+        }
+        let first = count_below(low - blur);
+        let (rest, is_met) = (&distances[first..], |distance: &f64| *distance <= high + blur);
+        let mut count = 0;
+        if rest.first().is_some_and(is_met) {
+            count = match rest.get(..4) {
+                Some(near) if !is_met(&near[3]) => near.iter().filter(|at| is_met(at)).count(),
+                _ => rest.partition_point(is_met),
+            };
+            if rest[0] <= low + blur || rest[count - 1] >= high - blur {
+                return None;
+            }
+        }
+        let below = if here <= there { first } else { first + count };
+        let slot = if progress.heading < 0.0 { distances.len() - below } else { below };
+        Some((Cut { lap: progress.lap, slot }, count))
+    }
+
+    /// The same for any step, with [`Markers::shared`].
+    #[inline(never)]
+    fn exact_crossings(
+        self,
+        distances: &[f64],
+        from: f64,
+        to: f64,
+    ) -> Result<(Cut, usize, [usize; 2])> {
+        self.check("from", from)?;
+        self.check("to", to)?;
+        let markers = Markers::new(self, distances);
+        let (start, end) = (markers.cut(from), markers.cut(to));
+        let (first, last) = if from <= to { (start, end) } else { (end, start) };
+        Ok((start, markers.count(first, last), markers.shared))
+    }
+}
+
+impl<'a> Markers<'a> {
+    fn new(course: Course, distances: &'a [f64]) -> Self {
         let shared = match course.wrap {
             Wrap::PingPong => [
                 distances.partition_point(|&distance| distance <= 0.0),
@@ -96,35 +178,6 @@ impl<'a> Markers<'a> {
         Self { course, distances, shared }
     }
 
-    #[inline(always)]
-    fn checked_crossings(self, from: f64, to: f64) -> Result<Crossings<'a>> {
-        self.course.check("from", from)?;
-        self.course.check("to", to)?;
-        Ok(self.crossings(from, to))
-    }
-
-    /// For travels that the course accepts.
-    #[inline(always)]
-    pub fn crossings(self, from: f64, to: f64) -> Crossings<'a> {
-        let forwards = from <= to;
-        let (low, high) = if forwards { (from, to) } else { (to, from) };
-        let first = self.cut(low);
-        let last = if self.is_clear(first, high) { first } else { self.cut(high) };
-        let cut = if forwards { first } else { last };
-        Crossings { markers: self, cut, forwards, remaining: self.count(first, last) }
-    }
-
-    /// Whether `cut` is sure to hold as far as `travel`. Most steps need no second search.
-    #[inline(always)]
-    fn is_clear(&self, cut: Cut, travel: f64) -> bool {
-        let next = match cut.slot < self.distances.len() {
-            true => self.travel_at(cut.lap, self.distances[self.marker(cut)]),
-            false => (cut.lap + 1) as f64 * self.course.length,
-        };
-        travel < next
-    }
-
-    #[inline(always)]
     fn cut(&self, travel: f64) -> Cut {
         let Self { course, distances, .. } = *self;
         if course.wrap == Wrap::Clamp {
