@@ -38,12 +38,8 @@ impl Trajectory {
 
     /// [`Self::series`] at each of `times`.
     #[inline(never)]
-    pub(crate) fn sample<const N: usize>(&self, times: &[f64; N]) -> [[f64; N]; 4] {
-        let mut rows = [[0.0; N]; 4];
-        dispatch!(_ => with_swing!(self, swing => for (index, &t) in times.iter().enumerate() {
-            [rows[0][index], rows[1][index], rows[2][index], rows[3][index]] = swing.derivatives(t);
-        }));
-        rows
+    pub(crate) fn sample(&self, times: &[f64; GROUP], rows: &mut [[f64; GROUP]; 4]) {
+        dispatch!(_ => with_swing!(self, swing => swing.fill_all(times, rows)));
     }
 
     fn fly<const ORDER: usize, P: Point>(
@@ -78,6 +74,7 @@ impl Trajectory {
 }
 
 /// Times held to 0..=1, and one derivative of k at each.
+#[repr(align(64))]
 struct Block {
     times: [f64; BLOCK],
     swings: [f64; BLOCK],

@@ -70,7 +70,7 @@ enum Shape {
 }
 
 /// How many times a batch evaluates together.
-const GROUP: usize = 32;
+pub(crate) const GROUP: usize = 32;
 
 /// What each kind of trajectory provides, for t in 0..=1.
 trait Swing: Sized {
@@ -80,6 +80,13 @@ trait Swing: Sized {
     #[inline(always)]
     fn fill<const ORDER: usize>(&self, times: &[f64; GROUP], out: &mut [f64; GROUP]) {
         fill_singly::<ORDER>(self, times, out);
+    }
+    /// All of them, a row for each.
+    #[inline(always)]
+    fn fill_all(&self, times: &[f64; GROUP], rows: &mut [[f64; GROUP]; 4]) {
+        for (i, &t) in times.iter().enumerate() {
+            [rows[0][i], rows[1][i], rows[2][i], rows[3][i]] = self.derivatives(t);
+        }
     }
 }
 

@@ -63,4 +63,9 @@ impl Swing for Polynomial {
     fn fill<const ORDER: usize>(&self, times: &[f64; GROUP], out: &mut [f64; GROUP]) {
         *out = self.sample(times)[ORDER];
     }
+
+    #[inline(always)]
+    fn fill_all(&self, times: &[f64; GROUP], rows: &mut [[f64; GROUP]; 4]) {
+        *rows = self.sample(times);
+    }
 }

@@ -1,7 +1,7 @@
 //! Catmull-Rom through evenly spaced offsets.
 
-use super::{Prepared, Shape, Swing};
-use crate::math::greater;
+use super::{GROUP, Prepared, Shape, Swing};
+use crate::math::{greater, held};
 
 /// Each stretch's cubic, from its constant up.
 #[derive(Debug, PartialEq)]
@@ -23,21 +23,58 @@ impl Spline {
         let widest = offsets.iter().fold(0.0, |widest, offset| greater(widest, offset.abs()));
         Prepared { shape, steepness: 4.0 * widest * stretches as f64, stretches }
     }
-}
 
-impl Swing for Spline {
     #[inline(always)]
-    fn derivatives(&self, t: f64) -> [f64; 4] {
-        let rate = f64::from(self.0.len() as i32);
-        let stretch = ((t * rate) as i32 as usize).min(self.0.len() - 1);
-        let (x, [from, leave, square, cube]) =
-            (t * rate - f64::from(stretch as i32), self.0[stretch]);
+    fn rate(&self) -> f64 {
+        f64::from(self.0.len() as i32)
+    }
+
+    /// The stretch that holds `t`, and how far across it that is.
+    #[inline(always)]
+    fn place(&self, t: f64) -> (usize, f64) {
+        let x = t * self.rate();
+        // SAFETY: it is held to a range that an `i32` covers. A checked cast does not vectorise.
+        let stretch: i32 = unsafe { held(x, 0.0, self.rate() - 1.0).to_int_unchecked() };
+        (stretch as usize, x - f64::from(stretch))
+    }
+
+    #[inline(always)]
+    fn on_cubic(&self, [from, leave, square, cube]: [f64; 4], x: f64) -> [f64; 4] {
+        let rate = self.rate();
         [
             from + x * (leave + x * (square + x * cube)),
             (leave + x * (2.0 * square + 3.0 * x * cube)) * rate,
             (2.0 * square + 6.0 * x * cube) * rate * rate,
             6.0 * cube * rate * rate * rate,
         ]
+    }
+}
+
+impl Swing for Spline {
+    #[inline(always)]
+    fn derivatives(&self, t: f64) -> [f64; 4] {
+        let (stretch, x) = self.place(t);
+        self.on_cubic(self.0[stretch], x)
+    }
+
+    #[inline(always)]
+    fn fill<const ORDER: usize>(&self, times: &[f64; GROUP], out: &mut [f64; GROUP]) {
+        let mut rows = [[0.0; GROUP]; 4];
+        self.fill_all(times, &mut rows);
+        *out = rows[ORDER];
+    }
+
+    /// With the look-ups in a loop of their own, the rest vectorises.
+    #[inline(always)]
+    fn fill_all(&self, times: &[f64; GROUP], rows: &mut [[f64; GROUP]; 4]) {
+        let (mut stretches, mut across) = ([0; GROUP], [0.0; GROUP]);
+        for (i, &t) in times.iter().enumerate() {
+            (stretches[i], across[i]) = self.place(t);
+        }
+        let cubics = stretches.map(|stretch| self.0[stretch]);
+        for (i, &x) in across.iter().enumerate() {
+            [rows[0][i], rows[1][i], rows[2][i], rows[3][i]] = self.on_cubic(cubics[i], x);
+        }
     }
 }
 

@@ -7,12 +7,10 @@ use std::fmt::Display;
 
 use glam::DVec3;
 
-use super::{Homing, Step, TRIES};
+use super::{Homing, Step};
 use crate::error::{Item, Result, check_count};
 use crate::simd::dispatch;
-use crate::trajectory::Trajectory;
-
-const BLOCK: usize = 32;
+use crate::trajectory::{GROUP as BLOCK, Trajectory};
 
 /// Up to this many steps are finished one by one sooner than the block is tried again.
 const FEW: usize = 3;
@@ -38,7 +36,7 @@ impl Trajectory {
             block.load(homings, targets, distances);
             block.sample(self);
             block.guess();
-            for _ in 0..TRIES {
+            for _try in 0..2 {
                 block.sample(self);
                 block.cruise(self.stretches());
                 if block.is_right[..homings.len()].iter().filter(|right| !**right).count() <= FEW {
@@ -79,6 +77,7 @@ impl Vectors {
 
 /// In a short block the last rows hold leftovers, whose results are not used.
 #[derive(Default)]
+#[repr(C, align(64))]
 struct Block {
     position: Vectors,
     offset: Vectors,
@@ -114,7 +113,7 @@ impl Block {
     }
 
     fn sample(&mut self, trajectory: &Trajectory) {
-        self.sampled = trajectory.sample(&self.sample_t);
+        trajectory.sample(&self.sample_t, &mut self.sampled);
     }
 
     fn guess(&mut self) {
