@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use glam::DVec3;
 
-use super::rail::smooth_ends;
+use super::stops::smooth_ends;
 use crate::curve::{Segment, Side};
 use crate::math::{gain, greater};
 use crate::path::nodes::{GAUSS, derivatives, directions};
@@ -181,7 +181,7 @@ impl<'a> Bank<'a> {
         let (path, curve) = (self.path, self.path.curve());
         let distance = path.table().distance_in(curve, index, t);
         let exact = self.attitude(index, &curve.segment(index), t, Side::Leaving);
-        exact.rolled(roll.at(t, distance)).roll_to(path.frame(distance).up).abs()
+        exact.rolled(roll.at(t, distance)).roll_to(path.any_frame(distance).up).abs()
     }
 }
 

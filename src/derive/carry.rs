@@ -133,7 +133,8 @@ impl Stretch<'_> {
     fn orientation(&self, distance: f64, towards: f64) -> (DVec3, f64) {
         let inside =
             if towards < distance && distance > 0.0 { distance.next_down() } else { distance };
-        let (frame, rolls) = (self.parent.frame(inside), &self.parent.curve().annotations().rolls);
+        let (frame, rolls) =
+            (self.parent.any_frame(inside), &self.parent.curve().annotations().rolls);
         let (index, t) = self.parent.curve().locate(self.parent.parameter(inside));
         let roll = match rolls.len() {
             0 => 0.0,

@@ -8,6 +8,7 @@ mod map;
 mod offset;
 mod rail;
 mod route;
+mod stops;
 mod transform;
 
 pub use map::ParentPlace;

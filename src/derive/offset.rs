@@ -7,7 +7,8 @@ use glam::{DQuat, DVec2, dvec2};
 use super::bank::Bank;
 use super::draft::Draft;
 use super::fit::Source;
-use super::rail::{Rail, Station, ascend, is_near_stop, smooth_ends};
+use super::rail::{Rail, Station};
+use super::stops::{ascend, is_near_stop, motion, smooth_ends};
 use crate::curve::{Form, Link, Segment, Turn};
 use crate::error::{Result, check_number};
 use crate::math::{lesser, norm, unit};
@@ -216,7 +217,7 @@ impl Lane<'_> {
     /// Whether the sine of the parent's slope is at least that of 80°, less `slack`.
     #[inline(never)]
     pub fn is_steep(&self, distance: f64, slack: f64) -> bool {
-        let rise = self.parent.frame(distance).forward.dot(self.parent.world_up().0);
+        let rise = self.parent.any_frame(distance).forward.dot(self.parent.world_up().0);
         rise.abs() >= 0.984_807_753_012_208 - slack
     }
 
@@ -246,7 +247,7 @@ impl Lane<'_> {
         let angle = 2.0 * libm::atan2(norm(rotation.xyz()), rotation.w.abs());
         let turn = Turn::about(axis, from.arm, angle).piece();
         let segment = Segment { start, end, form: turn.form() };
-        draft.missed_by(norm(from.arm + segment.offset(1.0) - to.arm));
+        draft.missed_by(norm(from.arm + motion(&segment, 1.0)[0] - to.arm));
         draft.push(segment, Link::even(0, from.distance, from.distance))
     }
 }

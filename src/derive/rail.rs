@@ -3,23 +3,16 @@
 //! A path's frames lean with its table's tangent, which is far too rough to fit a curve to. So
 //! both the tangent and the roll come from the parent's curve, wherever a rule gives them.
 
-use std::collections::BinaryHeap;
-use std::iter::successors;
-
-use bytemuck::cast_vec;
 use glam::{DMat3, DVec2, DVec3, dvec3};
 
 use super::bank::Roll;
 use super::fit::{NODES, Sample, Samples};
 use super::offset::Lane;
-use super::route::smooth_spans;
-use crate::curve::{DEGREE, Form, STILL, Segment, Side};
+use super::stops::{FITTED_STILL, is_fitted, is_slow, motion, position, stop_at};
+use crate::curve::{DEGREE, STILL, Segment, Side};
 use crate::math::{gain, greater, held, lesser, norm, unit};
 use crate::path::nodes::{Vectors, derivatives, directions, integrals, weighted};
 use crate::path::{Attitude, rolled_ups, twist_rates};
-
-/// [`STILL`] for a fitted segment, in which a true cusp has become a tiny hairpin.
-const FITTED_STILL: f64 = 1e-5;
 
 /// The parent at one place, and the lane beside it.
 #[derive(Clone, Copy)]
@@ -109,7 +102,7 @@ impl<'a> Rail<'a> {
     #[inline(never)]
     fn correction(&self, t: f64, distance: f64) -> DVec3 {
         let (parent, forward) = (self.lane.parent, self.forward(t));
-        let (frame, up) = (parent.frame(distance), parent.world_up().0);
+        let (frame, up) = (parent.any_frame(distance), parent.world_up().0);
         let level =
             |forward| Attitude::new(forward, up).rolled(Roll::of(parent, self.index).at(t, 0.0)).up;
         match level(frame.forward).distance(frame.up) < 1e-7 && frame.forward.dot(up).abs() < 0.995
@@ -134,7 +127,7 @@ impl<'a> Rail<'a> {
                 Attitude { up: forward.cross(normal.up), ..normal }
             }
             (Guide::Frames([first, last], [entry, exit]), _) => {
-                let up = square(parent.frame(held(distance, first, last)).up).up;
+                let up = square(parent.any_frame(held(distance, first, last)).up).up;
                 square(up + entry + (exit - entry) * self.share(t))
             }
             (Guide::Carried, Some(bank)) => {
@@ -146,7 +139,7 @@ impl<'a> Rail<'a> {
         let up = if angle == 0.0 { attitude.up } else { attitude.rolled(angle).up };
         let (right, shift) = (forward.cross(up), self.shift(distance));
         Station {
-            centre: if t < 1.0 { self.segment.start + self.motion(t)[0] } else { self.segment.end },
+            centre: position(&self.segment, t),
             distance,
             axes: DMat3::from_cols(forward, up, right),
             arm: right * shift.x + up * shift.y,
@@ -160,7 +153,8 @@ impl<'a> Rail<'a> {
         let mut noise = self.noise(slowness);
         if let Guide::Frames([first, last], _) = self.guide {
             // Frames are read by distance, whose rounding grows along the path.
-            let up = |share: f64| self.lane.parent.frame(held(share * distance, first, last)).up;
+            let up =
+                |share: f64| self.lane.parent.any_frame(held(share * distance, first, last)).up;
             noise +=
                 self.lane.reach * norm(up(1.0 + 2.0 * f64::EPSILON) - up(1.0 - 2.0 * f64::EPSILON));
         }
@@ -305,77 +299,4 @@ fn integrated(values: &[[f64; 8]; 2]) -> [[f64; 8]; 2] {
     static TABLES: [[[f64; 8]; 14]; 2] =
         [integrals(inner(&NODES), NODES[0]), integrals(inner(&NODES), NODES[1])];
     [weighted(&TABLES[0], &inner(values)), weighted(&TABLES[1], &inner(values))]
-}
-
-/// Sets `ends` to the t at which each of a segment's smooth stretches ends, ascending.
-#[inline(never)]
-pub(super) fn smooth_ends(segment: &Segment, ends: &mut Vec<f64>) {
-    ends.clear();
-    for [from, to] in smooth_spans(segment, 0.0, 1.0) {
-        ends.push(to);
-        if !is_brisk(segment) {
-            push_cusps(segment, from, to, ends);
-        }
-    }
-    ascend(ends);
-}
-
-/// Sorts, and drops repeats. None is negative, so their bits are in the same order, and a heap
-/// sorts them in far less code than `sort` does.
-#[inline(never)]
-pub(super) fn ascend(numbers: &mut Vec<f64>) {
-    let mut bits = BinaryHeap::<u64>::from(cast_vec(std::mem::take(numbers))).into_sorted_vec();
-    bits.dedup();
-    *numbers = cast_vec(bits);
-}
-
-/// A quick test that a segment is nowhere slow: its velocity's hull is well along its chord.
-fn is_brisk(segment: &Segment) -> bool {
-    let Form::Cubic([a, b, c]) = segment.form else { return segment.form == Form::Line };
-    let ahead = (a + b + c) * gain(segment.size());
-    let least = 0.01 * segment.size() * ahead.abs().element_sum();
-    [a, a + b, a + 2.0 * b + 3.0 * c].iter().all(|control| control.dot(ahead) > least)
-}
-
-/// Adds each t between `from` and `to` where a segment stops, or so nearly that its hairpin could
-/// pass unseen between a fit's samples.
-fn push_cusps(segment: &Segment, from: f64, to: f64, cuts: &mut Vec<f64>) {
-    let later = |&t: &f64| segment.slow_point(t, to);
-    cuts.extend(
-        successors(later(&from), later).take(DEGREE).filter(|&t| is_slow(segment, t, 0.01)),
-    );
-    // That search passes over the very ends, where a tiny backward handle puts a cusp.
-    let margin = 2e-6 * (to - from);
-    for (end, [from, to]) in [(from, [from, from + margin]), (to, [to - margin, to])] {
-        if is_slow(segment, end, 0.01) && stop_at(segment, end).is_none() {
-            cuts.extend(segment.slow_point(from, to));
-        }
-    }
-}
-
-fn is_fitted(segment: &Segment) -> bool {
-    matches!(segment.form, Form::Polynomial(_))
-}
-
-/// The little velocity that is left at t, if the segment stops there.
-fn stop_at(segment: &Segment, t: f64) -> Option<DVec3> {
-    let still = if is_fitted(segment) { FITTED_STILL } else { STILL };
-    is_slow(segment, t, still).then(|| motion(segment, t)[1])
-}
-
-/// Whether t is so near a stop that a distance cannot say which side of it is meant.
-pub(super) fn is_near_stop(segment: &Segment, t: f64) -> bool {
-    is_slow(segment, t, if is_fitted(segment) { 1e-2 } else { 1e-4 })
-}
-
-/// Whether the speed at t is within `share` of the segment's size.
-#[inline(never)]
-fn is_slow(segment: &Segment, t: f64, share: f64) -> bool {
-    motion(segment, t)[1].abs().max_element() <= share * segment.size()
-}
-
-/// One copy of [`Segment::derivatives`], which is otherwise inlined.
-#[inline(never)]
-pub(super) fn motion(segment: &Segment, t: f64) -> [DVec3; 3] {
-    segment.derivatives(t)
 }

@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::draft::Draft;
 use super::fit::{Sample, Source};
+use super::stops::{motion, position, smooth_spans};
 use crate::curve::{Form, Link, MAX_SEGMENTS, Segment, Turn};
 use crate::error::{Result, check_finite, check_limit, ensure};
 use crate::math::{held, lesser, norm};
@@ -127,13 +128,13 @@ impl Path {
     ) -> Result<()> {
         let segment = self.curve().segment(index);
         let (span, noise) = (to - from, TRIM_NOISE * segment.size());
-        let [_, velocity, acceleration] = segment.derivatives(from);
-        let shifted;
+        let [_, velocity, acceleration] = motion(&segment, from);
+        let mut shifted;
         let form = match segment.form {
             Form::Swing { .. } => {
                 let sample = |t: f64| {
                     let distance = lap + self.table().distance_in(self.curve(), index, t);
-                    Sample { point: segment.offset(t), distance, noise }
+                    Sample { point: motion(&segment, t)[0], distance, noise }
                 };
                 let (origin, scale) = (segment.start, self.length());
                 let source = Source {
@@ -150,49 +151,42 @@ impl Path {
             Form::Line if span == -1.0 => Form::Line,
             // Rounded ends would not give the direction of a very short piece.
             Form::Line => Form::Cubic([velocity * span, DVec3::ZERO, DVec3::ZERO]),
-            Form::Cubic(terms) => Form::Cubic(stretch_of(terms, from, span)),
+            Form::Cubic(mut terms) => {
+                restrict(&mut terms, from, span);
+                Form::Cubic(terms)
+            }
             Form::Arc(Turn { angle, .. }) => Form::Arc(Turn {
                 leave: velocity * span,
                 bend: acceleration * (span * span),
                 angle: held(angle * span.abs(), Turn::SLIGHTEST, angle),
             }),
             Form::Polynomial(terms) => {
-                shifted = stretch_of(*terms, from, span);
+                shifted = *terms;
+                restrict(&mut shifted, from, span);
                 Form::Polynomial(&shifted)
             }
         };
         draft.drift += noise;
-        draft.push(Segment { start: segment.position(from), end: segment.position(to), form }, link)
+        draft.push(
+            Segment { start: position(&segment, from), end: position(&segment, to), form },
+            link,
+        )
     }
 }
 
-/// The pieces of t from `from` to `to`, in either order, within which a segment is smooth.
-pub(super) fn smooth_spans(
-    segment: &Segment,
-    from: f64,
-    to: f64,
-) -> impl Iterator<Item = [f64; 2]> + use<> {
-    let count = if matches!(segment.form, Form::Swing { .. }) { segment.stretches() } else { 1 };
-    let cuts = (1..count).map(|cut| cut as f64 / count as f64);
-    let mut ends: Vec<f64> = cuts.filter(|&cut| (cut - from) * (to - cut) > 0.0).collect();
-    if to < from {
-        ends.reverse();
-    }
-    ends.into_iter().chain([to]).scan(from, |start, end| Some([std::mem::replace(start, end), end]))
-}
-
-/// The coefficients of u, u² and so on, where t = `from` + `span` u.
-fn stretch_of<const N: usize>(mut terms: [DVec3; N], from: f64, span: f64) -> [DVec3; N] {
-    for pass in 0..N {
-        for k in (pass.saturating_sub(1)..N - 1).rev() {
+/// Makes the coefficients of t, t² and so on into those of u, where t = `from` + `span` u.
+#[inline(never)]
+fn restrict(terms: &mut [DVec3], from: f64, span: f64) {
+    for pass in 0..terms.len() {
+        for k in (pass.saturating_sub(1)..terms.len() - 1).rev() {
             terms[k] += terms[k + 1] * from;
         }
     }
     let mut power = 1.0;
-    terms.map(|term| {
+    for term in terms {
         power *= span;
-        term * power
-    })
+        *term *= power;
+    }
 }
 
 /// Takes a route on to `end`.

@@ -3,6 +3,7 @@
 use glam::{DAffine3, DMat3, DVec3};
 
 use super::carry::Stretch;
+use super::stops::motion;
 use crate::curve::{Anchor, Curve, CurveKind, Derivation, Piece};
 use crate::error::{Result, check_numbers};
 use crate::math::{gain, greater, norm, unit};
@@ -25,17 +26,14 @@ impl Curve {
     }
 
     fn image(&self, transform: &DAffine3, linear: &Linear) -> Result<Self> {
-        let point = |point: DVec3| transform.transform_point3(point);
-        let vector = |vector: DVec3| transform.transform_vector3(vector);
+        let point = |point: DVec3| moved(transform, point) + transform.translation;
+        let vector = |vector: DVec3| moved(transform, vector);
         let (kind, closed, given) = (self.kind(), self.is_closed(), self.points());
         let same_kind = |parameter: f64| {
-            let points: Vec<_> = given.iter().copied().map(point).collect();
-            Self::new(kind, &points, closed, parameter)
+            Self::new(kind, &listed(given.len(), &|index| point(given[index])), closed, parameter)
         };
-        let segments = || (0..self.segment_count()).map(|index| self.segment(index));
-        let knots = || -> Vec<DVec3> {
-            (0..self.knot_count()).map(|knot| point(self.position(knot as f64))).collect()
-        };
+        let count = self.segment_count();
+        let knots = || listed(self.knot_count(), &|knot| point(self.knot(knot)));
         if let Some(trajectory) = self.trajectory() {
             let leg = Leg { from: point(given[0]), to: point(given[1]), offset: vector(given[2]) };
             return Self::from_trajectory(trajectory, &leg);
@@ -43,12 +41,11 @@ impl Curve {
         match kind {
             CurveKind::Bezier | CurveKind::Polyline | CurveKind::BSpline => same_kind(0.0),
             CurveKind::Hermite => {
-                let (knots, _) = given.as_chunks();
-                let knots: Vec<_> = knots
-                    .iter()
-                    .map(|&[arrive, at, leave]| [vector(arrive), point(at), vector(leave)])
-                    .collect();
-                Self::new(kind, knots.as_flattened(), closed, 0.0)
+                // Each knot lies between its two velocities.
+                let image = |index: usize| {
+                    if index % 3 == 1 { point(given[index]) } else { vector(given[index]) }
+                };
+                Self::new(kind, &listed(given.len(), &image), closed, 0.0)
             }
             CurveKind::CatmullRom | CurveKind::Spline => {
                 // Spacing follows the lengths of chords, which only a similarity keeps in step.
@@ -56,14 +53,15 @@ impl Curve {
                 if linear.similar || uniform {
                     return same_kind(self.parameter());
                 }
-                let mut leave: Vec<_> = segments().map(|one| vector(one.velocity(0.0))).collect();
-                let mut arrive: Vec<_> = segments().map(|one| vector(one.velocity(1.0))).collect();
-                if closed {
-                    arrive.rotate_right(1);
-                } else {
-                    leave.push(arrive[arrive.len() - 1]);
-                    arrive.insert(0, leave[0]);
-                }
+                let velocity = |index: usize, t: f64| vector(motion(&self.segment(index), t)[1]);
+                let leave = listed(self.knot_count(), &|knot| match knot < count {
+                    true => velocity(knot, 0.0),
+                    false => velocity(count - 1, 1.0),
+                });
+                let arrive = listed(self.knot_count(), &|knot| match knot > 0 || closed {
+                    true => velocity(knot.checked_sub(1).unwrap_or(count - 1), 1.0),
+                    false => leave[0],
+                });
                 Self::hermite(&knots(), &arrive, &leave, closed)
             }
             CurveKind::Arc if linear.similar => {
@@ -74,7 +72,9 @@ impl Curve {
                 same_kind(self.parameter() * linear.stretch)
             }
             _ => {
-                let pieces = segments().map(|one| Piece::from(one.form).mapped(vector)).collect();
+                let pieces = (0..count)
+                    .map(|index| Piece::from(self.segment(index).form).mapped(vector))
+                    .collect();
                 let fit_error = self.fit_error() * linear.stretch;
                 let derivation = Derivation { pieces, fit_error, ..Derivation::default() };
                 Self::from_derivation(&knots(), closed, derivation)
@@ -101,6 +101,16 @@ impl Path {
         }
         Self::bake(&curve.with_annotations(annotations)?, self.options())
     }
+}
+
+#[inline(never)]
+fn moved(transform: &DAffine3, vector: DVec3) -> DVec3 {
+    transform.transform_vector3(vector)
+}
+
+#[inline(never)]
+fn listed(count: usize, item: &dyn Fn(usize) -> DVec3) -> Vec<DVec3> {
+    (0..count).map(item).collect()
 }
 
 /// What a transform does to vectors.

@@ -221,7 +221,9 @@ pub unsafe extern "C" fn arcway_path_frame(
             path.with_frame(distance, move |frame| unsafe { out.write_unaligned(cast(frame)) });
             Ok(())
         }),
-        _ => unsafe { at_distance(path, distance, "out", out, |path, at| cast(path.frame(at))) },
+        _ => unsafe {
+            at_distance(path, distance, "out", out, |path, at| cast(path.any_frame(at)))
+        },
     }
 }
 

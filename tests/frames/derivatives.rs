@@ -56,3 +56,17 @@ fn a_square_has_four_headings_and_no_curvature() {
     assert_eq!([0.0, 1.0, 2.0, 3.0].map(|at| path.heading(at)), [0.0, PI / 2.0, PI, -PI / 2.0]);
     assert!(along(&path, 16).all(|at| path.curvature(at) == DVec3::ZERO));
 }
+
+#[test]
+fn a_heading_is_the_arc_tangent_to_rounding() {
+    let ring = common::bake(&Curve::circle(DVec3::ZERO, DVec3::X, DVec3::Z).unwrap());
+    for at in common::along(&ring, 9973) {
+        let normal = ring.normal(at);
+        assert!((ring.heading(at) - (0.0 - normal.x).atan2(normal.y)).abs() < 9e-16, "at {at}");
+    }
+    let square = common::square();
+    assert_eq!(
+        [5.0, 15.0, 25.0, 35.0].map(|at| square.heading(at) / std::f64::consts::PI),
+        [0.0, 0.5, 1.0, -0.5]
+    );
+}

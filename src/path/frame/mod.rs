@@ -8,6 +8,7 @@ mod axes;
 mod block;
 mod derivatives;
 mod exact;
+mod flat;
 mod guide;
 pub(crate) mod nodes;
 mod placement;
@@ -19,14 +20,13 @@ mod upright;
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 
 use super::Path;
 use crate::error::{Result, check_all_finite, check_count};
 use crate::math::{perpendicular, unit};
-use crate::path::each_distance;
 use crate::simd::{baseline, dispatch};
-use crate::strided::{Point, Strided};
+use crate::strided::Strided;
 pub use axes::{Axes, Axis};
 pub(crate) use block::BLOCK;
 use block::Block;
@@ -81,10 +81,10 @@ impl Path {
         })
     }
 
-    /// Also right on a bridge, where the curve stops, and at the path's end, which only the cell
-    /// past it holds exactly.
+    /// [`Self::frame`] with no vector code. It alone is right on a bridge, where the curve stops,
+    /// and at the path's end, which only the cell past it holds exactly.
     #[inline(never)]
-    fn any_frame(&self, distance: f64) -> Frame {
+    pub(crate) fn any_frame(&self, distance: f64) -> Frame {
         let ((index, cell, u), Frames { bridges, up, .. }) =
             (self.table.locate(distance), &self.frames);
         let velocity = cell.velocity(u);
@@ -106,50 +106,11 @@ impl Path {
 
     /// [`Self::frame`] at each distance. Bad items are as in [`Self::positions`].
     pub fn frames<'a>(&self, distances: &[f64], out: impl Into<Strided<'a, Frame>>) -> Result<()> {
-        let mut out = out.into();
-        check_count("out", out.len(), distances.len())?;
-        let (mut block, mut finite) = (Block::new(), true);
-        for distances in distances.chunks(BLOCK) {
-            finite &= block.fill(self, distances, false);
-            let mut out = out.take_front(distances.len());
+        let mut block = Block::new();
+        each_block(distances, out.into(), |distances, _, mut out| {
+            block.fill(self, distances, false);
             (0..distances.len()).for_each(|index| out.set(index, block.frame(index)));
-        }
-        if finite { Ok(()) } else { check_all_finite("distances", distances) }
-    }
-
-    /// The angle of the tangent in the XY plane, from +X towards +Y, in -π..=π.
-    #[inline]
-    pub fn heading(&self, distance: f64) -> f64 {
-        heading(self.flat_tangent(distance))
-    }
-
-    /// The unit normal in the XY plane: the tangent turned a quarter from +X towards +Y.
-    #[inline]
-    pub fn normal(&self, distance: f64) -> DVec2 {
-        self.flat_tangent(distance).truncate().perp()
-    }
-
-    /// [`Self::heading`] at each distance. Bad items are as in [`Self::positions`].
-    pub fn headings<'a>(&self, distances: &[f64], out: impl Into<Strided<'a, f64>>) -> Result<()> {
-        each_distance(distances, out.into(), |distance| self.heading(distance))
-    }
-
-    /// [`Self::normal`] at each distance. Bad items are as in [`Self::positions`].
-    pub fn normals<'a, P: Point>(
-        &self,
-        distances: &[f64],
-        out: impl Into<Strided<'a, P>>,
-    ) -> Result<()> {
-        each_distance(distances, out.into(), |at| P::from_exact(self.normal(at).extend(0.0)))
-    }
-
-    /// The unit tangent of the path's shadow on the XY plane, or +X where it has none.
-    fn flat_tangent(&self, distance: f64) -> DVec3 {
-        let (_, cell, u) = self.table.locate(distance);
-        match orient(cell.velocity(u).with_z(0.0), DVec3::Z) {
-            (forward, _, true) => forward,
-            _ => unit(cell.tangent(u).with_z(0.0)).unwrap_or(DVec3::X),
-        }
+        })
     }
 
     /// The distances at which the up vector may not be smooth, in no order.
@@ -172,6 +133,21 @@ impl Path {
     pub(crate) fn frames_loop(&self) -> bool {
         plan::Planner { curve: &self.curve, table: &self.table, up: self.frames.up }.loops()
     }
+}
+
+/// Has `write` fill each block of `out`, given its distances and the index of the first. Then it
+/// names the first distance that is not finite.
+#[inline(always)]
+fn each_block<T: Pod>(
+    distances: &[f64],
+    mut out: Strided<T>,
+    mut write: impl FnMut(&[f64], usize, Strided<T>),
+) -> Result<()> {
+    check_count("out", out.len(), distances.len())?;
+    for (number, distances) in distances.chunks(BLOCK).enumerate() {
+        write(distances, number * BLOCK, out.take_front(distances.len()));
+    }
+    check_all_finite("distances", distances)
 }
 
 /// Forward and up, and whether they can be trusted. It has no branches, so a loop over it
@@ -198,9 +174,4 @@ pub(crate) fn across(vector: DVec3, tangent: DVec3) -> Option<DVec3> {
 #[inline(never)]
 pub(crate) fn square_to(vector: DVec3, tangent: DVec3) -> DVec3 {
     across(vector, tangent).unwrap_or_else(|| perpendicular(tangent))
-}
-
-fn heading(forward: DVec3) -> f64 {
-    // Adding zero turns -0 into +0, so that -X is always +π.
-    libm::atan2(forward.y + 0.0, forward.x)
 }

@@ -39,7 +39,8 @@ pub(super) fn polynomial(
     let mut all = [Vectors::ZERO; 3];
     dispatch!(simd => {
         let t = f64x8::simd_from(simd, *places);
-        for axis in 0..3 {
+        // A count that is not known until now keeps this loop from being unrolled.
+        for axis in 0..stride.min(3) {
             let [mut value, mut slope, mut bend] = [f64x8::splat(simd, 0.0); 3];
             let mut end = terms.len();
             while end >= stride {

@@ -5,7 +5,7 @@ use glam::DVec3;
 
 use super::axes::{Axes, quaternion};
 use super::block::{BLOCK, Block, Row, Vectors};
-use super::heading;
+use super::flat::headings;
 use crate::error::{Result, check_all_finite, check_count, check_point, ensure, numbered};
 use crate::path::Path;
 use crate::simd::dispatch;
@@ -150,13 +150,18 @@ impl Path {
 
 impl Placement {
     pub(crate) fn check<T: Pod>(&self, out: &Strided<T>, count: usize) -> Result<()> {
-        let (size, layout, floats) = (size_of::<T>(), self.layout, self.layout.floats());
+        self.check_sizes(size_of::<T>(), out.len(), count)
+    }
+
+    #[inline(never)]
+    fn check_sizes(&self, size: usize, room: usize, count: usize) -> Result<()> {
+        let (layout, floats) = (self.layout, self.layout.floats());
         ensure!(
             size == 4 * floats,
             InvalidArgument,
             "each item of out has {size} bytes, but layout {layout:?} writes {floats} floats"
         );
-        check_count("out", out.len(), count)?;
+        check_count("out", room, count)?;
         check_point("origin", self.origin)
     }
 }
@@ -219,7 +224,7 @@ impl<'a> Placer<'a> {
         let columns = axes.sources().map(|(source, sign)| (directions[source], sign));
         let [(x, x_sign), (y, y_sign), (z, z_sign)] = columns;
         if layout == Layout::Pose2d {
-            (0..count).for_each(|index| self.turn[0][index] = heading(x.get(index) * x_sign));
+            headings(x, x_sign, &mut self.turn[0][..count]);
         } else if matches!(layout, Layout::Rotation | Layout::Pose) {
             let [qx, qy, qz, qw] = &mut self.turn;
             for index in 0..padded {

@@ -18,6 +18,7 @@ pub(crate) struct Attitude {
 
 impl Attitude {
     /// With its up as near to the unit vector `up` as can be.
+    #[inline(never)]
     pub fn new(tangent: DVec3, up: DVec3) -> Self {
         // Nearly always `up` is far from the tangent, which needs no special care.
         let rest = up.reject_from_normalized(tangent);
