@@ -5,7 +5,7 @@
 use std::array::from_fn;
 
 use fearless_simd::{Simd, f32x8, f64x4, f64x8, prelude::*, u32x8};
-use glam::DVec3;
+use glam::{DVec3, DVec4, Vec3};
 
 use super::node::{FAN, Node, by_axis, dot};
 use crate::curve::Curve;
@@ -30,7 +30,7 @@ pub(crate) struct Boxes {
     /// The upper half of a float for each cell, then room to read a whole run from the last.
     bends: Box<[u16]>,
     /// The index's coordinates are relative to this point and multiplied by `gain`.
-    anchor: DVec3,
+    anchor: DVec4,
     /// Brings the path's length to about 1.
     pub(super) gain: f64,
 }
@@ -48,7 +48,7 @@ impl Boxes {
             nodes: filled(Node::EMPTY, widths.clone().sum())?,
             bends: filled(0, count + FAN - 1)?,
             // Floats are finest near zero, and the middle cell is likely to be where cells crowd.
-            anchor: cells[count / 2].term(0),
+            anchor: cells[count / 2].term(0).extend(0.0),
             gain,
         };
         dispatch!(simd => {
@@ -90,16 +90,16 @@ impl Boxes {
         let stored: [u16; FAN] = from_fn(|lane| rounded_up[lane] as u16);
         self.bends[leaf * FAN..][..FAN].copy_from_slice(&stored);
 
-        let Some(parent) = self.nodes.get_mut(leaf / FAN) else { return };
         let (low, high) = (low.split(), high.split());
         let most = bends[0].max(bends[1]).max(bends[2].max(bends[3])).split();
-        let (stray, anchor) = (most.0.max(most.1) * 0.125, in_lanes(simd, self.anchor));
-        let low = (low.0.min(low.1) - anchor) * self.gain - stray;
-        let high = (high.0.max(high.1) - anchor) * self.gain + stray;
+        let stray = most.0.max(most.1) * 0.125;
+        let low = self.local(low.0.min(low.1)) - stray;
+        let high = self.local(high.0.max(high.1)) + stray;
         // The margin covers rounding both the box and a query's point to floats.
         let margin = 2.0 * f64::from(f32::EPSILON);
         let sides = (low - low.abs() * margin).narrow(high + high.abs() * margin);
-        parent.set(leaf % FAN, [from_fn(|axis| sides[axis]), from_fn(|axis| sides[4 + axis])]);
+        if let Some(parent) = self.nodes.get_mut(leaf / FAN) {
+        parent.set(leaf % FAN, [from_fn(|axis| sides[axis]), from_fn(|axis| sides[4 + axis])]);}
     }
 
     /// A bound on a cell's second derivative by u, times the gain. The cell is within an eighth of
@@ -125,14 +125,12 @@ impl Boxes {
     /// A point in the index's coordinates.
     #[inline(always)]
     pub(super) fn local<S: Simd>(&self, point: f64x4<S>) -> f64x4<S> {
-        (point - in_lanes(point.simd, self.anchor)) * self.gain
+        (point - f64x4::simd_from(point.simd, self.anchor.to_array())) * self.gain
     }
 
     /// [`Self::local`] in floats. A point too far for their squares is brought nearer.
-    #[inline(always)]
-    pub(super) fn local_floats<S: Simd>(&self, simd: S, point: DVec3) -> f32x8<S> {
-        let local = self.local(in_lanes(simd, point)).max(-1e18).min(1e18);
-        local.narrow(local)
+    pub(super) fn local_floats(&self, point: DVec3) -> Vec3 {
+        ((point - self.anchor.truncate()) * self.gain).map(|at| held(at, -1e18, 1e18)).as_vec3()
     }
 
     /// The number of nodes in a level.

@@ -25,6 +25,15 @@ impl Path {
     /// An open path clamps the window. On a closed one it may be on any lap and cross the seam; if
     /// it is longer than a lap, the answer's travel is the one nearest its middle.
     pub fn closest_within(&self, point: DVec3, from: f64, to: f64) -> Result<Closest> {
+        // The usual window needs no more checks, no clamps and no laps.
+        if all_usable(&point.to_array()) && from > 0.0 && from <= to && to <= self.length() {
+            return Ok(self.closest_in_window(&point, Window::Plain(Stretch { from, to })));
+        }
+        self.closest_within_any(point, from, to)
+    }
+
+    #[inline(never)]
+    fn closest_within_any(&self, point: DVec3, from: f64, to: f64) -> Result<Closest> {
         check_point("point", point)?;
         check_finite("from", from)?;
         check_finite("to", to)?;
@@ -102,9 +111,7 @@ impl Path {
 
     #[inline(always)]
     fn closest_in_window(&self, point: &DVec3, window: Window) -> Closest {
-        let mut search = Nearest::new(self, point, window.span(self));
-        search.start();
-        window.finish(self, point, search.finish())
+        window.finish(self, point, Nearest::new(self, point, window.span(self)).finish())
     }
 
     #[cold]

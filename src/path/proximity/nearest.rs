@@ -1,14 +1,12 @@
 //! The search for the closest place in a span: boxes rule out runs of cells, chords rule out
 //! cells, and what is left is solved.
 
-use std::mem::{replace, swap};
-
-use fearless_simd::{Simd, f32x8, prelude::*};
-use glam::DVec3;
+use fearless_simd::{Simd, prelude::*};
+use glam::{DVec3, Vec3};
 
 use super::boxes::{FEW, SLACK, in_lanes, square_above};
 use super::chords::Chords;
-use super::node::{FAN, Queue};
+use super::node::{FAN, Node, Queue};
 use super::walk::{CROWD, Walk};
 use super::{Closest, Path, Place, Span};
 use crate::simd::{baseline, dispatch};
@@ -16,17 +14,18 @@ use crate::simd::{baseline, dispatch};
 /// From this many of its lengths away, all of a path is equally close, to within rounding.
 const REMOTE: f64 = 1e17;
 
-/// One search, in two halves. Each is a long chain of waits, so a batch starts several searches
-/// before it finishes any, and they overlap in the processor.
+/// One search. It starts by choosing the likeliest run, and finishes by solving its cells. Each half
+/// is a long chain of waits, so a batch starts several searches before it finishes any.
 pub(super) struct Nearest<'a> {
     path: &'a Path,
     point: &'a DVec3,
     span: Span,
-    /// The run to solve next.
+    /// Whether `run` has been chosen and waits to be solved.
+    started: bool,
     run: Chords,
-    /// No cell outside the first run is closer than all of these, in the index's coordinates.
+    /// No cell outside the run is closer than all of these.
     others: Queue,
-    /// Some place is this close, in the index's coordinates.
+    /// The gap found so far, in the index's coordinates.
     bound: f32,
     best: Place,
     found: Closest,
@@ -35,31 +34,22 @@ pub(super) struct Nearest<'a> {
 impl<'a> Nearest<'a> {
     #[inline(always)]
     pub fn new(path: &'a Path, point: &'a DVec3, span: Span) -> Self {
-        let (run, others, bound) = (Chords::NONE, Queue::EMPTY, f32::INFINITY);
+        let best = Place { cell: usize::MAX, u: 0.0 };
         let found = Closest { gap: f64::INFINITY, ..Closest::default() };
-        Self {
-            path,
-            point,
-            span,
-            run,
-            others,
-            bound,
-            best: Place { cell: usize::MAX, u: 0.0 },
-            found,
-        }
+        let (run, others) = (Chords::NONE, Queue::EMPTY);
+        Self { path, point, span, started: false, run, others, bound: f32::INFINITY, best, found }
     }
 
-    /// Finds the likeliest run, which is usually the only one that matters.
+    /// Does the first half ahead of time.
     #[inline(always)]
     pub fn start(&mut self) {
-        dispatch!(simd => self.choose_run(simd));
+        self.try_cells(self.span.first.cell, self.span.last.cell, true);
     }
 
     #[inline(always)]
     pub fn finish(&mut self) -> Closest {
-        self.solve_run();
-        if baseline!(simd => self.others.has_below(simd, self.bound)) {
-            self.solve_the_rest();
+        if !self.try_cells(self.span.first.cell, self.span.last.cell, false) {
+            self.try_every_leaf();
         }
         if self.found.gap == f64::INFINITY {
             return self.path.describe(self.span.first, *self.point);
@@ -67,35 +57,57 @@ impl<'a> Nearest<'a> {
         self.path.sharpened(self.point, self.best, &self.span, self.found)
     }
 
-    /// A short span chooses among all its runs, and a long one among those near the point.
+    /// Chooses a run from `first` to `last` and, unless it is to `pause`, solves it. Returns whether
+    /// that rules out the other runs.
+    #[inline(never)]
+    fn try_cells(&mut self, first: usize, last: usize, pause: bool) -> bool {
+        dispatch!(simd => self.choose_and_solve(simd, first, last, pause))
+    }
+
     #[inline(always)]
-    fn choose_run<S: Simd>(&mut self, simd: S) {
+    fn choose_and_solve<S: Simd>(
+        &mut self,
+        simd: S,
+        first: usize,
+        last: usize,
+        pause: bool,
+    ) -> bool {
+        if !std::mem::replace(&mut self.started, pause) {
+            self.choose(simd, first, last);
+        }
+        if !pause {
+            self.solve(simd);
+        }
+        !self.others.has_below(simd, self.bound)
+    }
+
+    /// A few cells are all considered, and of many, only those in the leaves near the point.
+    #[inline(always)]
+    fn choose<S: Simd>(&mut self, simd: S, first: usize, last: usize) {
         let (path, point) = (self.path, in_lanes(simd, *self.point));
-        let (first, last, local) =
-            (self.span.first.cell, self.span.last.cell, path.boxes.local(point));
+        let local = path.boxes.local(point);
         if local.abs().simd_gt(REMOTE).any_true() {
             return;
         }
         if last - first < FAN {
-            self.run = Chords::new(path, point, first, last).0;
+            (self.run, self.others) = (Chords::new(path, point, first, last, true), Queue::EMPTY);
             return;
         }
-        let lists = &mut [[0; CROWD + FAN]; 2];
-        let (leaves, skipped, shift) = match last - first < FEW {
-            true => (&[0, 1][..], f32x8::splat(simd, f32::INFINITY), first),
-            false => {
-                let (leaves, skipped) = path.boxes.leaves_near(simd, local.narrow(local), lists);
-                (leaves, skipped, 0)
-            }
-        };
-        let mut others = Queue::new(skipped.sqrt() * (1.0 - SLACK), 0, FAN as i32);
-        let mut best = Chords::NONE;
-        for start in leaves.iter().map(|&leaf| shift + leaf as usize * FAN) {
+        let mut lists;
+        let (mut leaves, mut origin) = (&[0, 1][..], first);
+        let (mut best, mut others) = (Chords::NONE, Queue::EMPTY);
+        if last - first >= FEW {
+            lists = [[0; CROWD + FAN]; 2];
+            let local = Vec3::from_slice(local.narrow(local).as_slice());
+            let (near, skipped) = path.boxes.leaves_near(simd, local, &mut lists);
+            others = Queue::new(skipped.sqrt() * (1.0 - SLACK), 0, FAN as i32);
+            (leaves, origin) = (near, 0);
+        }
+        for start in leaves.iter().map(|&leaf| origin + leaf as usize * FAN) {
             let (from, to) = (start.max(first), last.min(start + FAN - 1));
             if from <= to {
-                let mut run = Chords::new(path, point, from, to).0;
-                best.keep_likelier(simd, &mut run);
-                others = others.merged(simd, run.cells);
+                let run = Chords::new(path, point, from, to, false);
+                others = others.merged(simd, best.keep_likelier(simd, run));
             }
         }
         (self.run, self.others) = (best, others);
@@ -103,53 +115,29 @@ impl<'a> Nearest<'a> {
 
     /// Solves each cell of the run that may hold a closer place, the likeliest first.
     #[inline(always)]
-    fn solve_run(&mut self) {
-        dispatch!(simd => {
-            while let Some(guess) = self.run.take_within(simd, self.bound) {
-                if guess.cell == self.best.cell {
-                    continue;
-                }
-                let part = self.span.part(guess.cell);
-                let (place, rival) = self.path.least_in_cell(simd, self.point, guess, part);
-                if rival.gap < self.found.gap {
-                    (self.best, self.found) = (place, rival);
-                    self.bound = (rival.gap * self.path.boxes.gain) as f32;
-                }
+    fn solve<S: Simd>(&mut self, simd: S) {
+        while let Some(guess) = self.run.take_within(simd, self.bound) {
+            if guess.cell == self.best.cell {
+                continue;
             }
-        });
+            let part = self.span.part(guess.cell);
+            let (place, rival) = self.path.least_in_cell(simd, self.point, guess, part);
+            if rival.gap < self.found.gap {
+                (self.best, self.found) = (place, rival);
+                self.bound = (rival.gap * self.path.boxes.gain) as f32;
+            }
+        }
     }
 
+    /// Walks down the tree, nearest box first, which serves a point at any range.
     #[inline(never)]
-    fn solve_run_apart(&mut self) {
-        self.solve_run();
-    }
-
-    /// Walks down the tree, nearest box first, which serves a point at any range. It holds back
-    /// the likeliest run while it looks for a better one, so that few cells are solved.
-    #[inline(never)]
-    fn solve_the_rest(&mut self) {
-        let (path, first, last) = (self.path, self.span.first.cell, self.span.last.cell);
-        let (mut walk, mut held) = (Walk::new(&path.boxes, first..=last), Chords::NONE);
-        dispatch!(simd => {
-            let point = in_lanes(simd, *self.point);
-            let local = path.boxes.local_floats(simd, *self.point);
-            while let Some(run) = walk.next(
-                simd,
-                square_above(self.bound),
-                #[inline(always)]
-                |node| node.squares(local)[0],
-            ) {
-                let (mut chords, gaps) = Chords::new(path, point, *run.start(), *run.end());
-                let gap = chords.least_between(gaps, first, last);
-                self.bound = if gap < self.bound { gap } else { self.bound };
-                held.keep_likelier(simd, &mut chords);
-                if chords.cells.has_below(simd, self.bound) {
-                    self.run = replace(&mut held, chords);
-                    self.solve_run_apart();
-                }
-            }
-        });
-        swap(&mut self.run, &mut held);
-        self.solve_run_apart();
+    fn try_every_leaf(&mut self) {
+        let boxes = &self.path.boxes;
+        let local = boxes.local_floats(*self.point);
+        let mut walk = Walk::new(boxes, self.span.first.cell..=self.span.last.cell);
+        let ranks = |node: &Node| baseline!(simd => node.squares(simd, local)[0].into());
+        while let Some(run) = walk.next(square_above(self.bound), &ranks) {
+            self.try_cells(*run.start(), *run.end(), false);
+        }
     }
 }

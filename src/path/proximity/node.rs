@@ -1,6 +1,7 @@
 //! One node of the tree of boxes, and the order in which a search takes eight things.
 
-use fearless_simd::{Simd, f32x8, f64x8, i32x8, prelude::*};
+use fearless_simd::{Simd, f32x8, f64x8, i32x8, mask32x8, prelude::*};
+use glam::Vec3;
 
 /// The children of a node, and the cells in a leaf: one for each lane of a vector.
 pub(super) const FAN: usize = 8;
@@ -20,8 +21,7 @@ impl Node {
 
     /// The squared gaps from `point` to each box's nearest point, and to its furthest corner.
     #[inline(always)]
-    pub fn squares<S: Simd>(&self, point: f32x8<S>) -> [f32x8<S>; 2] {
-        let simd = point.simd;
+    pub fn squares<S: Simd>(&self, simd: S, point: Vec3) -> [f32x8<S>; 2] {
         let [mut nearest, mut furthest] = [[f32x8::splat(simd, 0.0); 3]; 2];
         for axis in 0..3 {
             let below = f32x8::simd_from(simd, self.low[axis]) - point[axis];
@@ -53,6 +53,7 @@ impl Node {
 /// Lanes that wait to be taken, lowest rank first. Ranks are not negative, so they are ordered as
 /// their bits are, and the lowest bits make room for the lane.
 #[derive(Clone, Copy)]
+#[repr(align(32))]
 pub(super) struct Queue([i32; FAN]);
 
 impl Queue {
@@ -69,8 +70,14 @@ impl Queue {
     }
 
     #[inline(always)]
-    pub fn keys<S: Simd>(self, simd: S) -> i32x8<S> {
+    fn keys<S: Simd>(self, simd: S) -> i32x8<S> {
         self.0.simd_into(simd)
+    }
+
+    /// Lanes of `chosen` where the mask is set, and of `other` elsewhere.
+    #[inline(always)]
+    pub fn select<S: Simd>(simd: S, mask: mask32x8<S>, chosen: Self, other: Self) -> Self {
+        Self(mask.select(chosen.keys(simd), other.keys(simd)).into())
     }
 
     /// The lower rank in each lane.
@@ -79,11 +86,10 @@ impl Queue {
         Self(self.keys(simd).min(other.keys(simd)).into())
     }
 
-    /// Whether any rank is below the size of `limit`, or too near it to tell.
+    /// Whether any rank is below `limit`. Ranks are up to seven units out in their last place.
     #[inline(always)]
     pub fn has_below<S: Simd>(self, simd: S, limit: f32) -> bool {
-        let key = limit.abs().to_bits().min(f32::INFINITY.to_bits()) as i32;
-        self.keys(simd).simd_lt((key + Self::LANE_BITS) & !Self::LANE_BITS).any_true()
+        self.keys(simd).bitcast::<f32x8<S>>().simd_lt(limit).any_true()
     }
 
     /// The lane of the lowest rank, if [`Self::has_below`].
@@ -92,9 +98,21 @@ impl Queue {
         if !self.has_below(simd, limit) {
             return None;
         }
-        let (keys, lowest) = (self.keys(simd), self.keys(simd).reduce_min());
-        self.0 = keys.simd_eq(lowest).select(Self::EMPTY.keys(simd), keys).into();
-        Some(lowest as usize % FAN)
+        Some(self.take(simd, self.lowest(simd)))
+    }
+
+    /// The lowest rank and its lane, as one number.
+    #[inline(always)]
+    pub fn lowest<S: Simd>(self, simd: S) -> i32 {
+        self.keys(simd).reduce_min()
+    }
+
+    /// Removes the lane of a [`Self::lowest`], which may be another queue's.
+    #[inline(always)]
+    pub fn take<S: Simd>(&mut self, simd: S, lowest: i32) -> usize {
+        let lane = lowest & Self::LANE_BITS;
+        self.0 = lanes(simd).simd_eq(lane).select(Self::EMPTY.keys(simd), self.keys(simd)).into();
+        lane as usize
     }
 }
 

@@ -1,15 +1,14 @@
 //! A path's shape as a whole: its bounds, and a polyline for drawing.
 
-use fearless_simd::{f32x8, prelude::*};
 use glam::DVec3;
 
 use super::Path;
+use super::boxes::SLACK;
 use super::node::Node;
 use super::piece::Turns;
 use super::walk::Walk;
 use crate::error::{Result, check_finite, check_point, ensure};
 use crate::math::{greater, norm};
-use crate::simd::baseline;
 use crate::strided::{Point, Strided};
 use crate::table::Cell;
 
@@ -29,24 +28,21 @@ impl Path {
     fn extreme(&self, axis: usize, sign: f64) -> f64 {
         let (cells, height) = (self.table.cells(), |joint: usize| sign * self.joint(joint)[axis]);
         let mut best = height(cells.len());
-        baseline!(simd => {
-            // Ranks are depths below the side of the outermost box.
-            let outer = self.boxes.root().hull(simd)[usize::from(sign > 0.0)][axis];
-            let depth = |best: f64| self.boxes.local_floats(simd, DVec3::splat(sign * best))[axis] - outer;
-            let ranks = |node: &Node| {
-                let sides = if sign > 0.0 { &node.high } else { &node.low };
-                f32x8::simd_from(simd, sides[axis]) - outer
-            };
-            let mut walk = Walk::new(&self.boxes, 0..=cells.len() - 1);
-            while let Some(run) = walk.next(simd, depth(best) * 1.000_001, ranks) {
-                best = run.clone().map(height).fold(best, greater);
-                for cell in run {
-                    if greater(height(cell), height(cell + 1)) + self.boxes.stray(cell) > best {
-                        best = greater(summit(&cells[cell], axis, sign), best);
-                    }
+        // Ranks are depths below the side of the outermost box.
+        let sides = |node: &Node| if sign > 0.0 { node.high[axis] } else { node.low[axis] };
+        let outer = sides(self.boxes.root()).map(|side| sign * f64::from(side));
+        let outer = (sign * outer.into_iter().fold(f64::NEG_INFINITY, greater)) as f32;
+        let ranks = |node: &Node| sides(node).map(|side| side - outer);
+        let depth = |best: f64| self.boxes.local_floats(DVec3::splat(sign * best))[axis] - outer;
+        let mut walk = Walk::new(&self.boxes, 0..=cells.len() - 1);
+        while let Some(run) = walk.next(depth(best).abs() * (1.0 + SLACK), &ranks) {
+            best = run.clone().map(height).fold(best, greater);
+            for cell in run {
+                if greater(height(cell), height(cell + 1)) + self.boxes.stray(cell) > best {
+                    best = greater(summit(&cells[cell], axis, sign), best);
                 }
             }
-        });
+        }
         best
     }
 

@@ -115,27 +115,27 @@ impl Path {
         inside: bool,
         report: &mut dyn FnMut(Place) -> ControlFlow<()>,
     ) {
-        let shell = self.boxes.shell(sphere.radius);
-        let mut crossings = Crossings { path: self, sphere, span, backwards, inside, report };
-        baseline!(simd => {
-            let local = self.boxes.local_floats(simd, sphere.centre);
-            let order = lanes(simd).to_float::<f32x8<_>>();
-            let order = if backwards { order.reverse() } else { order };
-            // Boxes that are wholly inside or outside are passed over.
-            let ranks = |node: &Node| {
-                let [nearest, furthest] = node.squares(local);
+        let (local, shell) =
+            (self.boxes.local_floats(sphere.centre), self.boxes.shell(sphere.radius));
+        // Boxes that are wholly inside or outside are passed over.
+        let ranks = |node: &Node| {
+            baseline!(simd => {
+                let [nearest, furthest] = node.squares(simd, local);
                 let crossed = furthest.simd_ge(shell[0]) & nearest.simd_le(shell[1]);
-                crossed.select(order, f32x8::splat(simd, f32::INFINITY))
-            };
-            let mut walk = Walk::new(&self.boxes, span.first.cell..=span.last.cell);
-            while let Some(mut run) = walk.next(simd, FAN as f32, ranks) {
-                while let Some(cell) = if backwards { run.next_back() } else { run.next() } {
-                    if crossings.examine(cell).is_break() {
-                        return;
-                    }
+                let order = lanes(simd).to_float::<f32x8<_>>();
+                let order = if backwards { order.reverse() } else { order };
+                crossed.select(order, f32x8::splat(simd, f32::INFINITY)).into()
+            })
+        };
+        let mut crossings = Crossings { path: self, sphere, span, backwards, inside, report };
+        let mut walk = Walk::new(&self.boxes, span.first.cell..=span.last.cell);
+        while let Some(mut run) = walk.next(FAN as f32, &ranks) {
+            while let Some(cell) = if backwards { run.next_back() } else { run.next() } {
+                if crossings.examine(cell).is_break() {
+                    return;
                 }
             }
-        });
+        }
     }
 }
 

@@ -11,26 +11,32 @@ use crate::table::Cell;
 
 /// How far a cell's error typically moves a closest place, for a gap of one cell's width.
 const SHIFT_PER_ERROR: f64 = 4.0;
-/// A step leaves about its cube, so one below this is the last. The first step is seldom so short,
-/// and is asked for more, which spares the processor a guess.
-static LAST_STEPS: [f64; 6] = [1e-9, 5e-4, 5e-4, 5e-4, 5e-4, 5e-4];
+/// About what may be left of the way to a least gap, as a share of a cell.
+const SETTLED: f64 = 1e-8;
 
-/// A local least of the gap in `from..=to`, by Chebyshev's method from `u`. With it comes the speed
-/// by u there, or zero if it did not settle.
+/// A local least of the gap in `from..=to`, found from `u`. With it comes the speed by u there, or
+/// zero if it did not settle.
+///
+/// Each round is a step of Chebyshev's method, then one of Newton's, which is quicker as it takes
+/// its convexity from the first. That is out by about the square of the first step.
 #[inline(always)]
 fn settle<S: Simd>(cell: &Cell, point: f64x4<S>, (from, to): (f64, f64), mut u: f64) -> (f64, f64) {
     // Taking the squared gap to be at least this convex keeps every step downhill.
     let flattest = cell.width * cell.width / 64.0 + 1e-290;
-    for &last in &LAST_STEPS {
+    for _ in 0..4 {
         let [p0, p1, p2, p3] = taylor(cell, point, u);
         let (slope, convexity) = (sum(p0 * p1), sum(p1 * p1 + (p0 + p0) * p2));
-        let ease = 1.0 / greater(convexity, flattest);
-        let (newton, change) = (slope * ease, 3.0 * sum(p1 * p2 + p0 * p3) * ease);
-        let before = u;
-        u = held(u - newton * greater(1.0 + newton * change, 0.5), from, to);
-        if (u - before).abs() < last
-            && (convexity > flattest || u == before && slope.abs() > flattest)
-        {
+        let (ease, change) = (1.0 / greater(convexity, flattest), 3.0 * sum(p1 * p2 + p0 * p3));
+        let newton = slope * ease;
+        let near = held(u - newton * greater(1.0 + newton * (change * ease), 0.5), from, to);
+        let first = near - u;
+
+        let convexity = convexity + (change + change) * first;
+        let [p0, p1, ..] = taylor(cell, point, near);
+        let slope = sum(p0 * p1);
+        u = held(near - slope * (1.0 / greater(convexity, flattest)), from, to);
+        let left = (u - near).abs() * (first * first + 1e-4);
+        if left < SETTLED && (convexity > flattest || u == near && slope.abs() > flattest) {
             return (u, sum(p1 * p1).sqrt());
         }
     }
@@ -41,21 +47,21 @@ fn settle<S: Simd>(cell: &Cell, point: f64x4<S>, (from, to): (f64, f64), mut u: 
 /// of even and odd terms side by side.
 #[inline(always)]
 fn taylor<S: Simd>(cell: &Cell, point: f64x4<S>, u: f64) -> [f64x4<S>; 4] {
-    let (simd, square) = (point.simd, u * u);
+    let simd = point.simd;
     let rows: &[[f64; 8]; 4] = bytemuck::cast_ref(cell);
-    let [a, b, c, d] = [
-        f64x8::simd_from(simd, rows[0]) - point.combine(f64x4::splat(simd, 0.0)),
-        f64x8::simd_from(simd, rows[1]),
-        f64x8::simd_from(simd, rows[2]),
-        f64x8::simd_from(simd, rows[3]),
-    ];
-    let (c, d) = (c * square, d * (square * square));
-    let p0 = (a + (b + c + d) * square).split();
-    let p1 = (times(b, 2.0, 3.0) + times(c, 4.0, 5.0) + times(d, 6.0, 7.0)).split();
-    let p2 = (times(b, 1.0, 3.0) + times(c, 6.0, 10.0) + times(d, 15.0, 21.0)).split();
-    let p3 = (times(f64x8::simd_from(simd, rows[2]), 4.0, 10.0)
-        + times(f64x8::simd_from(simd, rows[3]), 20.0, 35.0) * square)
-        .split();
+    let a = f64x8::simd_from(simd, rows[0]) - point.combine(f64x4::splat(simd, 0.0));
+    let [b, c, d]: [f64x8<S>; 3] =
+        [rows[1].simd_into(simd), rows[2].simd_into(simd), rows[3].simd_into(simd)];
+    let u = f64x8::splat(simd, u);
+    let square = u * u;
+    let fourth = square * square;
+    let p0 = ((a + square * b) + fourth * (square * d + c)).split();
+    let p1 =
+        (times(b, 2.0, 3.0) + times(c, 4.0, 5.0) * square + times(d, 6.0, 7.0) * fourth).split();
+    let p2 =
+        (times(b, 1.0, 3.0) + times(c, 6.0, 10.0) * square + times(d, 15.0, 21.0) * fourth).split();
+    let p3 = (times(c, 4.0, 10.0) + times(d, 20.0, 35.0) * square).split();
+    let (u, square) = (u.split().0, square.split().0);
     [
         p0.0 + p0.1 * u,
         cell.term_lanes(simd, 1) + p1.0 * u + p1.1 * square,
@@ -133,10 +139,10 @@ impl Path {
         span: &Span,
         found: Closest,
     ) -> Closest {
-        let widths = found.gap * self.table.cells()[place.cell].rate;
         let (fitted, allowed) = (self.table.fitted(), self.table.max_error());
-        let error = fitted.errors.get(fitted.cells[place.cell].segment());
-        let shift = SHIFT_PER_ERROR * widths * error.map_or(0.0, |error| error.fit);
+        let cell = &fitted.cells[place.cell];
+        let fit = fitted.errors.get(cell.segment()).map_or(0.0, |error| error.fit);
+        let shift = SHIFT_PER_ERROR * fit * cell.rate * found.gap;
         if shift > allowed
             && let (from, to) = span.part(place.cell)
             && (from < place.u) & (place.u < to)

@@ -3,9 +3,11 @@
 use std::ops::RangeInclusive;
 
 use fearless_simd::{Simd, f32x8, prelude::*};
+use glam::Vec3;
 
 use super::boxes::{Boxes, shift, top_level};
 use super::node::{FAN, Node, Queue};
+use crate::simd::baseline;
 
 /// Enough for 2^30 cells.
 const LEVELS: usize = 9;
@@ -32,7 +34,7 @@ impl Boxes {
     pub(super) fn leaves_near<'a, S: Simd>(
         &self,
         simd: S,
-        point: f32x8<S>,
+        point: Vec3,
         lists: &'a mut [[u32; CROWD + FAN]; 2],
     ) -> (&'a [u32], f32x8<S>) {
         let [mut parents, mut children] = lists.each_mut();
@@ -42,7 +44,7 @@ impl Boxes {
             start -= self.width(level);
             let mut found = 0;
             for &parent in &parents[..count] {
-                let squares = self.nodes[start + parent as usize].squares(point)[0];
+                let squares = self.nodes[start + parent as usize].squares(simd, point)[0];
                 let near = squares.simd_lt(self.near);
                 skipped = near.select(skipped, skipped.min(squares));
                 let hits = near.to_bitmask() as u8;
@@ -78,6 +80,7 @@ pub(super) struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
+    #[inline(never)]
     pub fn new(boxes: &'a Boxes, cells: RangeInclusive<usize>) -> Self {
         let (first, last) = cells.into_inner();
         let top = top_level(first, last);
@@ -87,12 +90,21 @@ impl<'a> Walk<'a> {
     }
 
     /// The cells of the next leaf that ranks below `limit`, in a node that does too.
+    #[inline(never)]
+    pub fn next(
+        &mut self,
+        limit: f32,
+        ranks: &dyn Fn(&Node) -> [f32; FAN],
+    ) -> Option<RangeInclusive<usize>> {
+        baseline!(simd => self.advance(simd, limit, ranks))
+    }
+
     #[inline(always)]
-    pub fn next<S: Simd>(
+    fn advance<S: Simd>(
         &mut self,
         simd: S,
         limit: f32,
-        ranks: impl Fn(&Node) -> f32x8<S>,
+        ranks: &dyn Fn(&Node) -> [f32; FAN],
     ) -> Option<RangeInclusive<usize>> {
         loop {
             if std::mem::take(&mut self.fresh) {
@@ -100,7 +112,7 @@ impl<'a> Walk<'a> {
                 let lane =
                     |cell: usize| (cell >> shift(self.level)) as i32 - (self.at * FAN) as i32;
                 self.queues[self.level] =
-                    Queue::new(ranks(node), lane(self.first), lane(self.last));
+                    Queue::new(ranks(node).simd_into(simd), lane(self.first), lane(self.last));
             }
             match self.queues[self.level].take_below(simd, limit) {
                 Some(lane) if self.level == 0 => {
