@@ -3,9 +3,8 @@
 use fearless_simd::{Simd, f64x8, prelude::*};
 use glam::DVec3;
 
-use super::Cell;
 use super::quadrature::{NODES, WEIGHTS};
-use crate::curve::{Curve, Form, Segment};
+use crate::curve::{Curve, Form, Segment, Turn};
 use crate::math::gain;
 use crate::simd::dispatch;
 
@@ -13,6 +12,9 @@ use crate::simd::dispatch;
 pub(super) trait Pace {
     /// The first and second derivatives by t.
     fn derivatives(&self, t: f64) -> [DVec3; 2];
+
+    /// The third derivative, if it is constant.
+    fn jerk(&self) -> Option<DVec3>;
 
     /// The length between two values of t. It is only as good as the baker's within one cell.
     fn length(&self, from: f64, to: f64) -> f64;
@@ -22,12 +24,16 @@ pub(super) trait Pace {
         let [velocity, acceleration] = self.derivatives(t);
         let (squared, speed) = (velocity.length_squared(), velocity.length());
         let per_square = 1.0 / squared;
-        Motion {
-            speed,
-            slowness: per_square * speed,
-            gathering: velocity.dot(acceleration) * (per_square * speed),
-            turning: acceleration.length_squared() * per_square,
-        }
+        let turning = acceleration.length_squared() * per_square;
+        // The series of the squared speed, as a share of itself, gives that of its root.
+        let jerk = self.jerk().unwrap_or(DVec3::ZERO);
+        let first = velocity.dot(acceleration) * per_square;
+        let second = 0.5 * (turning + velocity.dot(jerk) * per_square - first * first);
+        let third = 0.5 * acceleration.dot(jerk) * per_square - first * second;
+        let slowness = per_square * speed;
+        // Where the curve nearly stops, the jerk can matter though the acceleration does not.
+        let turning = turning + jerk.abs().element_sum() * slowness;
+        Motion { speed, slowness, growth: [first, second, third], turning }
     }
 }
 
@@ -36,8 +42,8 @@ pub(super) struct Motion {
     pub speed: f64,
     /// One over the speed.
     pub slowness: f64,
-    /// The derivative of speed.
-    pub gathering: f64,
+    /// The Taylor coefficients of speed, as shares of it. The last two need [`Pace::jerk`].
+    pub growth: [f64; 3],
     /// The square of the rate at which velocity changes, as a share of itself.
     pub turning: f64,
 }
@@ -46,8 +52,17 @@ impl Motion {
     /// The trapezoid rule with its end correction, whose error goes as the fifth power of `step`.
     #[inline(always)]
     pub fn length_to(self, other: Self, step: f64) -> f64 {
-        step * (0.5 * (self.speed + other.speed)
-            + step * (1.0 / 12.0) * (self.gathering - other.gathering))
+        let bulge = self.growth[0] * self.speed - other.growth[0] * other.speed;
+        step * (0.5 * (self.speed + other.speed) + step * (1.0 / 12.0) * bulge)
+    }
+
+    /// The change in t that covers what a change of `even` would at an even speed: the series of
+    /// the length, turned round.
+    #[inline(always)]
+    pub fn step(self, even: f64) -> f64 {
+        let (a, b, c) = (0.5 * self.growth[0], self.growth[1] * (1.0 / 3.0), 0.25 * self.growth[2]);
+        let (square, third, fourth) = (even * even, 2.0 * a * a - b, 5.0 * a * (b - a * a) - c);
+        even + square * ((third * even - a) + fourth * square)
     }
 }
 
@@ -83,6 +98,11 @@ impl<S: Simd> Pace for CubicPace<S> {
     }
 
     #[inline(always)]
+    fn jerk(&self) -> Option<DVec3> {
+        Some(2.0 * self.terms[2])
+    }
+
+    #[inline(always)]
     fn length(&self, from: f64, to: f64) -> f64 {
         let width = to - from;
         // A fixed tree of additions, which any vector width can follow.
@@ -107,6 +127,10 @@ impl Pace for AnyPace<'_> {
         [velocity * self.gain, acceleration * self.gain]
     }
 
+    fn jerk(&self) -> Option<DVec3> {
+        None
+    }
+
     fn length(&self, from: f64, to: f64) -> f64 {
         let speeds = self.segment.speeds(NODES.map(|node| from + node * (to - from)), self.gain);
         speeds.iter().zip(WEIGHTS).map(|(speed, weight)| speed * weight).sum::<f64>() * (to - from)
@@ -117,29 +141,38 @@ impl Pace for AnyPace<'_> {
 pub(super) trait Question: Copy {
     /// The answer where t is linear in distance across the cell.
     fn on_line(self) -> f64;
-    /// The answer elsewhere. `pace` has the gain that brings the cell's width to about 1.
+    /// A power of two that brings the speeds that matter to about 1.
+    fn gain(self, segment: &Segment) -> f64;
+    /// The answer elsewhere. `pace` is the segment times [`Self::gain`].
     fn on_curve(self, segment: &Segment, pace: &impl Pace) -> f64;
 }
 
-/// Answers with the quickest [`Pace`] for the segment of `cell`.
+/// Answers with the quickest [`Pace`] for the segment at `place`.
 #[inline(always)]
-pub(super) fn ask(curve: &Curve, cell: &Cell, chords: bool, question: impl Question) -> f64 {
+pub(super) fn ask(curve: &Curve, place: usize, question: impl Question) -> f64 {
     #[inline(never)]
-    fn on_any(curve: &Curve, cell: &Cell, question: impl Question) -> f64 {
-        let segment = &curve.segment(cell.segment());
-        question.on_curve(segment, &AnyPace { segment, gain: gain(cell.width) })
-    }
-    if chords || cell.width == 0.0 {
-        return question.on_line();
-    }
-    dispatch!(simd => {
-        let segment = curve.segment(cell.segment());
+    fn on_any(segment: &Segment, question: impl Question) -> f64 {
         match segment.form {
-            Form::Line => question.on_line(),
-            Form::Cubic(terms) => {
-                question.on_curve(&segment, &CubicPace::new(simd, terms, gain(cell.width)))
-            }
-            _ => on_any(curve, cell, question),
+            Form::Arc(turn) if is_circular(turn) => question.on_line(),
+            _ => question.on_curve(segment, &AnyPace { segment, gain: question.gain(segment) }),
         }
-    })
+    }
+    let segment = &curve.segment(place);
+    match &segment.form {
+        Form::Line => question.on_line(),
+        Form::Cubic(terms) => dispatch!(simd => {
+            // Made anew, so that the compiler knows its form.
+            let segment = &Segment { form: Form::Cubic(*terms), ..*segment };
+            question.on_curve(segment, &CubicPace::new(simd, *terms, question.gain(segment)))
+        }),
+        _ => on_any(segment, question),
+    }
+}
+
+/// Whether an arc's speed is even, to within rounding.
+fn is_circular(Turn { leave, bend, angle }: Turn) -> bool {
+    let gain = gain(leave.abs().max_element());
+    let (leave, across) = (leave * gain, bend * gain / angle);
+    let unevenness = leave.dot(across).abs() + (leave - across).dot(leave + across).abs();
+    unevenness <= 16.0 * f64::EPSILON * leave.length_squared()
 }

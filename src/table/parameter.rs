@@ -18,7 +18,11 @@ impl Table {
         }
         let (index, cell, u) = self.locate(distance);
         let (place, from, to) = self.stretch(index);
-        let t = ask(curve, cell, self.fitted.chords, ParameterAt { cell, to, u });
+        let question = ParameterAt { cell, to, u };
+        let t = match self.fitted.chords || cell.width == 0.0 {
+            true => question.on_line(),
+            false => ask(curve, place, question),
+        };
         place as u32 as f64 + held(t, from, to)
     }
 
@@ -34,10 +38,19 @@ impl Table {
         if t == 0.0 || t == 1.0 {
             return self.starts()[if t == 0.0 { cells.start } else { cells.end }];
         }
-        let later = &self.cells()[cells.start + 1..cells.end];
-        let index = cells.start + later.partition_point(|cell| cell.from <= t);
-        let (cell, (_, _, to)) = (&self.cells()[index], self.stretch(index));
-        let covered = ask(curve, cell, self.fitted.chords, CoveredAt { cell, to, t });
+        let own = &self.fitted.cells[cells.clone()];
+        // Most segments have few cells, whose starts are all read at once.
+        let passed = |step: usize| {
+            usize::from((step < own.len()) & (own[step.min(own.len() - 1)].from <= t))
+        };
+        let index = cells.start
+            + match own.len() {
+                ..=4 => passed(1) + passed(2) + passed(3),
+                _ => own[1..].partition_point(|cell| cell.from <= t),
+            };
+        let question = CoveredAt { table: self, index, t };
+        let covered =
+            if self.fitted.chords { question.on_line() } else { ask(curve, place, question) };
         lesser(self.starts()[index] + covered, self.starts()[index + 1])
     }
 }
@@ -57,30 +70,43 @@ impl Question for ParameterAt<'_> {
     }
 
     #[inline(always)]
+    fn gain(self, _: &Segment) -> f64 {
+        gain(self.cell.width)
+    }
+
+    #[inline(always)]
     fn on_curve(self, segment: &Segment, pace: &impl Pace) -> f64 {
         let Self { cell, to, u } = self;
         let share = coarsened(u, segment, (to - cell.from) * cell.rate);
-        solve(pace, cell.from, to, cell.width * gain(cell.width), share)
+        solve(pace, cell.from, to, cell.width * self.gain(segment), share)
     }
 }
 
-/// The distance into a cell, which ends at t = `to`, at the segment's `t`.
+/// The distance into the cell at `index`, at the segment's `t`.
 #[derive(Clone, Copy)]
 struct CoveredAt<'a> {
-    cell: &'a Cell,
-    to: f64,
+    table: &'a Table,
+    index: usize,
     t: f64,
 }
 
 impl Question for CoveredAt<'_> {
     #[inline(always)]
     fn on_line(self) -> f64 {
-        self.cell.width * ((self.t - self.cell.from) / (self.to - self.cell.from))
+        let (_, from, to) = self.table.stretch(self.index);
+        self.table.fitted.cells[self.index].width * ((self.t - from) / (to - from))
+    }
+
+    /// Not the cell's own, whose width is in a cache line that nothing else here reads.
+    #[inline(always)]
+    fn gain(self, segment: &Segment) -> f64 {
+        gain(segment.size())
     }
 
     #[inline(always)]
-    fn on_curve(self, _: &Segment, pace: &impl Pace) -> f64 {
-        pace.length(self.cell.from, self.t) * power_of_two(self.cell.width)
+    fn on_curve(self, segment: &Segment, pace: &impl Pace) -> f64 {
+        let from = self.table.fitted.cells[self.index].from;
+        pace.length(from, self.t) * (1.0 / self.gain(segment))
     }
 }
 
@@ -94,7 +120,7 @@ fn coarsened(share: f64, segment: &Segment, slowness: f64) -> f64 {
     (share + rounder) - rounder
 }
 
-/// The t at `share` of the `width` from `from` to `to`, by Chebyshev's method inside a bracket.
+/// The t at `share` of the `width` from `from` to `to`, by steps of high order inside a bracket.
 #[inline(always)]
 fn solve(pace: &impl Pace, from: f64, to: f64, width: f64, share: f64) -> f64 {
     if share == 0.0 || share == 1.0 {
@@ -113,10 +139,11 @@ fn solve(pace: &impl Pace, from: f64, to: f64, width: f64, share: f64) -> f64 {
         };
         (low, high) = if miss < 0.0 { (t, high) } else { (low, t) };
         let newton = miss * here.slowness;
-        let step = newton + newton * newton * (0.5 * here.gathering * here.slowness);
-        // A step leaves about the cube of its size, measured against the cell or the bend.
+        let step = -here.step(-newton);
+        // A step leaves about the cube of its size, measured against the cell or the bend, or
+        // with the whole series the fifth power.
         let size = newton * newton * (here.turning + per_span);
-        if size < 1e-10 {
+        if size < if pace.jerk().is_some() { 1.5e-6 } else { 1e-10 } {
             return t - step;
         }
         let inside = t - step > low && t - step < high;
@@ -136,10 +163,9 @@ fn first_guess(ends: [Motion; 2], span: f64, width: f64, share: f64) -> f64 {
     let (mean_speed, rest) = (width / span, 1.0 - share);
     // Each end's part, at `near` of the way from it. The limits act only where the curve stops.
     let part = |end: Motion, sign: f64, near: f64, far: f64| {
-        let slope = lesser(mean_speed * end.slowness, 3.0);
-        let half_bend =
-            held(-0.5 * sign * span * end.gathering * end.slowness * slope * slope, -6.0, 6.0);
-        near * far * far * far * ((slope - 1.0) * (1.0 + 3.0 * near) + half_bend * near)
+        let (slope, weight) = (lesser(mean_speed * end.slowness, 3.0), near * far * (far * far));
+        let half_bend = held(-0.5 * sign * span * end.growth[0] * (slope * slope), -6.0, 6.0);
+        (slope - 1.0) * (weight * (1.0 + 3.0 * near)) + half_bend * (weight * near)
     };
     let guess = share + part(ends[0], 1.0, share, rest) - part(ends[1], -1.0, rest, share);
     if guess > 0.0 && guess < 1.0 { guess } else { share }

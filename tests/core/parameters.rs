@@ -1,6 +1,6 @@
 //! Between distance and t.
 
-use arcway::{BakeOptions, CurveKind, Path};
+use arcway::{BakeOptions, Curve, CurveKind, Path};
 
 use crate::awkward::{self, for_all, magnitude, pick, probes, require};
 use crate::common;
@@ -59,4 +59,29 @@ fn t_and_distance_are_exact_whatever_the_tolerance() {
         }
         Ok(())
     });
+}
+
+#[test]
+fn t_is_exact_where_velocity_and_acceleration_both_nearly_vanish() {
+    let points = common::points(&[
+        [0.0, 0.0, 0.0],
+        [0.04467871878705354, 0.05508831857524315, 0.042672355364495033],
+        [-0.07931847173160413, -0.0977987139800923, -0.07575655937744669],
+        [0.26481188225878627, 0.32650984021970086, 0.25292011613730886],
+        [0.2648118827729776, 0.3265098404769841, 0.2529201158076468],
+        [0.2648118689497503, 0.3265098335603282, 0.2529201246700953],
+        [-0.48223110897596544, -0.0472841497818276, 0.7318697753720025],
+        [-0.4822311089759659, -0.047284149781826976, 0.7318697753720024],
+    ]);
+    let curve = Curve::new(CurveKind::BSpline, &points, false, 0.0).unwrap();
+    let largest = common::bake(&curve).report().max_error;
+    for power in 0..7 {
+        let options = BakeOptions::with_tolerance(largest * 10f64.powi(power) * 2.0);
+        let path = Path::bake(&curve, &options).unwrap();
+        for step in 1..2000 {
+            let distance = path.distance(3.0 + 1e-6 * f64::from(step));
+            let miss = path.distance(path.parameter(distance)) - distance;
+            assert!(miss.abs() < 1e-13, "{miss:e} at step {step}");
+        }
+    }
 }

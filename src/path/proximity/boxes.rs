@@ -99,7 +99,8 @@ impl Boxes {
         let margin = 2.0 * f64::from(f32::EPSILON);
         let sides = (low - low.abs() * margin).narrow(high + high.abs() * margin);
         if let Some(parent) = self.nodes.get_mut(leaf / FAN) {
-        parent.set(leaf % FAN, [from_fn(|axis| sides[axis]), from_fn(|axis| sides[4 + axis])]);}
+            parent.set(leaf % FAN, [from_fn(|axis| sides[axis]), from_fn(|axis| sides[4 + axis])]);
+        }
     }
 
     /// A bound on a cell's second derivative by u, times the gain. The cell is within an eighth of

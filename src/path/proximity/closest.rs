@@ -29,16 +29,16 @@ impl Path {
         if all_usable(&point.to_array()) && from > 0.0 && from <= to && to <= self.length() {
             return Ok(self.closest_in_window(&point, Window::Plain(Stretch { from, to })));
         }
-        self.closest_within_any(point, from, to)
+        self.checked_closest_within(point, from, to)
     }
 
     #[inline(never)]
-    fn closest_within_any(&self, point: DVec3, from: f64, to: f64) -> Result<Closest> {
+    fn checked_closest_within(&self, point: DVec3, from: f64, to: f64) -> Result<Closest> {
         check_point("point", point)?;
         check_finite("from", from)?;
         check_finite("to", to)?;
         ensure!(from <= to, InvalidArgument, "from is {from}, which is past to, {to}");
-        Ok(self.closest_in_window(&point, Window::new(self, Stretch { from, to })))
+        Ok(self.closest_in_any_window(&point, Window::new(self, Stretch { from, to })))
     }
 
     /// [`Self::closest`] for each point.
@@ -114,10 +114,9 @@ impl Path {
         window.finish(self, point, Nearest::new(self, point, window.span(self)).finish())
     }
 
-    #[cold]
     #[inline(never)]
-    fn closest_past_seam(&self, point: &DVec3, to: f64) -> Closest {
-        self.closest_in_window(point, Window::Plain(Stretch { from: 0.0, to }))
+    fn closest_in_any_window(&self, point: &DVec3, window: Window) -> Closest {
+        self.closest_in_window(point, window)
     }
 }
 
@@ -181,7 +180,8 @@ impl Window {
                 let mut lap_start = travel.from - start;
                 let past_seam = start + (travel.to - travel.from) - length;
                 if past_seam > 0.0 {
-                    let after = path.closest_past_seam(point, lesser(past_seam, length));
+                    let rest = Self::Plain(Stretch { from: 0.0, to: lesser(past_seam, length) });
+                    let after = path.closest_in_any_window(point, rest);
                     if after.gap <= found.gap {
                         (found, lap_start) = (after, lap_start + length);
                     }

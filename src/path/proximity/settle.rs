@@ -91,13 +91,13 @@ impl Path {
         part: (f64, f64),
     ) -> (Place, Closest) {
         let (own, gain) = (&self.table.fitted().cells[cell], self.boxes.gain);
-        let (u, speed) = settle(own, in_lanes(simd, *point), part, held(u, part.0, part.1));
+        let (u, speed) = settle(own, in_lanes(simd, *point), part, u);
         let place = Place { cell, u };
         let found = self.describe_in_lanes(simd, place, *point);
         // At δ from a local least, the squared gap has grown by δ² (slowest² - gap × bend) or more.
         let bend = self.boxes.scaled_bend(cell);
         let slowest = greater(speed * gain - 0.5 * bend, 0.0);
-        if found.gap * gain * bend < 0.99 * slowest * slowest {
+        if found.gap * (gain * bend) < 0.99 * slowest * slowest {
             return (place, found);
         }
         match self.closer_in_cell(*point, place, part, speed > 0.0) {
@@ -159,7 +159,7 @@ impl Path {
     fn on_exact_curve(&self, point: DVec3, place: Place, part: (f64, f64)) -> Option<Closest> {
         let cell = &self.table.cells()[place.cell];
         let (index, from, to) = self.table.stretch(place.cell);
-        let (segment, gain) = (self.curve.segment_inlined(index), gain(cell.width));
+        let (segment, gain) = (self.curve.segment(index), gain(cell.width));
         let (target, rough) = (point - segment.start, cell.position(place.u));
         let mut t = from + place.u * (to - from);
         for _ in 0..8 {
