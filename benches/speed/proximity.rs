@@ -3,12 +3,12 @@
 use std::hint::black_box;
 
 use arcway::glam::{DVec3, dvec3};
-use arcway::{BakeOptions, Closest, Curve, Path, Stretch};
-use kurbo::{CubicBez, ParamCurveExtrema, ParamCurveNearest, Point};
+use arcway::{BakeOptions, Closest, Curve, CurveKind, Path, Stretch};
+use kurbo::{CubicBez, Line, ParamCurveExtrema, ParamCurveNearest, PathSeg, Point};
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
 
-use crate::common::{Random, winding};
+use crate::common::{Random, circuit, winding};
 use crate::timing::{PASS, race};
 
 const TOLERANCE: f64 = 1e-4;
@@ -20,16 +20,28 @@ type Pass<'a> = dyn Fn(&[DVec3], &[Stretch], &mut [Closest]) + 'a;
 
 /// The segments of a curve in the XZ plane, and a tree of their tight boxes.
 struct Peer {
-    segments: Vec<CubicBez>,
+    segments: Vec<PathSeg>,
     tree: RTree<GeomWithData<Rectangle<[f64; 2]>, usize>>,
 }
 
 impl Peer {
+    /// The curve's segments must be lines or cubics.
     fn new(curve: &Curve) -> Self {
-        let flat: Vec<_> = curve.points().iter().map(|point| (point.x, point.z)).collect();
-        let segments: Vec<_> =
-            flat.windows(4).step_by(3).map(|p| CubicBez::new(p[0], p[1], p[2], p[3])).collect();
-        let boxes = segments.iter().map(CubicBez::bounding_box).enumerate().map(|(index, rect)| {
+        let segment = |index: usize| {
+            let at = |third: f64| curve.position(index as f64 + third / 3.0);
+            let [a, b, c, d] = [0.0, 1.0, 2.0, 3.0].map(at);
+            let handle = |a: DVec3, b: DVec3, c: DVec3, d: DVec3| {
+                (-5.0 * a + 18.0 * b - 9.0 * c + 2.0 * d) / 6.0
+            };
+            let [a, b, c, d] =
+                [a, handle(a, b, c, d), handle(d, c, b, a), d].map(|p| Point::new(p.x, p.z));
+            match curve.kind() {
+                CurveKind::Polyline => PathSeg::Line(Line::new(a, d)),
+                _ => PathSeg::Cubic(CubicBez::new(a, b, c, d)),
+            }
+        };
+        let segments: Vec<_> = (0..curve.segment_count()).map(segment).collect();
+        let boxes = segments.iter().map(PathSeg::bounding_box).enumerate().map(|(index, rect)| {
             GeomWithData::new(
                 Rectangle::from_corners([rect.x0, rect.y0], [rect.x1, rect.y1]),
                 index,
@@ -63,16 +75,36 @@ fn queries(path: &Path, spread: f64) -> (Vec<DVec3>, Vec<Stretch>) {
     (0..16 * PASS).map(query).unzip()
 }
 
+/// Flat curves that nothing was tuned on.
+fn other_curves() -> Vec<(&'static str, Curve)> {
+    let track = winding(1, 64, 31.0, 0.0);
+    let knots: Vec<_> = track.points().iter().step_by(3).copied().collect();
+    let mut stopping = track.points().to_vec();
+    (0..64).for_each(|segment| stopping[3 * segment + 1] = stopping[3 * segment]);
+    let mut uneven = winding(5, 1000, 0.01, 0.0).points().to_vec();
+    let end = uneven[uneven.len() - 1];
+    uneven.extend([20.0, 60.0, 100.0].map(|reach| end + dvec3(reach, 0.0, reach * reach / 500.0)));
+    let mut curves = vec![
+        ("4 segments", winding(3, 4, 31.0, 0.0)),
+        ("100,000 segments", winding(4, 100_000, 25.0, 0.0)),
+        ("polyline", Curve::polyline(&knots, false).unwrap()),
+        ("zero handles", Curve::bezier(&stopping, false).unwrap()),
+        ("huge after tiny", Curve::bezier(&uneven, false).unwrap()),
+    ];
+    if let Some(points) = circuit("Monza") {
+        let points: Vec<_> = points.iter().map(|point| dvec3(point.x, 0.0, point.y)).collect();
+        curves.push(("Monza", Curve::catmull_rom(&points, true, 0.5).unwrap()));
+    }
+    curves
+}
+
 pub fn run() {
-    for (name, curve, targeted) in [
-        ("track", winding(1, 64, 31.0, 0.0), true),
-        ("road", winding(2, 4096, 25.0, 0.0), true),
-        ("4 segments", winding(3, 4, 31.0, 0.0), false),
-        ("100,000 segments", winding(4, 100_000, 25.0, 0.0), false),
-    ] {
+    let usual = [("track", winding(1, 64, 31.0, 0.0)), ("road", winding(2, 4096, 25.0, 0.0))];
+    for (name, curve) in usual.into_iter().chain(other_curves()) {
+        let targeted = matches!(name, "track" | "road");
         let path = Path::bake(&curve, &BakeOptions::with_tolerance(TOLERANCE)).unwrap();
         let peer = Peer::new(&curve);
-        let spreads: &[f64] = if targeted { &[1.0, 5.0, 100.0] } else { &[5.0] };
+        let spreads: &[f64] = if targeted { &[1.0, 5.0, 100.0] } else { &[5.0, 100.0] };
         for &spread in spreads {
             let (points, windows) = queries(&path, spread);
             for &point in &points[..256] {

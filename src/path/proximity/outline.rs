@@ -108,6 +108,7 @@ impl Path {
 }
 
 /// The greatest value of one coordinate times `sign` where it turns inside a cell, if it does.
+#[inline(never)]
 fn summit(cell: &Cell, axis: usize, sign: f64) -> f64 {
     let turns = Turns::along_axis(cell, axis);
     let heights = turns.between(0.0, 1.0).filter(|&u| u > 0.0 && u < 1.0).map(|u| {

@@ -62,7 +62,7 @@ impl Piece {
         root(inside, outside, 0.5 * (inside + outside), |u| {
             let [offset, velocity, _] = derivatives(&self.terms, u);
             let gap = offset.length();
-            (gap - radius, offset.dot(velocity) / gap)
+            ((gap - radius) * gap, offset.dot(velocity))
         })
     }
 
@@ -91,6 +91,8 @@ pub(super) struct Turns {
 }
 
 impl Turns {
+    pub const NONE: Self = Self { places: [0.0; SLOPE_TERMS], count: 0 };
+
     /// Those of one of a cell's coordinates. An empty cell has none.
     pub fn along_axis(cell: &Cell, axis: usize) -> Self {
         let scale = if cell.width > 0.0 { 1.0 } else { 0.0 };
@@ -116,7 +118,7 @@ impl Turns {
             }
             shares
         };
-        let mut turns = Self { places: [0.0; SLOPE_TERMS], count: 0 };
+        let mut turns = Self::NONE;
         turns.isolate::<N>(from_fn(|k| terms[k] * shares[k]), slope, 0.0, 1.0);
         turns
     }
@@ -136,12 +138,7 @@ impl Turns {
             return;
         }
         let (mut left, mut right) = (terms, terms);
-        for (done, left) in left.iter_mut().enumerate().skip(1) {
-            for k in 0..N - done {
-                right[k] = 0.5 * (right[k] + right[k + 1]);
-            }
-            *left = right[0];
-        }
+        halve(&mut left, &mut right);
         let middle = 0.5 * (from + to);
         self.isolate(left, slope, from, middle);
         self.isolate(right, slope, middle, to);
@@ -151,6 +148,17 @@ impl Turns {
     pub fn between(&self, from: f64, to: f64) -> impl DoubleEndedIterator<Item = f64> {
         let inner = self.places[..self.count].iter().filter(move |&&u| from < u && u < to);
         [from].into_iter().chain(inner.copied()).chain([to])
+    }
+}
+
+/// Turns two copies of some Bernstein coefficients into those of each half.
+#[inline(never)]
+fn halve(left: &mut [f64], right: &mut [f64]) {
+    for (done, left) in left.iter_mut().enumerate().skip(1) {
+        for k in 0..right.len() - done {
+            right[k] = 0.5 * (right[k] + right[k + 1]);
+        }
+        *left = right[0];
     }
 }
 

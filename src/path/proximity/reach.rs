@@ -6,7 +6,7 @@ use fearless_simd::{f32x8, prelude::*};
 use glam::DVec3;
 
 use super::node::{FAN, Node, lanes};
-use super::piece::Piece;
+use super::piece::{Piece, Turns};
 use super::walk::Walk;
 use super::{Closest, Path, Place, Span, Stretch};
 use crate::error::{Result, check_finite, check_number, check_point, ensure};
@@ -156,29 +156,36 @@ struct Crossings<'a> {
 }
 
 impl Crossings<'_> {
+    #[inline(never)]
     fn examine(&mut self, cell: usize) -> ControlFlow<()> {
         let Sphere { centre, radius } = self.sphere;
         let (start, end) = (self.path.joint(cell), self.path.joint(cell + 1));
         let (gaps, stray) =
             ([norm(start - centre), norm(end - centre)], self.path.boxes.stray(cell));
+        let chord = norm(end - start);
         let stays = match self.inside {
             true => greater(gaps[0], gaps[1]) + stray < radius,
-            false => 0.5 * (gaps[0] + gaps[1] - norm(end - start)) - stray > radius,
+            false => 0.5 * (gaps[0] + gaps[1] - chord) - stray > radius,
         };
         if stays {
             return ControlFlow::Continue(());
         }
         let piece = Piece::new(&self.path.table.cells()[cell], centre);
         let square = (radius * piece.gain) * (radius * piece.gain);
-        let (turns, (from, to)) = (piece.turns(), self.span.part(cell));
+        // Both cells at a joint must agree on which side it is.
+        let is_inside = |u| match u {
+            0.0 => gaps[0] <= radius,
+            1.0 => gaps[1] <= radius,
+            _ => piece.squared_gap(u) <= square,
+        };
+        // A cell that bends less than the sphere is inside it over one stretch at most.
+        let ((from, to), slowest) = (self.span.part(cell), greater(chord - 4.0 * stray, 0.0));
+        let gentle = 8.0 * stray / slowest * radius < 0.9 * slowest;
+        let once = gentle && (is_inside(from) || is_inside(to));
+        let turns = if once { Turns::NONE } else { piece.turns() };
         let (mut places, mut previous) = (turns.between(from, to), None);
         while let Some(u) = if self.backwards { places.next_back() } else { places.next() } {
-            // Both cells at a joint must agree on which side it is.
-            let inside = match u {
-                0.0 => gaps[0] <= radius,
-                1.0 => gaps[1] <= radius,
-                _ => piece.squared_gap(u) <= square,
-            };
+            let inside = is_inside(u);
             if inside != self.inside {
                 self.inside = inside;
                 let u = previous.map_or(u, |previous| match inside {
