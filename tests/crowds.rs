@@ -70,14 +70,21 @@ proptest! {
     }
 
     #[test]
-    fn every_follower_s_crossings_are_reported(seed: u64, closed: bool, wrap in 0..4usize) {
+    fn every_follower_s_crossings_are_reported(
+        seed: u64,
+        closed: bool,
+        wrap in 0..4usize,
+        more in prop::collection::vec(-0.1..1.1, 0..300),
+    ) {
         let (path, wrap) = (ride(seed, closed), WRAPS[wrap]);
-        let markers = [0.0, 0.3, 0.3, 0.8, 1.0].map(|share| share * path.length());
+        let shares = [0.0, 0.3, 0.3, 0.8, 1.0].iter().chain(&more[..more.len() >> (seed % 9)]);
+        let mut markers: Vec<f64> = shares.map(|share| share * path.length()).collect();
+        markers.sort_by(f64::total_cmp);
         let [mut travels, mut speeds, _] = followers(seed, 150);
         // Short steps too, and the shortest of all onto a marker on a later lap.
         speeds[..100].iter_mut().for_each(|speed| *speed /= 50.0);
         for lap in 0..30 {
-            let onto = lap as f64 * path.length() + markers[3];
+            let onto = lap as f64 * path.length() + 0.8 * path.length();
             (travels[lap], speeds[lap]) = (onto.next_down(), onto - onto.next_down());
         }
         let mut expected = Vec::new();

@@ -10,6 +10,10 @@ use arcway::{
 use crate::common::{bake, circuit, road, test_cubic, track};
 use crate::timing::{Distances, PASS, race};
 
+fn car() -> SpeedLimits {
+    SpeedLimits { braking: 14.0, sideways_acceleration: Some(15.0), ..SpeedLimits::new(80.0, 8.0) }
+}
+
 pub fn run() {
     let monza =
         circuit("Monza").map(|points| ("Monza", Curve::spline(&points, true, 0.5).unwrap()));
@@ -17,11 +21,7 @@ pub fn run() {
         [("cubic", test_cubic()), ("track", track()), ("road", road())].into_iter().chain(monza)
     {
         let path = bake(&curve);
-        let mut limits = SpeedLimits {
-            braking: 14.0,
-            sideways_acceleration: Some(15.0),
-            ..SpeedLimits::new(80.0, 8.0)
-        };
+        let mut limits = car();
         if path.is_closed() {
             limits.ends = RunEnds::FlyingLap;
         }
@@ -46,6 +46,11 @@ pub fn run() {
             &Profile::eased(path.length(), 60.0, easing).unwrap(),
         );
     }
+    let speeds: Vec<_> = (0..65).map(|knot| f64::from(5 + knot * 17 % 36)).collect();
+    let posted = track().with_channel(Channel::at_knots(&speeds, Interpolation::Smooth)).unwrap();
+    let (zoned, limits) = (bake(&posted), SpeedLimits { speed_channel: Some(0), ..car() });
+    let build = || Profile::fastest(black_box(&zoned), &limits).unwrap();
+    race("track: build, with a smooth speed channel", Some(1.0 / 3.0), 1, build, || bake(&posted));
     let times: Vec<_> = (0..65).map(|knot| f64::from(2 * knot + knot % 2)).collect();
     let distances: Vec<_> = (0..65).map(|knot| path.distance(f64::from(knot))).collect();
     queries("timetable", &path, &Profile::timetable(&times, &distances, 0.0, 0.0).unwrap());

@@ -4,11 +4,13 @@ use glam::DVec3;
 
 use super::{GROUP, Leg, Shape, Swing, Trajectory, with_swing};
 use crate::error::{Item, Result, check_all_finite, check_count, check_point};
-use crate::math::{all_usable, held};
+use crate::math::{all_finite, all_usable, held};
 use crate::simd::dispatch;
 use crate::strided::{Point, Strided};
 
 const BLOCK: usize = 2 * GROUP;
+/// Up to this many times are quicker one by one than as a group.
+const FEW: usize = 4;
 
 impl Trajectory {
     /// [`Self::position`] for each leg at its own time, relative to `origin`.
@@ -58,19 +60,28 @@ impl Trajectory {
             all_sound &= sound;
             let mut out = out.take_front(legs.len());
             for (index, leg) in legs.iter().enumerate() {
-                let vector = match sound || leg.is_usable() {
-                    true => place(leg, block.times[index], block.swings[index]),
-                    false => DVec3::ZERO,
-                };
-                out.set(index, P::from_exact(vector));
+                out.set(index, P::from_exact(place(leg, block.times[index], block.swings[index])));
+            }
+            if !sound {
+                let bad = legs.iter().enumerate().filter(|(_, leg)| is_bad(leg));
+                bad.for_each(|(index, _)| out.set(index, P::zeroed()));
             }
         }
-        if all_sound {
-            return Ok(());
-        }
-        check_all_finite("times", times)?;
-        legs.iter().enumerate().try_for_each(|(index, leg)| leg.check(Item("legs", index)))
+        if all_sound { Ok(()) } else { first_fault(legs, times) }
     }
+}
+
+#[cold]
+#[inline(never)]
+fn is_bad(leg: &Leg) -> bool {
+    !leg.is_usable()
+}
+
+#[cold]
+#[inline(never)]
+fn first_fault(legs: &[Leg], times: &[f64]) -> Result<()> {
+    check_all_finite("times", times)?;
+    legs.iter().enumerate().try_for_each(|(index, leg)| leg.check(Item("legs", index)))
 }
 
 /// Times held to 0..=1, and one derivative of k at each.
@@ -88,6 +99,13 @@ impl Block {
         legs: &[Leg],
         times: &[f64],
     ) -> bool {
+        if times.len() <= FEW {
+            for (index, &time) in times.iter().enumerate() {
+                self.times[index] = held(time, 0.0, 1.0);
+                self.swings[index] = trajectory.derivatives(self.times[index])[ORDER];
+            }
+            return all_finite(times) && legs.iter().all(Leg::is_usable);
+        }
         dispatch!(_ => {
             let mut sound = all_usable(bytemuck::cast_slice(legs));
             for (&time, t) in times.iter().zip(&mut self.times) {

@@ -4,7 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use arcway::{Channel, Interpolation};
 
-use super::common::{CIRCUITS, bake, bezier, circuit, points, track};
+use super::common::{CIRCUITS, Random, bake, bezier, circuit, points, track, winding};
 use super::*;
 
 const AT_REST: RunEnds = RunEnds::Speeds { start: 0.0, end: 0.0 };
@@ -270,6 +270,40 @@ fn the_track_matches_a_dense_solution() {
     assert_matches_dense("track", &track(), &car(AT_REST), 2000);
     let grip_bound = SpeedLimits { acceleration: 1e3, braking: 1e3, ..car(AT_REST) };
     assert_matches_dense("track, bound by grip", &track(), &grip_bound, 2000);
+}
+
+#[test]
+fn any_limits_give_nearly_the_least_time() {
+    for seed in 0..60 {
+        let mut random = Random(seed);
+        let points: Vec<_> = (0..6).map(|_| random.point(60.0)).collect();
+        let curve = match seed % 3 {
+            0 => winding(seed, 3, 30.0, 0.0),
+            1 => Curve::spline(&points, false, 0.5).unwrap(),
+            _ => Curve::catmull_rom(&points, false, 0.5).unwrap(),
+        };
+        let mut rate = |least, most| 10f64.powf(random.between(least, most));
+        let limits = SpeedLimits {
+            braking: rate(0.0, 3.0),
+            sideways_acceleration: Some(rate(0.0, 1.5)),
+            ..SpeedLimits::new(rate(1.0, 2.5), rate(0.0, 3.0))
+        };
+        assert_matches_dense(&format!("seed {seed}"), &curve, &limits, 3000);
+    }
+}
+
+#[test]
+fn a_speed_channel_that_leaves_its_least_steeply_is_kept_to() {
+    // Its load has a peak that is narrower than the first samples are apart.
+    let path = posted(&[0.0, 100.0, 150.0, 300.0], &[34.0, 3.0, 34.0, 34.0], Interpolation::Smooth);
+    for step in 0..40 {
+        let limits = SpeedLimits::new(40.0, 0.1 * 1.2f64.powi(step));
+        limits::assert_limits_hold(
+            &path,
+            &SpeedLimits { speed_channel: Some(0), ..limits },
+            20_000,
+        );
+    }
 }
 
 #[test]

@@ -98,8 +98,7 @@ impl Course {
         }
         let lap = self.lap(travel);
         let into = held(travel - lap * self.length, 0.0, self.length);
-        let returning = self.is_returning(lap);
-        let (distance, heading) = if returning { (self.length - into, -1.0) } else { (into, 1.0) };
+        let (distance, heading) = self.turned(lap, into);
         Progress { distance, travel, overshoot: 0.0, heading, lap: lap as i64 }
     }
 
@@ -118,10 +117,21 @@ impl Course {
         self.wrap == Wrap::PingPong && nearest_whole(0.5 * lap) != 0.5 * lap
     }
 
+    /// `distance` from the other end if `lap` is returning, and the heading. Arithmetic chooses, as
+    /// a branch would be a guess.
+    #[inline(always)]
+    fn turned(self, lap: f64, distance: f64) -> (f64, f64) {
+        if self.wrap != Wrap::PingPong {
+            return (distance, 1.0);
+        }
+        let back = f64::from(self.is_returning(lap));
+        ((back * self.length - distance).abs(), 1.0 - 2.0 * back)
+    }
+
     /// The travel at which `lap` passes `distance`, which is in `0..=length`.
     #[inline(always)]
     pub fn travel_at(self, lap: f64, distance: f64) -> f64 {
-        let into = if self.is_returning(lap) { self.length - distance } else { distance };
+        let (into, _) = self.turned(lap, distance);
         let (travel, end) = (lap * self.length + into, (lap + 1.0) * self.length);
         if (into < self.length) & (travel < end) { travel } else { end }
     }

@@ -7,13 +7,13 @@ use std::fmt::Display;
 
 use glam::DVec3;
 
-use super::{Homing, Step};
+use super::{Homing, Step, TRIES};
 use crate::error::{Item, Result, check_count};
 use crate::simd::dispatch;
 use crate::trajectory::{GROUP as BLOCK, Trajectory};
 
-/// Up to this many steps are finished one by one sooner than the block is tried again.
-const FEW: usize = 3;
+/// Up to this many steps are quicker one by one than as a block.
+const FEW: usize = 4;
 
 type Column = [f64; BLOCK];
 
@@ -28,7 +28,21 @@ impl Trajectory {
     ) -> Result<()> {
         check_count("targets", targets.len(), homings.len())?;
         check_count("distances", distances.len(), homings.len())?;
-        let (mut block, mut outcome) = (Block::default(), Ok(()));
+        let mut outcome = Ok(());
+        let mut singly = |index: usize, homing: &mut Homing| {
+            let item = |name| Item(name, index);
+            let names: [&dyn Display; 3] = [&item("homings"), &item("targets"), &item("distances")];
+            if let Err(error) = self.steer(homing, targets[index], distances[index], &names)
+                && outcome.is_ok()
+            {
+                outcome = Err(error);
+            }
+        };
+        if homings.len() <= FEW {
+            homings.iter_mut().enumerate().for_each(|(index, homing)| singly(index, homing));
+            return outcome;
+        }
+        let mut block = Block::default();
         let orders = targets.chunks(BLOCK).zip(distances.chunks(BLOCK));
         for (number, (homings, (targets, distances))) in
             homings.chunks_mut(BLOCK).zip(orders).enumerate()
@@ -36,7 +50,7 @@ impl Trajectory {
             block.load(homings, targets, distances);
             block.sample(self);
             block.guess();
-            for _try in 0..2 {
+            for _ in 0..TRIES {
                 block.sample(self);
                 block.cruise(self.stretches());
                 if block.is_right[..homings.len()].iter().filter(|right| !**right).count() <= FEW {
@@ -48,12 +62,9 @@ impl Trajectory {
                     (homing.position, homing.direction) =
                         (block.moved.get(i), block.direction.get(i));
                     (homing.t, homing.arrived) = (block.sample_t[i], 0);
-                    continue;
+                } else {
+                    singly(number * BLOCK + i, homing);
                 }
-                let item = |name| Item(name, number * BLOCK + i);
-                let names: [&dyn Display; 3] =
-                    [&item("homings"), &item("targets"), &item("distances")];
-                outcome = outcome.and(self.steer(homing, targets[i], distances[i], &names));
             }
         }
         outcome

@@ -12,6 +12,9 @@ use crate::math::unit;
 use crate::trajectory::{Leg, Trajectory};
 use step::Step;
 
+/// How many shares the usual step tries.
+const TRIES: usize = 2;
+
 /// A projectile in flight. It is plain data, so a rollback is a copy.
 #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
@@ -79,37 +82,17 @@ impl Trajectory {
     ) -> Result<()> {
         let swing = self.series(homing.t);
         let step = Step { homing: *homing, target, distance, k: swing[0] };
-        match self.attempt(&step, step.guess(swing), homing) {
-            None => Ok(()),
-            Some(share) => self.persist(homing, target, [distance, swing[0], share], names),
+        let mut share = step.guess(swing);
+        for _ in 0..TRIES {
+            let [k, slope, _] = self.derivatives(step.t_at(share));
+            if let (moved, true) = step.cruise(share, k, slope, self.stretches()) {
+                (homing.position, homing.direction) = (moved.position, moved.direction);
+                (homing.t, homing.arrived) = (moved.t, 0);
+                return Ok(());
+            }
+            share = step.corrected(share, k, slope);
         }
-    }
-
-    /// Takes the usual step if it ends at `share`, or else gives a better share.
-    #[inline(always)]
-    fn attempt(&self, step: &Step, share: f64, homing: &mut Homing) -> Option<f64> {
-        let [k, slope, _] = self.derivatives(step.t_at(share));
-        let (moved, true) = step.cruise(share, k, slope, self.stretches()) else {
-            return Some(step.corrected(share, k, slope));
-        };
-        (homing.position, homing.direction) = (moved.position, moved.direction);
-        (homing.t, homing.arrived) = (moved.t, 0);
-        None
-    }
-
-    /// A second attempt, and then the sure way.
-    #[inline(never)]
-    fn persist(
-        &self,
-        homing: &mut Homing,
-        target: DVec3,
-        [distance, k, share]: [f64; 3],
-        names: &[&dyn Display; 3],
-    ) -> Result<()> {
-        let step = Step { homing: *homing, target, distance, k };
-        if let Some(share) = self.attempt(&step, share, homing) {
-            *homing = step.manoeuvre(self, share, *names)?;
-        }
+        *homing = Step { homing: *homing, ..step }.manoeuvre(self, share, *names)?;
         Ok(())
     }
 }

@@ -145,6 +145,7 @@ impl Ceiling {
 }
 
 /// The lower of two ceilings over the same path.
+#[inline(never)]
 pub(super) fn lower(first: &[Node], second: &[Node]) -> Vec<Node> {
     let mut nodes = Vec::with_capacity(first.len() + second.len());
     let (mut rests, mut from) = ([first, second], 0.0);

@@ -20,14 +20,14 @@ impl Profile {
         let flying = limits.ends == RunEnds::FlyingLap;
         ensure!(!flying || path.is_closed(), InvalidArgument, "a flying lap needs a closed path");
         let shape = shape_ceiling(path, limits);
-        let posted = limits.speed_channel.map(|channel| channel_ceiling(path, limits, channel));
+        let posted =
+            limits.speed_channel.map(|channel| channel_ceiling(path, limits, channel, &shape));
         let posted = posted.transpose()?.unwrap_or_default();
         let both = if posted.is_empty() { Vec::new() } else { lower(&shape, &posted) };
         let nodes = if posted.is_empty() { &shape } else { &both };
 
-        let mut squares: Vec<_> = nodes.iter().map(|node| node.square).collect();
         let (rates, last) = (Rates::new(limits), nodes.len() - 1);
-        rates.sweep(&mut squares, |node| nodes[node].distance, limits);
+        let squares = rates.swept(nodes, limits);
         for (end, speed) in limits.end_speeds().into_iter().enumerate() {
             let (most, distance) = (squares[end * last], nodes[end * last].distance);
             let Some(speed) = speed.filter(|speed| speed * speed * (1.0 - SLACK) > most) else {
@@ -85,6 +85,14 @@ impl Rates {
     #[inline(always)]
     pub fn summit(&self, [first, last]: [f64; 2], width: f64) -> f64 {
         (first + self.rise * width) * self.rising_share + last * self.falling_share
+    }
+
+    /// The run's squared speed at each node of a ceiling.
+    #[inline(never)]
+    pub fn swept(&self, nodes: &[Node], limits: &SpeedLimits) -> Vec<f64> {
+        let mut squares: Vec<_> = nodes.iter().map(|node| node.square).collect();
+        self.sweep(&mut squares, |node| nodes[node].distance, limits);
+        squares
     }
 
     /// Lowers the squared speeds along a whole path to what its ends and each other allow.

@@ -80,18 +80,30 @@ impl Piece {
         }
     }
 
+    /// How long it would take to cover `distance`, which is above zero, with this `square` and no cube.
+    #[inline(always)]
+    fn time_on_parabola(&self, distance: f64, square: f64) -> f64 {
+        let reached = greater(self.speed * self.speed + 4.0 * square * distance, 0.0).sqrt();
+        2.0 * distance / (self.speed + reached)
+    }
+
     /// How long it takes to cover `distance`, which is above zero.
     #[inline(always)]
     fn time_to_cover(&self, distance: f64, duration: f64) -> f64 {
         // The parabola with the same ends and first speed, which is the piece itself if it has no cube.
-        let square = self.square + self.cube * duration;
-        let reached = greater(self.speed * self.speed + 4.0 * square * distance, 0.0).sqrt();
-        let time = lesser(2.0 * distance / (self.speed + reached), duration);
+        let time =
+            lesser(self.time_on_parabola(distance, self.square + self.cube * duration), duration);
         if self.cube == 0.0 { time } else { self.solve(distance, duration, time) }
     }
 
     /// Newton's method inside a bracket, from a first guess at the time.
     fn solve(&self, distance: f64, duration: f64, mut time: f64) -> f64 {
+        // After two unchecked steps one more is nearly always enough, so the loop's exit is foreseen.
+        for _ in 0..2 {
+            let (miss, state) = (self.covered(time) - distance, self.state(time));
+            let scale = state.speed * state.speed - 0.5 * miss * state.acceleration;
+            time = held(time - miss * (state.speed / scale), 0.5 * time, 0.5 * (time + duration));
+        }
         let (mut low, mut high) = (0.0, duration);
         for _ in 0..64 {
             let miss = self.covered(time) - distance;
@@ -189,6 +201,19 @@ impl Profile {
         if let Some(time) = self.formula.as_ref().and_then(|formula| formula.time(distance)) {
             return time;
         }
+        if let Some((index, past)) = self.by_distance.quick().find(distance)
+            && let (piece, Some(&[start, end])) =
+                (&self.pieces[index], self.by_time.starts().get(index..index + 2))
+            && past > 0.0
+            && piece.cube == 0.0
+        {
+            return lesser(start + piece.time_on_parabola(past, piece.square), end);
+        }
+        self.time_anywhere(distance)
+    }
+
+    #[inline(never)]
+    fn time_anywhere(&self, distance: f64) -> f64 {
         let (laps, distance) = self.place(distance, &self.by_distance, self.laps_per_distance);
         let (index, _) = self.by_distance.find(distance);
         let (piece, times) = (&self.pieces[index], self.by_time.starts());

@@ -23,13 +23,26 @@ impl<F: Fn(f64) -> f64> Limit for Posted<F> {
     }
 }
 
+/// What the ceiling of the path's `shape` already keeps the run from is left out.
+#[inline(never)]
 pub(super) fn channel_ceiling(
     path: &Path,
     limits: &SpeedLimits,
     channel: usize,
+    shape: &[Node],
 ) -> Result<Vec<Node>> {
     let (ramps, length) = (path.ramps(channel)?, path.length());
-    let mut fitter = Fitter { ceiling: Ceiling::new(limits.top_speed), rates: Rates::new(limits) };
+    let (ceiling, rates) = (Ceiling::new(limits.top_speed), Rates::new(limits));
+    let (mut fitter, squares, mut node) =
+        (Fitter { ceiling, rates }, rates.swept(shape, limits), 0);
+    // Distances never descend from one call to the next.
+    let mut reach_at = |distance: f64| {
+        while node + 2 < shape.len() && shape[node + 1].distance < distance {
+            node += 1;
+        }
+        let risen = squares[node] + rates.rise * (distance - shape[node].distance);
+        lesser(risen, squares[node + 1] + rates.fall * (shape[node + 1].distance - distance))
+    };
     for (from, to, ramp) in ramps.stretches() {
         let (posted, places) = (Posted(|distance| ramp.value(distance)), [from, to]);
         let speeds = places.map(&posted.0);
@@ -41,7 +54,7 @@ pub(super) fn channel_ceiling(
                  never get there: for a stop, end one run there and start another"
             );
         }
-        let stretch = Stretch { places, distances: places, reach: [f64::INFINITY; 2] };
+        let stretch = Stretch { places, distances: places, reach: places.map(&mut reach_at) };
         if speeds[0] == speeds[1] || lesser(speeds[0], speeds[1]) >= limits.top_speed {
             posted.add_least(&stretch, &mut fitter.ceiling);
         } else {
