@@ -12,7 +12,10 @@ use crate::path::{BakeOptions, FrameMode, Path};
 pub(super) fn dress(bare: Path, parents: &[&Path]) -> Result<Path> {
     let carried = || parents.iter().map(|parent| parent.curve().annotations());
     let upright = parents.iter().all(|parent| parent.options().frame_mode == FrameMode::Upright);
-    if upright && carried().all(|carried| *carried == Annotations::default()) {
+    let is_bare = |Annotations { ups, rolls, markers, channels }: &Annotations| {
+        ups.len() + rolls.len() + markers.len() + channels.len() == 0
+    };
+    if upright && carried().all(is_bare) {
         return Ok(bare);
     }
     let rolled = carried().any(|carried| !carried.rolls.is_empty());

@@ -126,6 +126,16 @@ impl Link {
         if guess == 0.0 || guess == 1.0 {
             return guess;
         }
+        // Unless the parent nearly stops, a few of Newton's steps need no guarding.
+        let mut u = guess;
+        for _ in 0..4 {
+            let [covered, slope] = self.covered(u);
+            let step = (covered - wanted) / slope;
+            u -= step;
+            if step.abs() < 1e-8 * lesser(u, 1.0 - u).sqrt() {
+                return u;
+            }
+        }
         let (below, above) = if span > 0.0 { (0.0, 1.0) } else { (1.0, 0.0) };
         root(below, above, guess, |u| {
             let [covered, slope] = self.covered(u);

@@ -208,7 +208,9 @@ impl Lane<'_> {
             None => self.is_steep(distance, 1e-3),
         });
         let count = self.offset.weave.as_ref().map_or(1, Trajectory::stretches);
-        (1..count).for_each(|cut| breaks.push(cut as f64 * (parent.length() / count as f64)));
+        for cut in 1..count as u32 {
+            breaks.push(f64::from(cut) * (parent.length() / count as f64));
+        }
         ascend(&mut breaks);
         breaks.iter_mut().for_each(|place| *place = parent.parameter(*place));
         breaks

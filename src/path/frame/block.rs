@@ -78,7 +78,7 @@ impl Block {
             cell.position_lanes(simd, u).store_slice(&mut positions[3 * index..][..4]);
             cell.velocity_lanes(simd, u).store_slice(&mut velocities[3 * index..][..4]);
             if u >= 1.0 {
-                path.end_of_cell(distances[index]).write_to_slice(&mut positions[3 * index..]);
+                path.any_position(distances[index]).write_to_slice(&mut positions[3 * index..]);
             }
         }
 

@@ -67,32 +67,40 @@ impl Path {
     /// Hands the frame to `finish` inside the vector code, which saves a copy.
     #[inline(always)]
     pub(crate) fn with_frame<R>(&self, distance: f64, finish: impl FnOnce(Frame) -> R) -> R {
-        if !self.frames.bridges.is_empty() {
-            return finish(self.any_frame(distance));
-        }
         dispatch!(simd => {
             let (index, cell, u) = self.table.locate(distance);
             let velocity = DVec3::from_slice(cell.velocity_lanes(simd, u).as_slice());
             let position = DVec3::from_slice(cell.position_lanes(simd, u).as_slice());
-            match orient(velocity, self.frames.guide(simd, index, u)) {
+            match orient(velocity, self.guide(simd, distance, (index, u), velocity)) {
                 (forward, up, true) if u < 1.0 => finish(Frame { position, forward, up }),
                 _ => finish(self.any_frame(distance)),
             }
         })
     }
 
-    /// [`Self::frame`] with no vector code. It alone is right on a bridge, where the curve stops,
-    /// and at the path's end, which only the cell past it holds exactly.
+    #[inline(always)]
+    fn guide<S: Simd>(
+        &self,
+        simd: S,
+        distance: f64,
+        (cell, u): (usize, f64),
+        velocity: DVec3,
+    ) -> DVec3 {
+        let Frames { bridges, up, .. } = &self.frames;
+        match bridges.is_empty() {
+            true => self.frames.guide(simd, cell, u),
+            false => bridges.guide(bridges.find(cell, self.table.within(distance)), velocity, *up),
+        }
+    }
+
+    /// [`Self::frame`] with no vector code. It alone is right where the curve stops, and at the
+    /// path's end, which only the cell past it holds exactly.
     #[inline(never)]
     pub(crate) fn any_frame(&self, distance: f64) -> Frame {
-        let ((index, cell, u), Frames { bridges, up, .. }) =
-            (self.table.locate(distance), &self.frames);
+        let (index, cell, u) = self.table.locate(distance);
         let velocity = cell.velocity(u);
-        let guide = match bridges.is_empty() {
-            true => baseline!(simd => self.frames.guide(simd, index, u)),
-            false => bridges.guide(bridges.find(index, self.table.within(distance)), velocity, *up),
-        };
-        let position = if u < 1.0 { cell.position(u) } else { self.end_of_cell(distance) };
+        let guide = baseline!(simd => self.guide(simd, distance, (index, u), velocity));
+        let position = self.any_position(distance);
         let (forward, up, sound) = orient(velocity, guide);
         let Attitude { tangent: forward, up } =
             if sound { Attitude { tangent: forward, up } } else { Attitude::at(cell, u, guide) };
@@ -100,7 +108,8 @@ impl Path {
     }
 
     #[cold]
-    fn end_of_cell(&self, distance: f64) -> DVec3 {
+    #[inline(never)]
+    fn any_position(&self, distance: f64) -> DVec3 {
         self.position(distance)
     }
 
