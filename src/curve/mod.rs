@@ -286,27 +286,50 @@ impl Curve {
     /// For queries and hot loops. Each use adds about 1 KB to the library.
     #[inline(always)]
     pub(crate) fn segment_inlined(&self, index: usize) -> Segment<'_> {
+        self.with_segment(
+            index,
+            #[inline(always)]
+            |segment| segment,
+        )
+    }
+
+    /// Inlines `work` once for cubics, once for lines and once for the rest. The first two then
+    /// know their form, and stay in registers.
+    #[inline(always)]
+    pub(crate) fn with_segment<'a, R>(
+        &'a self,
+        index: usize,
+        work: impl FnOnce(Segment<'a>) -> R,
+    ) -> R {
         let Geometry { kind, points, stored, .. } = &*self.geometry;
         let wrapped =
             |index: usize| points[if index < points.len() { index } else { index - points.len() }];
-        match (kind, stored) {
+        let (start, end, [leave, arrive]) = match (kind, stored) {
             (CurveKind::Bezier, _) => {
-                let [start, first, second, end] = [0, 1, 2, 3].map(|i| wrapped(3 * index + i));
-                Segment::hermite(start, end, 3.0 * (first - start), 3.0 * (end - second))
+                let (start, end) = (points[3 * index], wrapped(3 * index + 3));
+                (
+                    start,
+                    end,
+                    [3.0 * (points[3 * index + 1] - start), 3.0 * (end - points[3 * index + 2])],
+                )
             }
             (_, Stored::Velocities(velocities)) => {
-                let [leave, arrive] = velocities[index];
-                Segment::hermite(points[index], wrapped(index + 1), leave, arrive)
+                (points[index], wrapped(index + 1), velocities[index])
             }
             (CurveKind::Hermite, _) => {
-                let [start, leave, arrive, end] = [1, 2, 3, 4].map(|i| wrapped(3 * index + i));
-                Segment::hermite(start, end, leave, arrive)
+                let first = 3 * index + 1;
+                (points[first], wrapped(first + 3), [points[first + 1], wrapped(first + 2)])
             }
             (CurveKind::Polyline, _) => {
-                Segment { start: points[index], end: wrapped(index + 1), form: Form::Line }
+                return work(Segment {
+                    start: points[index],
+                    end: wrapped(index + 1),
+                    form: Form::Line,
+                });
             }
-            _ => self.geometry.other_segment(index),
-        }
+            _ => return work(self.geometry.other_segment(index)),
+        };
+        work(Segment::hermite(start, end, leave, arrive))
     }
 
     /// The memory that it keeps alive.

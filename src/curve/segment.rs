@@ -113,6 +113,15 @@ impl Segment<'_> {
         terms.max_element()
     }
 
+    /// Whether it is a line, or a cubic with no handles, which is Godot's default.
+    #[inline(always)]
+    pub fn is_plainly_straight(&self) -> bool {
+        match self.form {
+            Form::Cubic([a, b, c]) => a == DVec3::ZERO && b == -1.5 * c,
+            _ => matches!(self.form, Form::Line),
+        }
+    }
+
     /// A number of equal stretches of t, each smooth and with no more than one wiggle.
     #[inline]
     pub fn stretches(&self) -> usize {

@@ -171,9 +171,8 @@ impl<'a> Reader<'a> {
         self.0.len()
     }
 
-    /// Passes over all that is left, and returns how many bytes that was.
-    pub fn skip_rest(&mut self) -> usize {
-        std::mem::take(&mut self.0).len()
+    pub fn skip_rest(&mut self) {
+        self.0 = &[];
     }
 
     /// The next section that matters. One whose tag starts with a small letter does not.

@@ -1,14 +1,12 @@
 //! Writes a path's table, and reads one back without trusting it.
 
-use std::iter::once_with;
-
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
 use glam::DVec3;
 
 use super::container::{Reader, Writer};
 use crate::curve::{Curve, Segment, TINY};
 use crate::error::{
-    Error, Item, Result, check_all_finite, check_finite, check_limit, ensure, error,
+    Error, ErrorKind, Item, Result, check_all_finite, check_finite, check_limit, ensure, error,
 };
 use crate::math::{MAX_COORDINATE, greater};
 use crate::path::content_version;
@@ -16,7 +14,7 @@ use crate::path::{BakeOptions, Path};
 use crate::table::{Cell, Fitted, MAX_CELLS, Table};
 
 /// Rises whenever baking gives other bits. A path saved with a lower one is baked again on loading.
-pub const BAKER_REVISION: u32 = 1;
+pub const BAKER_REVISION: u32 = 2;
 
 /// No baker, past or future, stores a cell in fewer bytes.
 const LEAST_CELL_BYTES: usize = 64;
@@ -68,7 +66,7 @@ pub(super) fn write_table(path: &Path, writer: &mut Writer) {
 }
 
 pub(super) fn read_path(reader: &mut Reader, curve: Curve, options: BakeOptions) -> Result<Path> {
-    let record: BakeRecord = reader.record(b"BAKE")?;
+    let mut record: BakeRecord = reader.record(b"BAKE")?;
     let revision = record.revision;
     ensure!(
         revision <= BAKER_REVISION,
@@ -82,8 +80,16 @@ pub(super) fn read_path(reader: &mut Reader, curve: Curve, options: BakeOptions)
         )));
     }
     if revision < BAKER_REVISION {
-        check_rebake_is_justified(&curve, &options, reader.skip_rest())?;
-        return Path::bake(&curve, &options);
+        check_rebake_is_justified(&curve, &options, reader.remaining())?;
+        match Path::bake(&curve, &options) {
+            // At the limit of doubles, one baker can meet a tolerance that another misses. The
+            // saved cells then stand, marked so that no edit mixes them with new ones.
+            Err(cause) if cause.kind() == ErrorKind::ToleranceUnmet => record.strict = 1,
+            baked => {
+                reader.skip_rest();
+                return baked;
+            }
+        }
     }
     let table = read_table(reader, &curve, &options, &record)?;
     Path::assemble(curve, options, table)
@@ -116,7 +122,7 @@ fn read_table(
     let segments: Vec<u32> = reader.array(b"SEGM")?;
     let mut fitted = Fitted {
         errors: reader.array(b"ERRS")?,
-        cells: Vec::new(),
+        cells: Default::default(),
         max_error: record.max_error,
         chords: options.chords > 0,
         strict: record.strict != 0,
@@ -138,7 +144,7 @@ fn read_table(
     check_errors(&fitted, options)?;
 
     // Checking each cell as it is copied reads it from memory only once.
-    fitted.cells.try_reserve_exact(count + 1)?;
+    fitted.cells.reserve(count + 1)?;
     for run in segments.chunk_by(|a, b| a == b) {
         let (place, first) = (run[0] as usize, fitted.cells.len());
         let segment = curve.segment_inlined(place);
@@ -147,8 +153,7 @@ fn read_table(
             let (cell, t) = (&cells[index], parameters[index]);
             let anchor = if t == 0.0 { segment.start } else { segment.position(t) };
             check_cell(index, cell, anchor, size, fitted.chords)?;
-            // Unlike `push`, this makes room first, and so writes straight into it.
-            fitted.cells.extend(once_with(|| Cell::new(cell.terms, cell.width).placed(place, t)));
+            fitted.cells.push(Cell::new(cell.terms, cell.width), place, t);
         }
     }
     let table = Table::new(curve, fitted);

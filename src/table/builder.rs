@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::DVec3;
 
 use super::judge::{Precision, least_drift};
-use super::refine::Refiner;
+use super::refine::{RUN, Refiner};
 use super::{Cell, Fitted, Table};
 use crate::curve::Curve;
 use crate::error::{Result, check_limit, ensure};
@@ -13,8 +13,6 @@ use crate::math::{greater, norm};
 
 /// The most cells of one table, which is about 64 GB of them.
 pub(crate) const MAX_CELLS: usize = 1 << 28;
-/// Segments are fitted this many at a time: enough to fill the vector lanes, and to stay in cache.
-const RUN: usize = 64;
 /// The usual error of a length, as a share of it.
 const DRIFT: f64 = 1e-12;
 /// The share of a tolerance that the cells may take, which leaves the rest to lengths and rounding.
@@ -58,7 +56,7 @@ pub(crate) fn bake(curve: &Curve, tolerance: Option<f64>, reuse: &[Reuse]) -> Re
     // Fitting to a hopeless tolerance would take the most time and memory of all.
     if let Some(tolerance) = tolerance.filter(|&tolerance| tolerance < 1e6 * base) {
         let segments = (0..curve.segment_count()).map(|index| curve.segment(index));
-        unmet(tolerance, segments.fold(base, |floor, each| floor + least_drift(each.size(), 1)))?;
+        unmet(tolerance, segments.fold(base, |floor, each| floor + least_drift(each.size(), 1.0)))?;
     }
 
     // The fit may not depend on `base`: one edit changes that, and would then change every cell.
@@ -84,8 +82,11 @@ pub(super) fn position_rounding(curve: &Curve) -> f64 {
 fn fit(curve: &Curve, precision: Precision, reuse: &[Reuse], base: f64) -> Result<Fitted> {
     let reuse = if reuse.iter().any(|run| run.table.fitted.strict) { &[] } else { reuse };
     let count = curve.segment_count() - reuse.iter().map(|run| run.segments.len()).sum::<usize>();
-    let mut builder =
-        Builder { fitted: Fitted::default(), refiner: Refiner::new(curve, precision), count };
+    let mut builder = Builder {
+        fitted: Fitted::default(),
+        refiner: Refiner::new(curve, precision, count),
+        count,
+    };
     builder.fitted.errors.try_reserve_exact(count)?;
     let mut next = 0;
     for run in reuse {
@@ -111,29 +112,29 @@ fn splice(fresh: &Fitted, reuse: &[Reuse]) -> Result<Fitted> {
     let segments = fresh.errors.len() + reuse.iter().map(|run| run.segments.len()).sum::<usize>();
     check_limit("cells", cells, MAX_CELLS)?;
     let mut fitted = Fitted::default();
-    fitted.cells.try_reserve_exact(cells + 1)?;
+    fitted.cells.reserve(cells + 1)?;
     fitted.errors.try_reserve_exact(segments)?;
 
     let (mut cells, mut errors) = (&fresh.cells[..], &fresh.errors[..]);
     for run @ Reuse { segments, table, first } in reuse {
         let (before, after) =
             cells.split_at(cells.partition_point(|cell| cell.segment() < segments.start));
-        fitted.cells.extend_from_slice(before);
+        fitted.cells.extend(before);
         cells = after;
         let (before, after) = errors.split_at(segments.start - fitted.errors.len());
         fitted.errors.extend_from_slice(before);
         errors = after;
 
         if segments.start == *first {
-            fitted.cells.extend_from_slice(run.cells());
+            fitted.cells.extend(run.cells());
         } else {
-            let moved =
-                |cell: &Cell| cell.placed(cell.segment() - first + segments.start, cell.from);
-            fitted.cells.extend(run.cells().iter().map(moved));
+            for cell in run.cells() {
+                fitted.cells.push(*cell, cell.segment() - first + segments.start, cell.from);
+            }
         }
         fitted.errors.extend_from_slice(&table.fitted.errors[*first..first + segments.len()]);
     }
-    fitted.cells.extend_from_slice(cells);
+    fitted.cells.extend(cells);
     fitted.errors.extend_from_slice(errors);
     Ok(fitted)
 }
@@ -146,26 +147,32 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    /// Makes room for the cells of the next `segments`, and if that means growing, for the rest of
-    /// the curve at the same rate.
-    fn make_room(&mut self, cells: usize, segments: usize) -> Result<()> {
-        let (total, done) = (self.fitted.cells.len() + cells, self.fitted.errors.len() + segments);
+    /// Makes room for a `total` of cells, and if that means growing, for the rest of the curve at
+    /// the same rate.
+    fn make_room(&mut self, total: usize) -> Result<()> {
+        let done = self.fitted.errors.len();
         check_limit("cells", total, MAX_CELLS)?;
         if total < self.fitted.cells.capacity() {
             return Ok(());
         }
-        let expected = 1.125 * total as f64 / done as f64 * (self.count - done) as f64;
-        let at_least = if done < self.count { total / 4 } else { 0 };
-        let spare = (expected as usize).clamp(at_least, total + 4 * self.count);
-        Ok(self.fitted.cells.try_reserve_exact(cells + spare + 1)?)
+        let expected = total as f64 / done as f64 * (self.count - done) as f64;
+        let more = expected.clamp(0.0, (total + 4 * self.count) as f64) as usize;
+        let room = (total + more) * 5 / 4 + 4;
+        self.fitted.cells.reserve(room - self.fitted.cells.len())
     }
 
     fn fit(&mut self, segments: Range<usize>) -> Result<()> {
         for first in segments.clone().step_by(RUN) {
-            let run = first..segments.end.min(first + RUN);
-            let cells = self.refiner.fit(run.clone());
-            self.make_room(cells, run.len())?;
-            self.refiner.append_to(&mut self.fitted, first);
+            let (first_cell, first_error) = (self.fitted.cells.len(), self.fitted.errors.len());
+            self.refiner.start(first..segments.end.min(first + RUN), &mut self.fitted.errors);
+            loop {
+                let total = first_cell + self.refiner.cells();
+                self.make_room(total)?;
+                let cells = self.fitted.cells.overwrite(first_cell..total);
+                if !self.refiner.advance(cells, &mut self.fitted.errors[first_error..]) {
+                    break self.refiner.finish(cells);
+                }
+            }
         }
         Ok(())
     }

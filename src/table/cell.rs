@@ -15,7 +15,7 @@ pub(crate) const TERMS: usize = 8;
 /// It fills four cache lines, each with two coefficients laid out as two vectors of four lanes,
 /// as aligned reads are what a batch's speed depends on. The other fields use the spare lanes.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C, align(64))]
+#[repr(C)]
 pub(crate) struct Cell {
     anchor: DVec3,
     /// The distance that it covers.

@@ -15,7 +15,7 @@ pub(crate) fn bake_chords(curve: &Curve, chords: u32, tolerance: Option<f64>) ->
     let count = curve.segment_count().saturating_mul(chords as usize);
     check_limit("chords over all segments", count, MAX_CHORDS)?;
     let mut fitted = Fitted { chords: true, ..Fitted::default() };
-    fitted.cells.try_reserve_exact(count + 1)?;
+    fitted.cells.reserve(count + 1)?;
     for place in 0..curve.segment_count() {
         let segment = curve.segment(place);
         let [a, b, c] = match segment.form {
@@ -37,7 +37,7 @@ pub(crate) fn bake_chords(curve: &Curve, chords: u32, tolerance: Option<f64>) ->
                 c * (step * step * step),
             ];
             let cell = Cell::of_low_degree([segment.position(from), a, b, c], norm(a + b + c));
-            fitted.cells.push(cell.placed(place, from));
+            fitted.cells.push(cell, place, from);
         }
     }
     let mut table = Table::new(curve, fitted);

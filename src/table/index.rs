@@ -2,6 +2,8 @@
 
 /// With this many buckets to a cell, few hold more than one boundary.
 const BUCKETS_PER_CELL: usize = 3;
+/// Few cells span more buckets than this.
+const STAMP: usize = 8;
 
 /// Where each cell starts, and a way to find the one that holds a distance.
 #[derive(Clone, Debug)]
@@ -23,17 +25,20 @@ impl Index {
             Some(count as f64 / length).filter(|rate| rate.is_finite()).unwrap_or(0.0);
         assert!(length >= 0.0 && length.is_finite() && count < i32::MAX as usize);
 
-        let mut buckets = vec![0u32; count + 2].into_boxed_slice();
-        for (cell, start) in (1..).zip(&starts[1..]) {
-            buckets[(start * buckets_per_unit) as u32 as usize + 1] = cell;
+        // Each cell is written to a fixed number of buckets if that is enough, and the next one
+        // writes over the excess. A loop of varying length would be mispredicted.
+        let (mut buckets, mut first) = (vec![0u32; count + 1 + STAMP], 0);
+        let lasts = starts[1..].iter().map(|start| (start * buckets_per_unit) as u32 as usize);
+        for (cell, last) in (0..).zip(lasts) {
+            buckets[first..][..STAMP].fill(cell);
+            if last >= first + STAMP {
+                buckets[first..=last].fill(cell);
+            }
+            first = last + 1;
         }
-        let mut cell = 0;
-        for bucket in &mut buckets {
-            cell = cell.max(*bucket);
-            *bucket = cell;
-        }
+        buckets[first..].fill(starts.len() as u32 - 1);
         starts.extend([f64::INFINITY; 2]);
-        Self { starts: starts.into(), buckets, buckets_per_unit, length }
+        Self { starts: starts.into(), buckets: buckets.into(), buckets_per_unit, length }
     }
 
     #[inline(always)]

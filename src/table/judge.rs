@@ -1,15 +1,19 @@
 //! Decides whether a fitted span is good enough. `docs/accuracy.md` explains the rules.
 
+use bytemuck::Zeroable;
+use fearless_simd::{Simd, f64x8, mask64x8, prelude::*};
 use glam::DVec3;
 
 use super::SegmentError;
-use super::kernel::{Fits, STOPS_AT_END, STOPS_AT_START};
+use super::cell::TERMS;
+use super::lanes::{Lanes, Vectors, greater, lesser};
+use super::sampler::Samples;
 use crate::curve::{Segment, Side};
-use crate::math::{greater, lesser, unit};
+use crate::math::unit;
 
 /// The default error of a fit, as a share of its segment's length. It is under a millionth to
-/// leave room for the length being an estimate, and for the other sources of error.
-const DEFAULT_FIT: f64 = 0.9e-6;
+/// leave room for the other sources of error.
+pub(super) const DEFAULT_FIT: f64 = 0.9e-6;
 /// What rounding may add to a fit, as a share of its segment's size.
 pub(super) const FIT_NOISE: f64 = 8.0 * f64::EPSILON;
 /// The largest first and second derivatives of a cell's error by u, over its largest value.
@@ -30,30 +34,41 @@ pub(super) struct Precision {
     pub drift: f64,
 }
 
-/// A segment that is being fitted.
-pub(super) struct Job<'a> {
-    pub segment: Segment<'a>,
-    pub size: f64,
-    pub stretches: f64,
-    pub gain: f64,
+/// What the kernel measured in each span. Lengths are multiplied by its gain, and speeds are by
+/// its own parameter.
+pub(super) struct Measures<S: Simd> {
+    pub length: f64x8<S>,
+    /// The largest gap at a check.
+    pub gap: f64x8<S>,
+    /// The size of the speed's last two Legendre coefficients.
+    pub tail: f64x8<S>,
+    pub slowest: f64x8<S>,
+    pub fastest: f64x8<S>,
+    /// The smaller of the two end tangents' dot products with the chord.
+    pub advance: f64x8<S>,
     /// One over the gain.
-    pub loss: f64,
-    /// An estimate from the first attempts, times the gain.
-    pub length: f64,
-    pub error: SegmentError,
+    pub loss: f64x8<S>,
 }
 
-impl<'a> Job<'a> {
-    /// With nothing measured yet.
-    #[inline(always)]
-    pub fn new(segment: Segment<'a>) -> Self {
-        let error = SegmentError::default();
-        Self { segment, size: 0.0, stretches: 1.0, gain: 1.0, loss: 1.0, length: 0.0, error }
-    }
+/// What the measures say of each span. A `u8` has a bit for each.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C)]
+pub(super) struct Findings {
+    fit: Lanes,
+    drift: Lanes,
+    /// The error over what is allowed.
+    excess: Lanes,
+    parts: Lanes,
+    stops: [u8; 2],
+    negligible: u8,
+    stalls: u8,
+    passes: u8,
+    may_back_up: u8,
+    plainly_good: u8,
 }
 
 pub(super) enum Verdict {
-    Keep(SegmentError),
+    Keep,
     /// Too short to matter, however it bends.
     Straighten,
     Split(u32),
@@ -64,99 +79,162 @@ pub(super) enum Verdict {
 
 /// What rounding may do to a segment's length, and to distances as large as that.
 #[inline(always)]
-pub(super) fn least_drift(size: f64, stretches: usize) -> f64 {
-    f64::EPSILON * size * (3.0 + stretches as u32 as f64)
+pub(super) fn least_drift(size: f64, stretches: f64) -> f64 {
+    f64::EPSILON * size * (3.0 + stretches)
 }
 
-/// Decides what becomes of one attempt. Every length here is multiplied by the job's gain.
+/// `terms` are each cell's coefficients of u to u⁷, times the gain.
 #[inline(always)]
-pub(super) fn judge(
-    job: &Job,
-    from: f64,
-    to: f64,
+pub(super) fn assess<S: Simd>(
+    measures: &Measures<S>,
+    terms: &[Vectors<S>; TERMS - 1],
+    samples: &Samples,
     precision: Precision,
-    fits: &Fits,
-    lane: usize,
-) -> Verdict {
-    let (length, tail, width) = (fits.length[lane], fits.tail[lane], to - from);
-    let noise = FIT_NOISE * job.size * job.gain;
+    findings: &mut Findings,
+) {
+    let &Measures { length, gap, tail, slowest, fastest, advance, loss } = measures;
+    let (simd, splat) = (gap.simd, |number: f64| f64x8::splat(gap.simd, number));
+    let load = |lanes: Lanes| f64x8::simd_from(simd, lanes);
+    let (gain, whole, stretches) =
+        (load(samples.gain), load(samples.length), load(samples.stretches));
+    let (width, noise) = (load(samples.width), load(samples.size) * gain * FIT_NOISE);
     // Near a cusp the error cannot fall in step with the width, so narrow spans get a fixed share.
-    let stretches = job.stretches;
-    let allowed_drift = precision.drift * job.length * greater(width, 1.0 / (256.0 * stretches));
-    if length <= greater(allowed_drift, noise / 64.0) || width < NARROWEST {
-        return Verdict::Straighten;
-    }
+    let allowed_drift = whole * precision.drift * greater(width, splat(1.0 / 256.0) / stretches);
+    let negligible =
+        length.simd_le(greater(allowed_drift, noise * (1.0 / 64.0))) | width.simd_lt(NARROWEST);
 
     // Where speed varies little it has no near singularity, and its series goes on falling as it
     // has begun. Where it nearly vanishes, nothing is assumed beyond the last terms.
-    let spread = 1.0 - fits.slowest[lane] / fits.fastest[lane];
-    let stalls = spread > 0.75;
-    if stalls && let Some(t) = job.segment.slow_point(from, to) {
-        return Verdict::SplitAt(t);
-    }
-    let fourth = (spread * spread) * (spread * spread);
-    let drift =
-        tail * if stalls { 2.0 } else { 0.02 * fourth * fourth * fourth + 30.0 * tail / length };
-    let is_noise = tail <= 4.0 * noise * width * stretches;
+    let spread = splat(1.0) - slowest / fastest;
+    let (stalls, fourth) = (spread.simd_gt(0.75), (spread * spread) * (spread * spread));
+    let falling = fourth * fourth * fourth * 0.02 + tail * 30.0 / length;
+    let drift = tail * stalls.select(splat(2.0), falling);
+    let is_noise = tail.simd_le(noise * 4.0 * width * stretches);
 
-    let safety = if stalls { 2.5 } else { 1.25 + 0.75 * spread * spread };
-    let error = safety * fits.gap[lane] + if is_noise { 0.0 } else { tail / 8.0 };
+    let safety = stalls.select(splat(2.5), spread * spread * 0.75 + 1.25);
+    let error = safety * gap + is_noise.select(splat(0.0), tail * 0.125);
+    let stopped = samples.stops[0] | samples.stops[1];
     let allowed = match precision.fit {
-        Some(fit) => fit * job.gain,
-        None => default_allowance(job.length, fits, lane),
+        Some(fit) => gain * fit,
+        None => default_allowance(
+            whole,
+            length,
+            least_bend(terms),
+            mask64x8::from_bitmask(simd, stopped.into()),
+        ),
     };
-    let allowed = greater(allowed, 4.0 * noise);
+    let allowed = greater(allowed, noise * 4.0);
 
     // An end that points backwards shows a reversal too small for the samples to see.
-    let backs_up = || fits.stops[lane] > 0.0 && creeps_backwards(job, from, to);
-    let advances = || length <= 64.0 * noise || (fits.advance[lane] > 0.25 * length && !backs_up());
-    if error <= allowed && (drift <= allowed_drift || is_noise) && advances() {
-        return Verdict::Keep(SegmentError { fit: error, drift });
+    let speck = length.simd_le(noise * 64.0);
+    let advances = speck | advance.simd_gt(length * 0.25);
+    let passes = error.simd_le(allowed) & (drift.simd_le(allowed_drift) | is_noise) & advances;
+    let bits = |mask: mask64x8<S>| mask.to_bitmask() as u8;
+    let (negligible, stalls, passes) = (bits(negligible), bits(stalls), bits(passes));
+    let (excess, may_back_up) = (error / allowed, stopped & !bits(speck));
+    *findings = Findings {
+        fit: ((error + noise) * loss).into(),
+        drift: (drift * loss).into(),
+        excess: excess.into(),
+        parts: parts_for(excess).into(),
+        stops: samples.stops,
+        negligible,
+        stalls,
+        passes,
+        may_back_up,
+        plainly_good: passes & !(negligible | stalls | may_back_up),
+    };
+}
+
+/// How many equal parts to make of a smooth span whose error is `excess` times too large.
+#[inline(always)]
+pub(super) fn parts_for<S: Simd>(excess: f64x8<S>) -> f64x8<S> {
+    // A cell's error goes as the eighth power of its width.
+    let mut parts = f64x8::splat(excess.simd, 2.0);
+    for power in [256.0, 6561.0, 65_536.0, 390_625.0, 1_679_616.0, 5_764_801.0] {
+        parts = excess.simd_gt(0.75 * power).select(parts + 1.0, parts);
     }
-    let excess = error / allowed;
-    let passed =
-        |limits: &[f64]| limits.iter().map(|&limit| u32::from(excess > limit)).sum::<u32>();
-    if !stalls {
-        // A cell's error goes as the eighth power of its width.
-        let limits = [256.0, 6561.0, 65_536.0, 390_625.0, 1_679_616.0, 5_764_801.0];
-        return Verdict::Split(2 + passed(&limits.map(|power| 0.75 * power)));
+    parts
+}
+
+impl Findings {
+    /// Whether the attempt in `lane` can be kept with no need for [`Self::verdict`].
+    #[inline(always)]
+    pub fn is_plainly_good(&self, lane: usize) -> bool {
+        self.plainly_good >> lane & 1 == 1
     }
-    // Beside a stop it goes as the cube. Counting on the fourth power skips only doomed attempts.
-    let halvings = 1 + passed(&[16.0, 256.0, 4096.0, 65_536.0]);
-    match fits.stops[lane] {
-        STOPS_AT_START => Verdict::CloseIn(Side::Leaving, halvings),
-        STOPS_AT_END => Verdict::CloseIn(Side::Arriving, halvings),
-        _ => Verdict::Split(2),
+
+    #[inline(always)]
+    pub fn error(&self, lane: usize) -> SegmentError {
+        SegmentError { fit: self.fit[lane], drift: self.drift[lane] }
+    }
+
+    /// Decides what becomes of the attempt in `lane`.
+    #[inline(always)]
+    pub fn verdict(&self, lane: usize, segment: &Segment, from: f64, to: f64) -> Verdict {
+        let holds = |bits: u8| bits >> lane & 1 == 1;
+        if holds(self.negligible) {
+            return Verdict::Straighten;
+        }
+        if holds(self.stalls)
+            && let Some(t) = segment.slow_point(from, to)
+        {
+            return Verdict::SplitAt(t);
+        }
+        if holds(self.passes) && !(holds(self.may_back_up) && creeps_backwards(segment, from, to)) {
+            return Verdict::Keep;
+        }
+        if !holds(self.stalls) {
+            return Verdict::Split(self.parts[lane] as u32);
+        }
+        // Beside a stop the error goes as the cube of the width. Counting on the fourth power
+        // skips only doomed attempts.
+        let passed =
+            [16.0, 256.0, 4096.0, 65_536.0].map(|limit| u32::from(self.excess[lane] > limit));
+        let halvings = 1 + passed.iter().sum::<u32>();
+        match self.stops.map(holds) {
+            [true, false] => Verdict::CloseIn(Side::Leaving, halvings),
+            [false, true] => Verdict::CloseIn(Side::Arriving, halvings),
+            _ => Verdict::Split(2),
+        }
     }
 }
 
 /// Whether either end sets off backwards, too slowly for its tangent to show it.
 #[cold]
-fn creeps_backwards(job: &Job, from: f64, to: f64) -> bool {
-    let (first, last) = (job.segment.derivatives(from), job.segment.derivatives(to));
+fn creeps_backwards(segment: &Segment, from: f64, to: f64) -> bool {
+    let (first, last) = (segment.derivatives(from), segment.derivatives(to));
+    let size = segment.size();
     let ahead = unit(last[0] - first[0]).unwrap_or(DVec3::ZERO);
     // Below these rates a reversal is shorter than the segment's rounding.
     [(first[1], first[2]), (last[1], -last[2])].iter().any(|(velocity, gathering)| {
-        let (speed, gathering) = (velocity.dot(ahead) / job.size, gathering.dot(ahead) / job.size);
+        let (speed, gathering) = (velocity.dot(ahead) / size, gathering.dot(ahead) / size);
         speed < -1e-12 || (speed < 1e-8 && gathering < -1e-6)
     })
 }
 
+/// The least second derivative by u, judged from the two ends.
+#[inline(always)]
+fn least_bend<S: Simd>(terms: &[Vectors<S>; TERMS - 1]) -> f64x8<S> {
+    let (first, mut last) = (terms[1] * 2.0, terms[1] * 2.0);
+    for power in 3..TERMS {
+        last = last + terms[power - 1] * (power * (power - 1)) as f64;
+    }
+    let least = lesser(lesser(first.dot(first), last.dot(last)), first.dot(last));
+    greater(least, f64x8::splat(least.simd, 0.0)).sqrt()
+}
+
 /// The error that keeps position, tangent and curvature within the default's promises.
 #[inline(always)]
-fn default_allowance(segment_length: f64, fits: &Fits, lane: usize) -> f64 {
-    let (length, position) = (fits.length[lane], DEFAULT_FIT * segment_length);
+fn default_allowance<S: Simd>(
+    segment_length: f64x8<S>,
+    length: f64x8<S>,
+    bend: f64x8<S>,
+    stopped: mask64x8<S>,
+) -> f64x8<S> {
+    let position = segment_length * DEFAULT_FIT;
+    let tangent = lesser(position, length * (TANGENT_ERROR / SLOPE_PER_ERROR));
+    let curvature = (bend + length * length / segment_length) * (CURVATURE_ERROR / BEND_PER_ERROR);
     // Where a bent curve stops, its curvature is unbounded and its tangent is slow to settle.
-    let stops = fits.stops[lane] > 0.0;
-    if stops && length <= position {
-        return position;
-    }
-    let tangent = TANGENT_ERROR / SLOPE_PER_ERROR * length;
-    let curvature = match stops {
-        true => f64::INFINITY,
-        false => {
-            CURVATURE_ERROR / BEND_PER_ERROR * (fits.bend[lane] + length * length / segment_length)
-        }
-    };
-    lesser(position, lesser(tangent, curvature))
+    stopped.select(length.simd_le(position).select(position, tangent), lesser(tangent, curvature))
 }

@@ -3,8 +3,11 @@
 mod batch;
 mod builder;
 mod cell;
+mod cells;
 mod chords;
+mod forecast;
 mod index;
+mod job;
 mod judge;
 mod kernel;
 mod lanes;
@@ -20,6 +23,7 @@ use crate::curve::Curve;
 use crate::math::{Sum, greater, lesser, within};
 pub(crate) use builder::{MAX_CELLS, Reuse, bake};
 pub(crate) use cell::Cell;
+use cells::Cells;
 pub use chords::MAX_CHORDS;
 pub(crate) use chords::bake_chords;
 pub(crate) use index::Index;
@@ -38,7 +42,7 @@ pub(crate) struct SegmentError {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Fitted {
     /// At least one for each segment, in order; an empty segment has one of no width.
-    pub cells: Vec<Cell>,
+    pub cells: Cells,
     /// One for each segment; empty in a chord table.
     pub errors: Vec<SegmentError>,
     /// The bound that the path reports.
@@ -73,7 +77,7 @@ impl Table {
         let mut starts = Vec::with_capacity(count + 3);
         let mut first_cells = vec![count as u32; segments + 1].into_boxed_slice();
         starts.push(start);
-        starts.extend((0..).zip(&fitted.cells).map(|(index, cell)| {
+        starts.extend((0..).zip(&*fitted.cells).map(|(index, cell)| {
             let first = &mut first_cells[cell.segment()];
             *first = index.min(*first);
             sum.add(cell.width);
@@ -82,8 +86,7 @@ impl Table {
         }));
         let last_solid = starts.partition_point(|&other| other < start).saturating_sub(1);
 
-        fitted.cells.reserve_exact(1);
-        fitted.cells.push(Cell::of_low_degree([curve.knot(segments)], 0.0));
+        fitted.cells.push(Cell::of_low_degree([curve.knot(segments)], 0.0), 0, 0.0);
         fitted.cells.shrink_to_fit();
         Self {
             fitted,
@@ -159,7 +162,7 @@ impl Table {
         let (index, past) =
             self.index.quick().find(distance).unwrap_or_else(|| self.find_slowly(distance));
         // SAFETY: there is a cell for each start.
-        let cell = unsafe { self.fitted.cells.get_unchecked(index) };
+        let cell = unsafe { self.fitted.cells.at(index) };
         (index, cell, past * cell.rate)
     }
 
@@ -188,7 +191,7 @@ impl Table {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        self.fitted.cells.capacity() * size_of::<Cell>()
+        self.fitted.cells.heap_bytes()
             + self.fitted.errors.capacity() * size_of::<SegmentError>()
             + size_of_val(&*self.first_cells)
             + self.index.heap_bytes()

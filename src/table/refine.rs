@@ -2,225 +2,241 @@
 //!
 //! A segment's cells depend on that segment and the [`Precision`] alone, so an edit can reuse them.
 
-use std::iter::once_with;
+use std::array::from_fn;
 use std::ops::Range;
 
+use bytemuck::Zeroable;
 use glam::DVec3;
 
-use super::cell::TERMS;
-use super::judge::{FIT_NOISE, Job, Precision, Verdict, judge, least_drift};
-use super::kernel::{self, Fits};
+use super::forecast::forecast;
+use super::job::{Job, Span, Spans};
+use super::judge::{FIT_NOISE, Findings, Precision, Verdict, least_drift};
 use super::lanes::LANES;
-use super::sampler::Span;
-use super::{Cell, Fitted, SegmentError};
-use crate::curve::{Curve, Form, Side, TINY};
-use crate::math::{gain, greater, norm};
+use super::sampler::{Samples, Way};
+use super::{Cell, SegmentError, kernel};
+use crate::curve::{Curve, Form, Segment, Side, TINY};
+use crate::math::{greater, norm};
 
-/// A span, in a list that is linked in the order of the curve.
-#[derive(Clone, Copy)]
-struct Node {
-    job: usize,
-    from: f64,
-    to: f64,
-    next: usize,
-    shape: Shape,
-}
-
-/// What a span's cell is made from. Cells are large, so each is built once, in its final place.
-#[derive(Clone, Copy)]
-enum Shape {
-    /// The whole of a straight segment.
-    Chord,
-    /// The fit in this lane, counting through all of `fits`.
-    Fit(usize),
-    /// A straight line of this length.
-    Straight(f64),
-}
+/// Segments are fitted this many at a time: enough to fill the vector lanes, and to stay in cache.
+pub(super) const RUN: usize = 64;
+const LAST: u32 = u32::MAX;
 
 /// Working memory for fitting a run of segments.
+///
+/// Each span's cell is written at that span's index. The first spans are in the order of the curve,
+/// and most stay whole. The further parts of the others are added after them, then moved between.
 pub(super) struct Refiner<'a> {
     curve: &'a Curve,
     precision: Precision,
-    jobs: Vec<Job<'a>>,
-    nodes: Vec<Node>,
-    /// Nodes to fit in this round and in the next: those of cubics, then the rest.
-    pending: [Vec<usize>; 2],
-    round: Vec<usize>,
-    /// Those of every round so far, and how many of them belong to this run of segments.
-    fits: Vec<Fits>,
-    groups: usize,
+    /// The run's first segment.
+    first: usize,
+    jobs: Vec<Job>,
+    spans: Vec<Span>,
+    first_spans: usize,
+    /// For each way to sample, the spans to attempt next.
+    queues: [Vec<u32>; Way::ALL.len()],
+    /// The spans that need no attempt.
+    straight: Vec<u32>,
+    /// The spans of this round, and what was found of each eight.
+    round: Vec<u32>,
+    findings: Vec<Findings>,
 }
 
 impl<'a> Refiner<'a> {
-    pub fn new(curve: &'a Curve, precision: Precision) -> Self {
-        let room = 16 + 2 * curve.segment_count().min(64);
+    /// `segments` says how much room to start with.
+    pub fn new(curve: &'a Curve, precision: Precision, segments: usize) -> Self {
+        let jobs = segments.min(RUN);
         Self {
             curve,
             precision,
-            jobs: Vec::with_capacity(room / 2),
-            nodes: Vec::with_capacity(room),
-            pending: [Vec::with_capacity(room), Vec::new()],
-            round: Vec::with_capacity(room),
-            fits: Vec::with_capacity(room / 4),
-            groups: 0,
+            first: 0,
+            jobs: Vec::with_capacity(jobs),
+            spans: Vec::with_capacity(16 + 3 * jobs),
+            first_spans: 0,
+            queues: Default::default(),
+            straight: Vec::new(),
+            round: Vec::new(),
+            findings: Vec::new(),
         }
     }
 
-    /// Fits `segments`, and returns how many cells they need.
-    pub fn fit(&mut self, segments: Range<usize>) -> usize {
+    /// Starts on a run of `segments`, and adds what each gets wrong before any fit to `errors`.
+    pub fn start(&mut self, segments: Range<usize>, errors: &mut Vec<SegmentError>) {
+        self.first = segments.start;
         self.jobs.clear();
-        self.nodes.clear();
-        self.groups = 0;
-        // Reading a segment just after writing it would stall, so these are two passes.
-        self.jobs.extend(segments.map(|index| Job::new(self.curve.segment_inlined(index))));
-        (0..self.jobs.len()).for_each(|job| self.start(job));
-        for kind in 0..self.pending.len() {
-            let mut first = true;
-            while !self.pending[kind].is_empty() {
-                self.round.clear();
-                std::mem::swap(&mut self.round, &mut self.pending[kind]);
-                self.fit_round();
-                self.judge_round(kind, std::mem::take(&mut first));
-                self.groups += self.round.len().div_ceil(LANES);
+        self.spans.clear();
+        self.straight.clear();
+        let (mut ways, mut parts) = ([None; RUN], [[1.0; LANES]; RUN / LANES]);
+        for (index, way) in segments.zip(&mut ways) {
+            *way = self.curve.with_segment(
+                index,
+                #[inline(always)]
+                |segment| self.add_job(segment, errors),
+            );
+        }
+        if ways.iter().any(Option::is_some) {
+            for (jobs, parts) in self.jobs.chunks_mut(LANES).zip(&mut parts) {
+                *parts = forecast(jobs, self.precision);
             }
         }
-        self.nodes.len()
+        for (job, (way, &parts)) in
+            (0..self.jobs.len() as u32).zip(ways.into_iter().zip(parts.as_flattened()))
+        {
+            self.add_spans(job, way, parts);
+        }
+        self.first_spans = self.spans.len();
+        self.spans[self.first_spans - 1].next = LAST;
     }
 
-    /// Appends the cells of the last [`Self::fit`], whose first segment was `first`.
-    pub fn append_to(&self, fitted: &mut Fitted, first: usize) {
-        let mut place = 0;
-        while let Some(&Node { job, from, next, shape, .. }) = self.nodes.get(place) {
-            let (Job { segment, loss, .. }, index) = (&self.jobs[job], first + job);
-            if let Shape::Fit(slot) = shape {
-                let (fits, lane) = (&self.fits[slot / LANES], slot % LANES);
-                let anchor = segment.position(from);
-                // Unlike `push`, this makes room first, and so writes straight into it.
-                fitted.cells.extend(once_with(|| {
-                    let mut terms = [anchor; TERMS];
-                    for (term, [x, y, z]) in terms[1..].iter_mut().zip(&fits.terms) {
-                        *term = DVec3::new(x[lane], y[lane], z[lane]);
-                    }
-                    Cell::new(terms, fits.length[lane] * loss).placed(index, from)
-                }));
-            } else {
-                let (terms, width) = if let Shape::Straight(width) = shape {
-                    let direction = segment.direction(from, Side::Leaving).unwrap_or(DVec3::X);
-                    ([segment.position(from), direction * width], width)
-                } else {
-                    let chord = segment.end - segment.start;
-                    ([segment.start, chord], norm(chord))
-                };
-                let cell = || Cell::of_low_degree(terms, width).placed(index, from);
-                fitted.cells.extend(once_with(cell));
+    /// How many cells the run needs so far.
+    pub fn cells(&self) -> usize {
+        self.spans.len()
+    }
+
+    /// Makes one round of attempts, unless none is left. `cells` and `errors` are the run's own.
+    pub fn advance(&mut self, cells: &mut [Cell], errors: &mut [SegmentError]) -> bool {
+        let Some(way) = Way::ALL.into_iter().find(|&way| !self.queues[way as usize].is_empty())
+        else {
+            return false;
+        };
+        self.round.clear();
+        std::mem::swap(&mut self.round, &mut self.queues[way as usize]);
+        self.attempt(way, cells);
+        for index in 0..self.round.len() {
+            let (place, lane) = (self.round[index] as usize, index % LANES);
+            let findings = &self.findings[index / LANES];
+            let kept = match findings.is_plainly_good(lane) {
+                true => Some(findings.error(lane)),
+                false => self.settle(way, index, &mut cells[place]),
+            };
+            if let Some(SegmentError { fit, drift }) = kept {
+                let error = &mut errors[self.spans[place].job as usize];
+                (error.fit, error.drift) = (greater(error.fit, fit), error.drift + drift);
             }
-            place = next;
         }
-        fitted.errors.extend(self.jobs.iter().map(|job| job.error));
+        true
+    }
+
+    /// Adds the cells of straight segments, and puts all in the order of the curve.
+    pub fn finish(&mut self, cells: &mut [Cell]) {
+        for &place in &self.straight {
+            let job = self.spans[place as usize].job as usize;
+            cells[place as usize] = self.jobs[job].straight_cell().placed(self.first + job, 0.0);
+        }
+        let added = cells[self.first_spans..].to_vec();
+        if added.is_empty() {
+            return;
+        }
+        let next =
+            |&place: &u32| Some(self.spans[place as usize].next).filter(|&next| next != LAST);
+        self.round.clear();
+        self.round.extend(std::iter::successors(Some(0), next));
+        let mut end = cells.len();
+        let first_added = self.first_spans as u32;
+        for run in self.round.chunk_by(|&own, &next| next == own + 1 && next != first_added).rev() {
+            let (from, to) = (run[0] as usize, end - run.len());
+            match from.checked_sub(self.first_spans) {
+                Some(from) => cells[to..end].copy_from_slice(&added[from..from + run.len()]),
+                None => cells.copy_within(from..from + run.len(), to),
+            }
+            end = to;
+        }
+    }
+
+    /// Returns the way to sample the segment, unless it is straight.
+    #[inline(always)]
+    fn add_job(&mut self, segment: Segment, errors: &mut Vec<SegmentError>) -> Option<Way> {
+        let size = segment.size();
+        let straight = segment.is_plainly_straight() || size < TINY;
+        let job = if straight { Job::straight(&segment) } else { Job::new(&segment, size) };
+        let fit = match segment.form {
+            _ if size < TINY => 8.0 * size,
+            _ if straight => 0.5 * FIT_NOISE * size,
+            // Its end knot was rounded apart from it.
+            Form::Arc(_) => {
+                FIT_NOISE * size + norm(segment.end - segment.start - segment.offset(1.0))
+            }
+            _ => FIT_NOISE * size,
+        };
+        errors.push(SegmentError { fit, drift: least_drift(size, job.stretches) });
+        self.jobs.push(job);
+        (!straight).then(|| Way::of(&segment.form))
     }
 
     #[inline(always)]
-    fn start(&mut self, job: usize) {
-        let segment = &self.jobs[job].segment;
-        let size = segment.size();
-        let straight = matches!(segment.form, Form::Line) || size < TINY;
-        let stretches = if straight { 1 } else { segment.stretches() };
-        let first = self.nodes.len();
-        if let Some(last) = self.nodes.last_mut() {
-            last.next = first;
+    fn add_spans(&mut self, job: u32, way: Option<Way>, parts: f64) {
+        let queue = way.map_or(&mut self.straight, |way| &mut self.queues[way as usize]);
+        if queue.capacity() == 0 {
+            queue.reserve(self.spans.capacity());
         }
-        let boundary = |index: usize| index as u32 as f64 / stretches as u32 as f64;
-        self.nodes.extend((0..stretches).map(|index| Node {
-            job,
-            from: boundary(index),
-            to: boundary(index + 1),
-            next: if index + 1 < stretches { first + index + 1 } else { usize::MAX },
-            shape: Shape::Chord,
-        }));
-        let mut error = SegmentError { fit: FIT_NOISE * size, drift: least_drift(size, stretches) };
-        if straight {
-            error.fit = if size < TINY { 8.0 * size } else { 0.5 * FIT_NOISE * size };
-        } else {
-            if let Form::Arc(_) = segment.form {
-                // Its end knot was rounded apart from it.
-                error.fit += norm(segment.end - segment.start - segment.offset(1.0));
+        let (mut from, mut part) = (0.0, 0.0);
+        while part < parts {
+            part += 1.0;
+            let (place, to) = (self.spans.len() as u32, part / parts);
+            queue.push(place);
+            self.spans.push(Span { from, to, job, next: place + 1 });
+            from = to;
+        }
+    }
+
+    fn attempt(&mut self, way: Way, cells: &mut [Cell]) {
+        let mut samples = Samples::zeroed();
+        self.findings.resize(self.round.len().div_ceil(LANES), Findings::zeroed());
+        for (group, findings) in self.round.chunks(LANES).zip(&mut self.findings) {
+            let places = from_fn(|lane| group[lane.min(group.len() - 1)] as usize);
+            let spans: [&Span; LANES] = from_fn(|lane| &self.spans[places[lane]]);
+            let jobs = from_fn(|lane| &self.jobs[spans[lane].job as usize]);
+            let spans =
+                Spans { curve: self.curve, first: self.first, count: group.len(), spans, jobs };
+            way.sample(&spans, &mut samples);
+            kernel::fit(&samples, self.precision, findings, cells, &places);
+        }
+    }
+
+    /// Acts on the verdict on one attempt of this round. Returns its error, unless it is split.
+    #[inline(never)]
+    fn settle(&mut self, way: Way, index: usize, cell: &mut Cell) -> Option<SegmentError> {
+        let (place, findings) = (self.round[index], &self.findings[index / LANES]);
+        let Span { job, from, to, .. } = self.spans[place as usize];
+        let segment = self.curve.segment(self.first + job as usize);
+        match findings.verdict(index % LANES, &segment, from, to) {
+            Verdict::Keep => return Some(findings.error(index % LANES)),
+            Verdict::Straighten => {
+                let (anchor, width) = (cell.term(0), cell.width);
+                let direction = segment.direction(from, Side::Leaving).unwrap_or(DVec3::X);
+                *cell = Cell::of_low_degree([anchor, direction * width], width)
+                    .placed(cell.segment(), from);
+                let fit = 2.0 * width + FIT_NOISE * segment.size();
+                return Some(SegmentError { fit, drift: 0.25 * width });
             }
-            let kind = usize::from(!matches!(segment.form, Form::Cubic(_)));
-            self.pending[kind].extend(first..first + stretches);
-        }
-        let job = &mut self.jobs[job];
-        (job.size, job.stretches, job.error) = (size, stretches as u32 as f64, error);
-        (job.gain, job.loss) = (gain(size), 1.0 / gain(size));
-    }
-
-    fn fit_round(&mut self) {
-        let groups = self.groups + self.round.len().div_ceil(LANES);
-        if self.fits.len() < groups {
-            self.fits.resize_with(groups, Fits::default);
-        }
-        for (group, fits) in self.round.chunks(LANES).zip(&mut self.fits[self.groups..]) {
-            let spans: [Span; LANES] = std::array::from_fn(|lane| {
-                let Node { job, from, to, .. } = self.nodes[group[lane.min(group.len() - 1)]];
-                Span { segment: &self.jobs[job].segment, gain: self.jobs[job].gain, from, to }
-            });
-            kernel::fit(&spans, group.len(), fits);
-        }
-    }
-
-    fn judge_round(&mut self, kind: usize, first: bool) {
-        let first_slot = self.groups * LANES;
-        if first {
-            for (slot, &place) in (first_slot..).zip(&self.round) {
-                self.jobs[self.nodes[place].job].length +=
-                    self.fits[slot / LANES].length[slot % LANES];
+            Verdict::Split(parts) => {
+                let step = (to - from) / f64::from(parts);
+                self.split(way, place, (1..parts).map(|part| from + step * f64::from(part)));
+            }
+            Verdict::SplitAt(t) => self.split(way, place, [t].into_iter()),
+            Verdict::CloseIn(side, halvings) => {
+                let part = |halvings: u32| (to - from) / f64::from(1 << halvings);
+                let cut = |index: u32| match side {
+                    Side::Leaving => from + part(halvings - index),
+                    Side::Arriving => to - part(index + 1),
+                };
+                self.split(way, place, (0..halvings).map(cut));
             }
         }
-        for index in 0..self.round.len() {
-            let (place, slot) = (self.round[index], first_slot + index);
-            let (fits, lane) = (&self.fits[slot / LANES], slot % LANES);
-            let Node { job, from, to, .. } = self.nodes[place];
-            let job = &mut self.jobs[job];
-            let (shape, fit, drift) = match judge(job, from, to, self.precision, fits, lane) {
-                Verdict::Keep(error) => {
-                    (Shape::Fit(slot), error.fit * job.loss, error.drift * job.loss)
-                }
-                Verdict::Straighten => {
-                    let width = fits.length[lane] * job.loss;
-                    (Shape::Straight(width), 2.0 * width, 0.25 * width)
-                }
-                Verdict::Split(parts) => {
-                    let step = (to - from) / f64::from(parts);
-                    self.split(kind, place, (1..parts).map(|part| from + step * f64::from(part)));
-                    continue;
-                }
-                Verdict::SplitAt(t) => {
-                    self.split(kind, place, [t].into_iter());
-                    continue;
-                }
-                Verdict::CloseIn(side, halvings) => {
-                    let part = |halvings: u32| (to - from) / f64::from(1 << halvings);
-                    let cut = |index: u32| match side {
-                        Side::Leaving => from + part(halvings - index),
-                        Side::Arriving => to - part(index + 1),
-                    };
-                    self.split(kind, place, (0..halvings).map(cut));
-                    continue;
-                }
-            };
-            job.error.fit = greater(job.error.fit, fit + FIT_NOISE * job.size);
-            job.error.drift += drift;
-            self.nodes[place].shape = shape;
-        }
+        None
     }
 
-    fn split(&mut self, kind: usize, mut place: usize, cuts: impl Iterator<Item = f64>) {
-        self.pending[kind].push(place);
+    fn split(&mut self, way: Way, mut place: u32, cuts: impl Iterator<Item = f64>) {
+        let queue = &mut self.queues[way as usize];
+        queue.reserve(16);
+        queue.push(place);
         for cut in cuts {
-            let rest = Node { from: cut, ..self.nodes[place] };
-            (self.nodes[place].to, self.nodes[place].next) = (cut, self.nodes.len());
-            place = self.nodes.len();
-            self.nodes.push(rest);
-            self.pending[kind].push(place);
+            let next = self.spans.len() as u32;
+            let span = &mut self.spans[place as usize];
+            let rest = Span { from: cut, ..*span };
+            (span.to, span.next, place) = (cut, next, next);
+            self.spans.push(rest);
+            queue.push(place);
         }
     }
 }

@@ -118,20 +118,38 @@ fn the_version_changes_with_any_point_option_or_annotation() {
     assert_eq!(versions.len(), curves.len() + options.len());
 }
 
-/// `ARCWAY_WRITE_ASSET=1` rewrites the file, which is right only until its format is released.
+/// Saved by 0.1.0, and never to be rewritten.
 #[test]
 fn the_kept_file_of_format_1_loads() {
-    let fresh = bake(&samples::annotated());
-    if std::env::var_os("ARCWAY_WRITE_ASSET").is_some() {
-        let kept = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/assets/format_1.arcway");
-        return std::fs::write(kept, fresh.save()).unwrap();
-    }
     let loaded = Path::load(include_bytes!("format_1.arcway")).unwrap();
-    assert_eq!(loaded.curve(), fresh.curve());
-    assert_eq!(loaded.version(), fresh.version());
+    assert!(loaded.save() == bake(&samples::annotated()).save());
     assert!(loaded.audit().unwrap().passed);
-    // Otherwise a rebake would mix one baker's cells with another's.
-    assert!(loaded.save() == fresh.save(), "baking gives other bits: raise BAKER_REVISION");
+}
+
+/// Saved by 0.1.0 with the least tolerance that it could meet on this cubic.
+#[test]
+fn an_older_table_is_kept_if_its_tolerance_is_now_out_of_reach() {
+    let loaded = Path::load(include_bytes!("format_1_tightest.arcway")).unwrap();
+    let (curve, options) = (loaded.curve(), loaded.options());
+    assert_eq!(Path::bake(curve, options).unwrap_err().kind(), ErrorKind::ToleranceUnmet);
+    assert!(loaded.report().max_error <= options.tolerance.unwrap());
+    for t in [0.0, 0.3, 0.8, 1.0] {
+        assert!(loaded.position(loaded.distance(t)).distance(curve.position(t)) < 1e-12);
+    }
+    assert_eq!(answers(&Path::load(&loaded.save()).unwrap()), answers(&loaded));
+}
+
+/// Otherwise a rebake would mix one baker's cells with another's. After raising the revision,
+/// `ARCWAY_WRITE_ASSET=1` writes its file.
+#[test]
+fn baking_gives_the_bits_of_its_revision() {
+    let fresh = bake(&samples::annotated()).save();
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/assets");
+    let kept = format!("{folder}/baker_{BAKER_REVISION}.arcway");
+    if std::env::var_os("ARCWAY_WRITE_ASSET").is_some() {
+        std::fs::write(&kept, &fresh).unwrap();
+    }
+    assert!(std::fs::read(kept).unwrap() == fresh, "baking gives other bits: raise BAKER_REVISION");
 }
 
 #[test]

@@ -145,7 +145,9 @@ mod tests {
                 (*cell, next) = (Cell::new(terms, cell.width), terms[0]);
             }
             let curve = Curve::polyline(&[DVec3::ZERO, DVec3::X], false).unwrap();
-            let table = Table::new(&curve, Fitted { cells, ..Fitted::default() });
+            let mut fitted = Fitted::default();
+            fitted.cells.extend(&cells);
+            let table = Table::new(&curve, fitted);
             let boxes = Boxes::new(&curve, &table).unwrap();
             Path { table, boxes, ..Path::bake(&curve, &BakeOptions::default()).unwrap() }
         })

@@ -1,0 +1,117 @@
+//! A segment that is being fitted, and eight stretches of such segments.
+
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::{Simd, f64x8};
+use glam::DVec3;
+
+use super::Cell;
+use super::lanes::{LANES, Quad, Vectors, from_quads};
+use crate::curve::{Curve, Form, Segment};
+use crate::math::{gain, norm};
+
+/// What the kernels need of a segment. Each vector has a number beside it, to load as one.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Job {
+    start: DVec3,
+    pub size: f64,
+    /// The coefficients of t, t² and t³, in a cubic or a straight segment.
+    linear: DVec3,
+    /// A power of two that brings the size to about 1.
+    gain: f64,
+    square: DVec3,
+    /// The length of a polygon drawn in the segment, times the gain: a little under its own.
+    pub length: f64,
+    cube: DVec3,
+    pub stretches: f64,
+}
+
+impl Job {
+    /// A cubic's length is left to its forecast.
+    #[inline(always)]
+    pub fn new(segment: &Segment, size: f64) -> Self {
+        let (start, gain) = (segment.start, gain(size));
+        let ([linear, square, cube], stretches, length) = match segment.form {
+            Form::Cubic(terms) => (terms, 1.0, 0.0),
+            _ => {
+                let stretches = segment.stretches() as u32;
+                ([DVec3::ZERO; 3], stretches.into(), polygon(segment, 4 * stretches) * gain)
+            }
+        };
+        Self { start, size, linear, gain, square, length, cube, stretches }
+    }
+
+    /// One that is never attempted, as its chord will do.
+    #[inline(always)]
+    pub fn straight(segment: &Segment) -> Self {
+        let linear = match segment.form {
+            Form::Cubic([a, b, c]) => a + b + c,
+            _ => segment.end - segment.start,
+        };
+        Self { start: segment.start, linear, stretches: 1.0, ..Self::zeroed() }
+    }
+
+    #[inline(always)]
+    pub fn straight_cell(&self) -> Cell {
+        Cell::of_low_degree([self.start, self.linear], norm(self.linear))
+    }
+}
+
+#[inline(never)]
+fn polygon(segment: &Segment, sides: u32) -> f64 {
+    let mut last = DVec3::ZERO;
+    let corners = (1..=sides).map(|corner| segment.offset(f64::from(corner) / f64::from(sides)));
+    corners.map(|corner| norm(corner - std::mem::replace(&mut last, corner))).sum()
+}
+
+/// One [`Job`] in each lane.
+pub(super) struct Jobs<S: Simd> {
+    pub start: Vectors<S>,
+    pub cubic: [Vectors<S>; 3],
+    pub size: f64x8<S>,
+    pub gain: f64x8<S>,
+    pub length: f64x8<S>,
+    pub stretches: f64x8<S>,
+}
+
+impl<S: Simd> Jobs<S> {
+    #[inline(always)]
+    pub fn new(simd: S, jobs: &[&Job; LANES]) -> Self {
+        let quads = |row: usize| {
+            let mut quads = [&[0.0; 4]; LANES];
+            for (quad, job) in quads.iter_mut().zip(jobs) {
+                *quad = &bytemuck::cast_ref::<Job, [Quad; 4]>(job)[row];
+            }
+            quads
+        };
+        let ((start, size), (a, gain)) = (from_quads(simd, quads(0)), from_quads(simd, quads(1)));
+        let ((b, length), (c, stretches)) =
+            (from_quads(simd, quads(2)), from_quads(simd, quads(3)));
+        Self { start, cubic: [a, b, c], size, gain, length, stretches }
+    }
+}
+
+/// A stretch of one job's t, in a list that is linked in the order of the curve.
+#[derive(Clone, Copy)]
+pub(super) struct Span {
+    pub from: f64,
+    pub to: f64,
+    pub job: u32,
+    pub next: u32,
+}
+
+/// Eight spans and their jobs. Lanes past `count` repeat the last.
+pub(super) struct Spans<'a> {
+    pub curve: &'a Curve,
+    /// The segment of job 0.
+    pub first: usize,
+    pub count: usize,
+    pub spans: [&'a Span; LANES],
+    pub jobs: [&'a Job; LANES],
+}
+
+impl<'a> Spans<'a> {
+    pub fn segment(&self, lane: usize) -> Segment<'a> {
+        self.curve.segment(self.first + self.spans[lane].job as usize)
+    }
+}
