@@ -191,7 +191,7 @@ fn channels(curve: &Curve) {
     batches("a channel's values", &path, |all, out| path.channel_values(0, all, out), blended);
     let one_by_one = |all: &[f64], out: &mut [f64]| {
         let (query, path) = (
-            black_box(arcway_path_channel as unsafe extern "C" fn(_, _, _, _) -> _),
+            black_box(arcway_path_channel as unsafe extern "C" fn(_, u32, _, *mut f64) -> _),
             std::ptr::from_ref(&path).cast(),
         );
         // SAFETY: the path and the output are live.

@@ -47,6 +47,9 @@ pub(super) struct Samples {
     pub noise: f64,
 }
 
+/// A quicker way to the samples at the [`NODES`] between two others. False if there is none.
+type Between<'a> = &'a dyn Fn([(f64, Sample); 2], &mut [Samples; 2]) -> bool;
+
 /// An exact curve that follows one segment of a parent.
 pub(super) struct Source<'a> {
     pub origin: DVec3,
@@ -54,8 +57,7 @@ pub(super) struct Source<'a> {
     pub scale: f64,
     pub parent: u32,
     pub sample: &'a dyn Fn(f64) -> Sample,
-    /// A quicker way, where there is one, to the samples at the [`NODES`] between two others.
-    pub between: &'a dyn Fn([(f64, Sample); 2], &mut [Samples; 2]) -> bool,
+    pub between: Between<'a>,
 }
 
 impl Source<'_> {

@@ -218,7 +218,7 @@ impl<'a> Rail<'a> {
                     node,
                     points.get(node) * gain.recip() + (forward.cross(up) * shift.x + up * shift.y),
                 );
-                upright &= !(forward.dot(world_up).abs() > 0.99);
+                upright &= forward.dot(world_up).abs() <= 0.99;
             }
             if !upright && carried.is_none() {
                 return false;

@@ -126,9 +126,8 @@ fn fit_in_lanes<S: Simd>(
     let terms = interpolate(one, nodes, through, [tangents[0] * length, tangents[1] * length]);
 
     let mut gap = zero;
-    for place in FITTED_PLACES..PLACES.len() {
-        for side in 0..2 {
-            let u = shares[place][side];
+    for (place, shares) in shares.iter().enumerate().skip(FITTED_PLACES) {
+        for (side, &u) in shares.iter().enumerate() {
             let mut position = terms[TERMS - 2] * u;
             for &term in terms[..TERMS - 2].iter().rev() {
                 position = (position + term) * u;

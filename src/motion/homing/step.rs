@@ -78,8 +78,7 @@ impl Step {
         let (wanted, squared_speed) = (distance * distance, velocity.length_squared());
         let size = (position.abs() + offset.abs() + target.abs()).element_sum() + distance;
         let is_right = (size <= MAX_COORDINATE)
-            & (t >= 0.0)
-            & (t <= 1.0)
+            & (0.0..=1.0).contains(&t)
             & (share > 0.0)
             & (share < LAST_SHARE)
             & (share * self.t_left() * f64::from(stretches as u32) <= STRIDE)

@@ -99,8 +99,8 @@ impl Block {
         let Frames { bridges, up, .. } = &path.frames;
         if !flat && !bridges.is_empty() {
             let found = find_bridges(path, distances, &places);
-            for index in 0..padded {
-                self.up.set(index, bridges.guide(found[index], sample(velocities, index), *up));
+            for (index, &bridge) in found[..padded].iter().enumerate() {
+                self.up.set(index, bridges.guide(bridge, sample(velocities, index), *up));
             }
         }
         let mut unsound = 0u64;

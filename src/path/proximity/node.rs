@@ -35,9 +35,9 @@ impl Node {
     #[inline(always)]
     pub fn hull<S: Simd>(&self, simd: S) -> [[f32; 3]; 2] {
         let mut hull = [[0.0; 3]; 2];
-        for axis in 0..3 {
-            hull[0][axis] = f32x8::simd_from(simd, self.low[axis]).reduce_min();
-            hull[1][axis] = f32x8::simd_from(simd, self.high[axis]).reduce_max();
+        for (axis, (&low, &high)) in self.low.iter().zip(&self.high).enumerate() {
+            hull[0][axis] = f32x8::simd_from(simd, low).reduce_min();
+            hull[1][axis] = f32x8::simd_from(simd, high).reduce_max();
         }
         hull
     }
