@@ -211,16 +211,16 @@ impl<'a> Rail<'a> {
             if self.lane.offset.weave.is_some() {
                 shifts.iter_mut().zip(&*distances).for_each(|(shift, &at)| *shift = self.shift(at));
             }
-            let mut upright = true;
+            let mut steep = false;
             for (node, shift) in shifts.iter().enumerate() {
                 let (forward, up) = (tangents.get(node), ups.get(node));
                 points.set(
                     node,
                     points.get(node) * gain.recip() + (forward.cross(up) * shift.x + up * shift.y),
                 );
-                upright &= forward.dot(world_up).abs() <= 0.99;
+                steep |= forward.dot(world_up).abs() > 0.99;
             }
-            if !upright && carried.is_none() {
+            if steep && carried.is_none() {
                 return false;
             }
             *noise = self.noise(self.size * gain / slowest);
