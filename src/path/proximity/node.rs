@@ -89,7 +89,8 @@ impl Queue {
     /// Whether any rank is below `limit`. Ranks are up to seven units out in their last place.
     #[inline(always)]
     pub fn has_below<S: Simd>(self, simd: S, limit: f32) -> bool {
-        self.keys(simd).bitcast::<f32x8<S>>().simd_lt(limit).any_true()
+        // As floats, an infinite rank and its lane make a signalling NaN, which ARM's minimum spreads.
+        self.keys(simd).simd_lt(limit.to_bits() as i32).any_true()
     }
 
     /// The lane of the lowest rank, if [`Self::has_below`].
