@@ -5,7 +5,7 @@ Directory.CreateDirectory(args[1]);
 Write("Enums", Declarations.Enums(header));
 Write("Structs", Declarations.Structs(header));
 Write("Native", Declarations.Imports(header));
-Write("Brief", BriefCalls.All(header));
+Write("BriefCalls", BriefCalls.All(header));
 Write("Calls", CheckedCall.All(header).Prepend("#if !ARCWAY_POINTERS\n    using Brief = Native;\n#endif"));
 
 void Write(string name, IEnumerable<string> lines)
