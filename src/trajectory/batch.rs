@@ -4,11 +4,11 @@ use glam::DVec3;
 
 use super::{GROUP, Leg, Shape, Swing, Trajectory, with_swing};
 use crate::error::{Item, Result, check_all_finite, check_count, check_point};
-use crate::math::{all_finite, all_usable, held};
+use crate::math::{all_usable, held};
 use crate::simd::dispatch;
 use crate::strided::{Point, Strided};
 
-const BLOCK: usize = 2 * GROUP;
+const BLOCK: usize = 64;
 /// Up to this many times are quicker one by one than as a group.
 const FEW: usize = 4;
 
@@ -38,10 +38,16 @@ impl Trajectory {
         self.fly::<1, P>(legs, times, out.into(), |leg, _, slope| leg.velocity(slope))
     }
 
-    /// [`Self::series`] at each of `times`.
+    /// [`Self::series`] at each of `times`, which are whole groups.
     #[inline(never)]
-    pub(crate) fn sample(&self, times: &[f64; GROUP], rows: &mut [[f64; GROUP]; 4]) {
-        dispatch!(_ => with_swing!(self, swing => swing.fill_all(times, rows)));
+    pub(crate) fn sample<const N: usize>(&self, times: &[f64], rows: &mut [[f64; N]; 4]) {
+        dispatch!(_ => with_swing!(self, swing => {
+            for (group, times) in times.as_chunks().0.iter().enumerate() {
+                for (row, found) in rows.iter_mut().zip(swing.series(times)) {
+                    row.as_chunks_mut().0[group] = found;
+                }
+            }
+        }));
     }
 
     fn fly<const ORDER: usize, P: Point>(
@@ -93,29 +99,34 @@ struct Block {
 
 impl Block {
     /// Returns whether every leg and time is sound.
+    #[inline(never)]
     fn fill<const ORDER: usize>(
         &mut self,
         trajectory: &Trajectory,
         legs: &[Leg],
         times: &[f64],
     ) -> bool {
+        let sound = self.hold(legs, times);
+        let (times, swings) = (&self.times[..times.len()], &mut self.swings);
         if times.len() <= FEW {
-            for (index, &time) in times.iter().enumerate() {
-                self.times[index] = held(time, 0.0, 1.0);
-                self.swings[index] = trajectory.derivatives(self.times[index])[ORDER];
+            for (swing, &t) in swings.iter_mut().zip(times) {
+                *swing = trajectory.derivatives(t)[ORDER];
             }
-            return all_finite(times) && legs.iter().all(Leg::is_usable);
+            return sound;
         }
+        let padded = &self.times[..times.len().next_multiple_of(GROUP)];
+        dispatch!(_ => with_swing!(trajectory, swing => swing.fill::<ORDER>(padded, swings)));
+        sound
+    }
+
+    #[inline(never)]
+    fn hold(&mut self, legs: &[Leg], times: &[f64]) -> bool {
         dispatch!(_ => {
             let mut sound = all_usable(bytemuck::cast_slice(legs));
             for (&time, t) in times.iter().zip(&mut self.times) {
                 sound &= time.is_finite();
                 *t = held(time, 0.0, 1.0);
             }
-            let used = self.times.as_chunks().0.iter().take(times.len().div_ceil(GROUP));
-            with_swing!(trajectory, swing => for (times, swings) in used.zip(self.swings.as_chunks_mut().0) {
-                swing.fill::<ORDER>(times, swings);
-            });
             sound
         })
     }

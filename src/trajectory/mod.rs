@@ -70,34 +70,27 @@ enum Shape {
 }
 
 /// How many times a batch evaluates together.
-pub(crate) const GROUP: usize = 32;
+pub(crate) const GROUP: usize = 8;
 
 /// What each kind of trajectory provides, for t in 0..=1.
 trait Swing: Sized {
     /// k, its first two derivatives, and an estimate of the third.
     fn derivatives(&self, t: f64) -> [f64; 4];
-    /// One of [`Self::derivatives`] at each of `times`.
+    /// All of them at each of `times`, a row for each.
     #[inline(always)]
-    fn fill<const ORDER: usize>(&self, times: &[f64; GROUP], out: &mut [f64; GROUP]) {
-        fill_singly::<ORDER>(self, times, out);
-    }
-    /// All of them, a row for each.
-    #[inline(always)]
-    fn fill_all(&self, times: &[f64; GROUP], rows: &mut [[f64; GROUP]; 4]) {
+    fn series(&self, times: &[f64; GROUP]) -> [[f64; GROUP]; 4] {
+        let mut rows = [[0.0; GROUP]; 4];
         for (i, &t) in times.iter().enumerate() {
             [rows[0][i], rows[1][i], rows[2][i], rows[3][i]] = self.derivatives(t);
         }
+        rows
     }
-}
-
-#[inline(always)]
-fn fill_singly<const ORDER: usize>(
-    swing: &impl Swing,
-    times: &[f64; GROUP],
-    out: &mut [f64; GROUP],
-) {
-    for (out, &t) in out.iter_mut().zip(times) {
-        *out = swing.derivatives(t)[ORDER];
+    /// One of them at each of `times`, which are whole groups.
+    #[inline(always)]
+    fn fill<const ORDER: usize>(&self, times: &[f64], out: &mut [f64]) {
+        for (times, out) in times.as_chunks().0.iter().zip(out.as_chunks_mut().0) {
+            *out = self.series(times)[ORDER];
+        }
     }
 }
 

@@ -60,12 +60,7 @@ impl Swing for Polynomial {
     }
 
     #[inline(always)]
-    fn fill<const ORDER: usize>(&self, times: &[f64; GROUP], out: &mut [f64; GROUP]) {
-        *out = self.sample(times)[ORDER];
-    }
-
-    #[inline(always)]
-    fn fill_all(&self, times: &[f64; GROUP], rows: &mut [[f64; GROUP]; 4]) {
-        *rows = self.sample(times);
+    fn series(&self, times: &[f64; GROUP]) -> [[f64; GROUP]; 4] {
+        self.sample(times)
     }
 }

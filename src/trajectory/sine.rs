@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use super::{GROUP, MAX_WAVES, Prepared, Shape, Swing, fill_singly};
+use super::{MAX_WAVES, Prepared, Shape, Swing};
 use crate::error::{Result, check_count, check_number, ensure};
 use crate::math::{cos_pi, lesser, sin_pi};
 
@@ -47,6 +47,13 @@ impl Sine {
             stretches: (2.0 * half_waves.abs()) as usize + 2,
         }
     }
+
+    #[inline(always)]
+    fn fill_singly<const ORDER: usize>(&self, times: &[f64], out: &mut [f64]) {
+        for (out, &t) in out.iter_mut().zip(times) {
+            *out = self.derivatives(t)[ORDER];
+        }
+    }
 }
 
 impl Swing for Sine {
@@ -74,10 +81,10 @@ impl Swing for Sine {
 
     /// Left to itself, a vector loop would compute the hump and then drop it.
     #[inline(always)]
-    fn fill<const ORDER: usize>(&self, times: &[f64; GROUP], out: &mut [f64; GROUP]) {
+    fn fill<const ORDER: usize>(&self, times: &[f64], out: &mut [f64]) {
         match self.humped {
-            true => fill_singly::<ORDER>(&Self { humped: true, ..*self }, times, out),
-            false => fill_singly::<ORDER>(&Self { humped: false, ..*self }, times, out),
+            true => Self { humped: true, ..*self }.fill_singly::<ORDER>(times, out),
+            false => Self { humped: false, ..*self }.fill_singly::<ORDER>(times, out),
         }
     }
 }

@@ -57,24 +57,19 @@ impl Swing for Spline {
         self.on_cubic(self.0[stretch], x)
     }
 
-    #[inline(always)]
-    fn fill<const ORDER: usize>(&self, times: &[f64; GROUP], out: &mut [f64; GROUP]) {
-        let mut rows = [[0.0; GROUP]; 4];
-        self.fill_all(times, &mut rows);
-        *out = rows[ORDER];
-    }
-
     /// With the look-ups in a loop of their own, the rest vectorises.
     #[inline(always)]
-    fn fill_all(&self, times: &[f64; GROUP], rows: &mut [[f64; GROUP]; 4]) {
+    fn series(&self, times: &[f64; GROUP]) -> [[f64; GROUP]; 4] {
         let (mut stretches, mut across) = ([0; GROUP], [0.0; GROUP]);
         for (i, &t) in times.iter().enumerate() {
             (stretches[i], across[i]) = self.place(t);
         }
         let cubics = stretches.map(|stretch| self.0[stretch]);
+        let mut rows = [[0.0; GROUP]; 4];
         for (i, &x) in across.iter().enumerate() {
             [rows[0][i], rows[1][i], rows[2][i], rows[3][i]] = self.on_cubic(cubics[i], x);
         }
+        rows
     }
 }
 

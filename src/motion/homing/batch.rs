@@ -10,8 +10,9 @@ use glam::DVec3;
 use super::{Homing, Step, TRIES};
 use crate::error::{Item, Result, check_count};
 use crate::simd::dispatch;
-use crate::trajectory::{GROUP as BLOCK, Trajectory};
+use crate::trajectory::{GROUP, Trajectory};
 
+const BLOCK: usize = 32;
 /// Up to this many steps are quicker one by one than as a block.
 const FEW: usize = 4;
 
@@ -48,10 +49,10 @@ impl Trajectory {
             homings.chunks_mut(BLOCK).zip(orders).enumerate()
         {
             block.load(homings, targets, distances);
-            block.sample(self);
+            block.sample(self, homings.len());
             block.guess();
             for _ in 0..TRIES {
-                block.sample(self);
+                block.sample(self, homings.len());
                 block.cruise(self.stretches());
                 if block.is_right[..homings.len()].iter().filter(|right| !**right).count() <= FEW {
                     break;
@@ -123,8 +124,8 @@ impl Block {
         Step { homing, target: self.target.get(i), distance: self.distance[i], k: self.k[i] }
     }
 
-    fn sample(&mut self, trajectory: &Trajectory) {
-        trajectory.sample(&self.sample_t, &mut self.sampled);
+    fn sample(&mut self, trajectory: &Trajectory, count: usize) {
+        trajectory.sample(&self.sample_t[..count.next_multiple_of(GROUP)], &mut self.sampled);
     }
 
     fn guess(&mut self) {
