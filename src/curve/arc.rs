@@ -34,15 +34,22 @@ impl Turn {
     #[inline(never)]
     pub fn derivatives(self, t: f64) -> [DVec3; 3] {
         let Self { leave, bend, angle } = self;
-        let half = angle * t / TAU;
-        let (sine, cosine) = (sin_pi(half), cos_pi(half));
-        let scaled = sine / angle;
-        let (along, facing) = (2.0 * scaled * cosine, 1.0 - 2.0 * sine * sine);
+        let [aside, along, facing] = self.weights(t);
         [
-            leave * along + bend * (2.0 * scaled * scaled),
+            leave * along + bend * aside,
             leave * facing + bend * along,
             bend * facing - leave * (angle * angle * along),
         ]
+    }
+
+    /// Position is `bend` times the first of these plus `leave` times the second, and velocity is
+    /// the same with the second and third.
+    #[inline(always)]
+    pub fn weights(self, t: f64) -> [f64; 3] {
+        let half = self.angle * t / TAU;
+        let (sine, cosine) = (sin_pi(half), cos_pi(half));
+        let scaled = sine / self.angle;
+        [2.0 * scaled * scaled, 2.0 * scaled * cosine, 1.0 - 2.0 * sine * sine]
     }
 
     pub fn piece(self) -> Piece {

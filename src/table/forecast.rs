@@ -3,24 +3,29 @@
 
 use std::array::from_fn;
 
-use fearless_simd::{Simd, f64x8, prelude::*};
+use fearless_simd::{Simd, prelude::*};
 
 use super::job::{Job, Jobs};
 use super::judge::{DEFAULT_FIT, FIT_NOISE, Precision, parts_for};
-use super::lanes::{LANES, Lanes, greater};
+use super::lanes::{LANES, Lanes, Numbers, Part, greater};
 use crate::simd::dispatch;
 
 /// For each of up to eight jobs, the number of equal stretches to try first. Sets cubics' lengths.
 #[inline(never)]
 pub(super) fn forecast(jobs: &mut [Job], precision: Precision) -> Lanes {
     let lanes: [&Job; LANES] = from_fn(|lane| &jobs[lane.min(jobs.len() - 1)]);
-    let [lengths, parts] = dispatch!(simd => in_lanes(simd, Jobs::new(simd, &lanes), precision));
+    let [mut lengths, mut parts] = [[0.0; LANES]; 2];
+    dispatch!(simd => for part in Part::all(simd, jobs.len()) {
+        let found = in_lanes(Jobs::new(part, &lanes), precision);
+        part.store(found[0], &mut lengths);
+        part.store(found[1], &mut parts);
+    });
     jobs.iter_mut().zip(lengths).for_each(|(job, length)| job.length = length);
     parts
 }
 
 #[inline(always)]
-fn in_lanes<S: Simd>(simd: S, jobs: Jobs<S>, precision: Precision) -> [Lanes; 2] {
+fn in_lanes<S: Simd>(jobs: Jobs<S>, precision: Precision) -> [Numbers<S>; 2] {
     // The velocity is middle + x slope + x² bow, for x from -1 to 1.
     let [a, b, c] = jobs.cubic;
     let (b, bow) = (b * jobs.gain, c * (jobs.gain * 0.75));
@@ -33,7 +38,7 @@ fn in_lanes<S: Simd>(simd: S, jobs: Jobs<S>, precision: Precision) -> [Lanes; 2]
     }
 
     // The parts of both along the middle velocity, and the squares of the rest, relative to it.
-    let per_square = f64x8::splat(simd, 1.0) / middle.dot(middle);
+    let per_square = middle.dot(middle).recip();
     let (slope_along, bow_along) = (slope.dot(middle) * per_square, bow.dot(middle) * per_square);
     let (slope, bow) = (slope - middle * slope_along, bow - middle * bow_along);
     let (slope_across, bow_across) = (slope.dot(slope) * per_square, bow.dot(bow) * per_square);
@@ -52,6 +57,7 @@ fn in_lanes<S: Simd>(simd: S, jobs: Jobs<S>, precision: Precision) -> [Lanes; 2]
     let allowed = greater(allowed, jobs.size * jobs.gain * (4.0 * FIT_NOISE));
     // One that nearly stops is better split where it does. Other forms give NaN, which fails.
     let flows = (bow_along - slope_along.abs()).simd_gt(-0.75) & (bow_along + steep).simd_lt(3.0);
-    let parts = (flows & error.simd_gt(allowed)).select(parts_for(error / allowed), jobs.stretches);
-    [length.into(), parts.into()]
+    let parts =
+        (flows & error.simd_gt(allowed)).select(parts_for::<S>(error / allowed), jobs.stretches);
+    [length, parts]
 }

@@ -1,11 +1,11 @@
 //! A segment that is being fitted, and eight stretches of such segments.
 
-use bytemuck::{Pod, Zeroable};
-use fearless_simd::{Simd, f64x8};
+use bytemuck::{Pod, Zeroable, cast_ref};
+use fearless_simd::Simd;
 use glam::DVec3;
 
 use super::Cell;
-use super::lanes::{LANES, Quad, Vectors, from_quads};
+use super::lanes::{LANES, Numbers, Part, Quad, Vectors};
 use crate::curve::{Curve, Form, Segment};
 use crate::math::{gain, norm};
 
@@ -68,25 +68,18 @@ fn polygon(segment: &Segment, sides: u32) -> f64 {
 pub(super) struct Jobs<S: Simd> {
     pub start: Vectors<S>,
     pub cubic: [Vectors<S>; 3],
-    pub size: f64x8<S>,
-    pub gain: f64x8<S>,
-    pub length: f64x8<S>,
-    pub stretches: f64x8<S>,
+    pub size: Numbers<S>,
+    pub gain: Numbers<S>,
+    pub length: Numbers<S>,
+    pub stretches: Numbers<S>,
 }
 
 impl<S: Simd> Jobs<S> {
     #[inline(always)]
-    pub fn new(simd: S, jobs: &[&Job; LANES]) -> Self {
-        let quads = |row: usize| {
-            let mut quads = [&[0.0; 4]; LANES];
-            for (quad, job) in quads.iter_mut().zip(jobs) {
-                *quad = &bytemuck::cast_ref::<Job, [Quad; 4]>(job)[row];
-            }
-            quads
-        };
-        let ((start, size), (a, gain)) = (from_quads(simd, quads(0)), from_quads(simd, quads(1)));
-        let ((b, length), (c, stretches)) =
-            (from_quads(simd, quads(2)), from_quads(simd, quads(3)));
+    pub fn new(part: Part<S>, jobs: &[&Job; LANES]) -> Self {
+        let row = |row: usize| move |lane: usize| cast_ref::<Job, [Quad; 4]>(jobs[lane])[row];
+        let ((start, size), (a, gain)) = (part.load_quads(row(0)), part.load_quads(row(1)));
+        let ((b, length), (c, stretches)) = (part.load_quads(row(2)), part.load_quads(row(3)));
         Self { start, cubic: [a, b, c], size, gain, length, stretches }
     }
 }

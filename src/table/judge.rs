@@ -1,12 +1,12 @@
 //! Decides whether a fitted span is good enough. `docs/accuracy.md` explains the rules.
 
 use bytemuck::Zeroable;
-use fearless_simd::{Simd, f64x8, mask64x8, prelude::*};
+use fearless_simd::{Simd, prelude::*};
 use glam::DVec3;
 
 use super::SegmentError;
 use super::cell::TERMS;
-use super::lanes::{Lanes, Vectors, greater, lesser};
+use super::lanes::{Lanes, Numbers, Part, Vectors, greater, lesser};
 use super::sampler::Samples;
 use crate::curve::{Segment, Side};
 use crate::math::unit;
@@ -37,17 +37,17 @@ pub(super) struct Precision {
 /// What the kernel measured in each span. Lengths are multiplied by its gain, and speeds are by
 /// its own parameter.
 pub(super) struct Measures<S: Simd> {
-    pub length: f64x8<S>,
+    pub length: Numbers<S>,
     /// The largest gap at a check.
-    pub gap: f64x8<S>,
+    pub gap: Numbers<S>,
     /// The size of the speed's last two Legendre coefficients.
-    pub tail: f64x8<S>,
-    pub slowest: f64x8<S>,
-    pub fastest: f64x8<S>,
+    pub tail: Numbers<S>,
+    pub slowest: Numbers<S>,
+    pub fastest: Numbers<S>,
     /// The smaller of the two end tangents' dot products with the chord.
-    pub advance: f64x8<S>,
+    pub advance: Numbers<S>,
     /// One over the gain.
-    pub loss: f64x8<S>,
+    pub loss: Numbers<S>,
 }
 
 /// What the measures say of each span. A `u8` has a bit for each.
@@ -86,6 +86,7 @@ pub(super) fn least_drift(size: f64, stretches: f64) -> f64 {
 /// `terms` are each cell's coefficients of u to u⁷, times the gain.
 #[inline(always)]
 pub(super) fn assess<S: Simd>(
+    part: Part<S>,
     measures: &Measures<S>,
     terms: &[Vectors<S>; TERMS - 1],
     samples: &Samples,
@@ -93,11 +94,10 @@ pub(super) fn assess<S: Simd>(
     findings: &mut Findings,
 ) {
     let &Measures { length, gap, tail, slowest, fastest, advance, loss } = measures;
-    let (simd, splat) = (gap.simd, |number: f64| f64x8::splat(gap.simd, number));
-    let load = |lanes: Lanes| f64x8::simd_from(simd, lanes);
+    let (splat, load) = (|number| part.splat(number), |lanes| part.load(lanes));
     let (gain, whole, stretches) =
-        (load(samples.gain), load(samples.length), load(samples.stretches));
-    let (width, noise) = (load(samples.width), load(samples.size) * gain * FIT_NOISE);
+        (load(&samples.gain), load(&samples.length), load(&samples.stretches));
+    let (width, noise) = (load(&samples.width), load(&samples.size) * gain * FIT_NOISE);
     // Near a cusp the error cannot fall in step with the width, so narrow spans get a fixed share.
     let allowed_drift = whole * precision.drift * greater(width, splat(1.0 / 256.0) / stretches);
     let negligible =
@@ -113,15 +113,10 @@ pub(super) fn assess<S: Simd>(
 
     let safety = stalls.select(splat(2.5), spread * spread * 0.75 + 1.25);
     let error = safety * gap + is_noise.select(splat(0.0), tail * 0.125);
-    let stopped = samples.stops[0] | samples.stops[1];
+    let stopped = part.mask(samples.stops[0] | samples.stops[1]);
     let allowed = match precision.fit {
         Some(fit) => gain * fit,
-        None => default_allowance(
-            whole,
-            length,
-            least_bend(terms),
-            mask64x8::from_bitmask(simd, stopped.into()),
-        ),
+        None => default_allowance::<S>(whole, length, least_bend(terms), stopped),
     };
     let allowed = greater(allowed, noise * 4.0);
 
@@ -129,28 +124,24 @@ pub(super) fn assess<S: Simd>(
     let speck = length.simd_le(noise * 64.0);
     let advances = speck | advance.simd_gt(length * 0.25);
     let passes = error.simd_le(allowed) & (drift.simd_le(allowed_drift) | is_noise) & advances;
-    let bits = |mask: mask64x8<S>| mask.to_bitmask() as u8;
-    let (negligible, stalls, passes) = (bits(negligible), bits(stalls), bits(passes));
-    let (excess, may_back_up) = (error / allowed, stopped & !bits(speck));
-    *findings = Findings {
-        fit: ((error + noise) * loss).into(),
-        drift: (drift * loss).into(),
-        excess: excess.into(),
-        parts: parts_for(excess).into(),
-        stops: samples.stops,
-        negligible,
-        stalls,
-        passes,
-        may_back_up,
-        plainly_good: passes & !(negligible | stalls | may_back_up),
-    };
+    let (excess, may_back_up) = (error / allowed, stopped & !speck);
+    part.store((error + noise) * loss, &mut findings.fit);
+    part.store(drift * loss, &mut findings.drift);
+    part.store(excess, &mut findings.excess);
+    part.store(parts_for::<S>(excess), &mut findings.parts);
+    findings.stops = samples.stops;
+    part.store_mask(negligible, &mut findings.negligible);
+    part.store_mask(stalls, &mut findings.stalls);
+    part.store_mask(passes, &mut findings.passes);
+    part.store_mask(may_back_up, &mut findings.may_back_up);
+    part.store_mask(passes & !(negligible | stalls | may_back_up), &mut findings.plainly_good);
 }
 
 /// How many equal parts to make of a smooth span whose error is `excess` times too large.
 #[inline(always)]
-pub(super) fn parts_for<S: Simd>(excess: f64x8<S>) -> f64x8<S> {
+pub(super) fn parts_for<S: Simd>(excess: Numbers<S>) -> Numbers<S> {
     // A cell's error goes as the eighth power of its width.
-    let mut parts = f64x8::splat(excess.simd, 2.0);
+    let mut parts = Numbers::<S>::splat(excess.token(), 2.0);
     for power in [256.0, 6561.0, 65_536.0, 390_625.0, 1_679_616.0, 5_764_801.0] {
         parts = excess.simd_gt(0.75 * power).select(parts + 1.0, parts);
     }
@@ -215,23 +206,23 @@ fn creeps_backwards(segment: &Segment, from: f64, to: f64) -> bool {
 
 /// The least second derivative by u, judged from the two ends.
 #[inline(always)]
-fn least_bend<S: Simd>(terms: &[Vectors<S>; TERMS - 1]) -> f64x8<S> {
+fn least_bend<S: Simd>(terms: &[Vectors<S>; TERMS - 1]) -> Numbers<S> {
     let (first, mut last) = (terms[1] * 2.0, terms[1] * 2.0);
     for power in 3..TERMS {
         last = last + terms[power - 1] * (power * (power - 1)) as f64;
     }
     let least = lesser(lesser(first.dot(first), last.dot(last)), first.dot(last));
-    greater(least, f64x8::splat(least.simd, 0.0)).sqrt()
+    greater(least, Numbers::<S>::splat(least.token(), 0.0)).sqrt()
 }
 
 /// The error that keeps position, tangent and curvature within the default's promises.
 #[inline(always)]
 fn default_allowance<S: Simd>(
-    segment_length: f64x8<S>,
-    length: f64x8<S>,
-    bend: f64x8<S>,
-    stopped: mask64x8<S>,
-) -> f64x8<S> {
+    segment_length: Numbers<S>,
+    length: Numbers<S>,
+    bend: Numbers<S>,
+    stopped: S::mask64s,
+) -> Numbers<S> {
     let position = segment_length * DEFAULT_FIT;
     let tangent = lesser(position, length * (TANGENT_ERROR / SLOPE_PER_ERROR));
     let curvature = (bend + length * length / segment_length) * (CURVATURE_ERROR / BEND_PER_ERROR);

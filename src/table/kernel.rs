@@ -4,11 +4,11 @@
 //! and the (distance, position) pairs there are interpolated or used as checks. Each lane does the
 //! same sums in the same order, so neither its neighbours nor the instruction set change its bits.
 
-use fearless_simd::{Simd, f64x8, prelude::*};
+use fearless_simd::{Simd, prelude::*};
 
 use super::cell::{Cell, TERMS};
 use super::judge::{Findings, Measures, Precision, assess};
-use super::lanes::{LANES, Lanes, Quad, Vectors, greater, lesser, to_quads};
+use super::lanes::{LANES, Numbers, Part, Quad, Vectors, greater, lesser};
 use super::quadrature::{COUNT, WEIGHTS, coefficient_weights, partial_weights};
 use super::sampler::{FITTED_PLACES, HALF, PLACES, Samples};
 use crate::simd::dispatch;
@@ -34,7 +34,7 @@ const PARTIAL_WEIGHTS: [[[f64; HALF]; 2]; PLACES.len()] = {
 };
 
 #[inline(always)]
-fn weigh<S: Simd>(samples: &[f64x8<S>; HALF], weights: &[f64; HALF]) -> f64x8<S> {
+fn weigh<S: Simd>(samples: &[Numbers<S>; HALF], weights: &[f64; HALF]) -> Numbers<S> {
     let mut sum = samples[0] * weights[0];
     for node in 1..HALF {
         sum += samples[node] * weights[node];
@@ -46,8 +46,8 @@ fn weigh<S: Simd>(samples: &[f64x8<S>; HALF], weights: &[f64; HALF]) -> f64x8<S>
 /// u = 0 and 1. It is u chord + u (1 - u) q(u), with q in Newton's form.
 #[inline(always)]
 fn interpolate<S: Simd>(
-    one: f64x8<S>,
-    nodes: [f64x8<S>; 6],
+    one: Numbers<S>,
+    nodes: [Numbers<S>; 6],
     through: [Vectors<S>; 6],
     slopes: [Vectors<S>; 2],
 ) -> [Vectors<S>; TERMS - 1] {
@@ -80,35 +80,36 @@ pub(super) fn fit(
     cells: &mut [Cell],
     places: &[usize; LANES],
 ) {
-    dispatch!(simd => fit_in_lanes(simd, samples, precision, findings, cells, places));
+    dispatch!(simd => for part in Part::all(simd, samples.count) {
+        fit_in_lanes(part, samples, precision, findings, cells, places);
+    });
 }
 
 #[inline(always)]
 fn fit_in_lanes<S: Simd>(
-    simd: S,
+    part: Part<S>,
     samples: &Samples,
     precision: Precision,
     findings: &mut Findings,
     cells: &mut [Cell],
     places: &[usize; LANES],
 ) {
-    let load = |lanes: Lanes| f64x8::simd_from(simd, lanes);
-    let (zero, one) = (f64x8::splat(simd, 0.0), f64x8::splat(simd, 1.0));
+    let (zero, one) = (part.splat(0.0), part.splat(1.0));
     let (mut sums, mut differences) = ([zero; HALF], [zero; HALF]);
     let (mut slowest, mut fastest) = (one * f64::INFINITY, zero);
     for node in 0..HALF {
-        let (own, mirrored) = (load(samples.speeds[node][0]), load(samples.speeds[node][1]));
+        let (own, mirrored) =
+            (part.load(&samples.speeds[node][0]), part.load(&samples.speeds[node][1]));
         (sums[node], differences[node]) = (own + mirrored, own - mirrored);
         slowest = lesser(slowest, lesser(own, mirrored));
         fastest = greater(fastest, greater(own, mirrored));
     }
-    let length = weigh(&sums, const { &folded(WEIGHTS)[0] });
-    let tail = weigh(&sums, const { &folded(coefficient_weights(COUNT - 2))[0] }).abs()
-        + weigh(&differences, const { &folded(coefficient_weights(COUNT - 1))[1] }).abs();
+    let length = weigh::<S>(&sums, const { &folded(WEIGHTS)[0] });
+    let tail = weigh::<S>(&sums, const { &folded(coefficient_weights(COUNT - 2))[0] }).abs()
+        + weigh::<S>(&differences, const { &folded(coefficient_weights(COUNT - 1))[1] }).abs();
 
-    let chord = Vectors::load(simd, &samples.chord);
-    let tangents =
-        [Vectors::load(simd, &samples.tangents[0]), Vectors::load(simd, &samples.tangents[1])];
+    let chord = part.vectors(&samples.chord);
+    let tangents = [part.vectors(&samples.tangents[0]), part.vectors(&samples.tangents[1])];
     // A straight span is as long as its chord, which is free of the quadrature's rounding.
     let direct = chord.length();
     let length =
@@ -117,10 +118,10 @@ fn fit_in_lanes<S: Simd>(
     let per_length = one / length;
     let mut shares = [[zero; 2]; PLACES.len()];
     for (shares, weights) in shares.iter_mut().zip(&PARTIAL_WEIGHTS) {
-        let (even, odd) = (weigh(&sums, &weights[0]), weigh(&differences, &weights[1]));
+        let (even, odd) = (weigh::<S>(&sums, &weights[0]), weigh::<S>(&differences, &weights[1]));
         *shares = [(even + odd) * per_length, one - (even - odd) * per_length];
     }
-    let offset = |place: usize, side: usize| Vectors::load(simd, &samples.offsets[place][side]);
+    let offset = |place: usize, side: usize| part.vectors(&samples.offsets[place][side]);
     let nodes = [zero, shares[0][0], shares[1][0], shares[1][1], shares[0][1], one];
     let through = [chord, offset(0, 0), offset(1, 0), offset(1, 1), offset(0, 1), chord];
     let terms = interpolate(one, nodes, through, [tangents[0] * length, tangents[1] * length]);
@@ -138,36 +139,34 @@ fn fit_in_lanes<S: Simd>(
         }
     }
 
-    let loss = one / load(samples.gain);
+    let loss = one / part.load(&samples.gain);
     let advance = lesser(tangents[0].dot(chord), tangents[1].dot(chord));
     let measures = Measures { length, gap: gap.sqrt(), tail, slowest, fastest, advance, loss };
-    assess(&measures, &terms, samples, precision, findings);
-    write_cells(samples, &terms, loss, length * loss, cells, places);
+    assess(part, &measures, &terms, samples, precision, findings);
+    write_cells(part, samples, &terms, loss, length * loss, cells, places);
 }
 
 /// As [`Cell::new`] and [`Cell::placed`] in each lane.
 #[inline(always)]
 fn write_cells<S: Simd>(
+    part: Part<S>,
     samples: &Samples,
     terms: &[Vectors<S>; TERMS - 1],
-    loss: f64x8<S>,
-    width: f64x8<S>,
+    loss: Numbers<S>,
+    width: Numbers<S>,
     cells: &mut [Cell],
     places: &[usize; LANES],
 ) {
-    let simd = width.simd;
-    let (zero, one) = (f64x8::splat(simd, 0.0), f64x8::splat(simd, 1.0));
+    let (zero, one) = (part.splat(0.0), part.splat(1.0));
     let solid = width.simd_ge(f64::MIN_POSITIVE);
-    let (from, segment) = (samples.from.simd_into(simd), samples.segment.simd_into(simd));
+    let (from, segment) = (part.load(&samples.from), part.load(&samples.segment));
     let (width, rate) = (solid.select(width, zero), solid.select(one / width, zero));
     let (cells, places): (&mut [[Quad; TERMS]], _) = (bytemuck::cast_slice_mut(cells), *places);
     for (power, beside) in
         [width, rate, from, segment, zero, zero, zero, zero].into_iter().enumerate()
     {
-        let term =
-            if power == 0 { Vectors::load(simd, &samples.anchor) } else { terms[power - 1] * loss };
-        let quads = to_quads(term, beside);
-        // Unused lanes repeat a place, so they go first.
-        (0..LANES).rev().for_each(|lane| cells[places[lane]][power] = quads[lane]);
+        let term = if power == 0 { part.vectors(&samples.anchor) } else { terms[power - 1] * loss };
+        // Unused lanes repeat a place, which the lane in use then writes over.
+        part.store_quads((term, beside), |lane, quad| cells[places[lane]][power] = quad);
     }
 }

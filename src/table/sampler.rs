@@ -3,13 +3,13 @@
 use std::array::from_fn;
 
 use bytemuck::Zeroable;
-use fearless_simd::{Simd, f64x8, prelude::*};
+use fearless_simd::{Simd, prelude::*};
 use glam::DVec3;
 
 use super::job::{Jobs, Spans};
-use super::lanes::{LANES, Lanes, Vectors, by_axis};
+use super::lanes::{LANES, Lanes, Numbers, Part, Vectors};
 use super::quadrature::{COUNT, NODES};
-use crate::curve::{DEGREE, Form, STILL, Segment, Side};
+use crate::curve::{DEGREE, Form, STILL, Side};
 use crate::simd::{baseline, dispatch};
 
 pub(super) const HALF: usize = COUNT / 2;
@@ -43,6 +43,8 @@ pub(super) struct Samples {
     pub width: Lanes,
     /// For each end, a bit for each span that stops there.
     pub stops: [u8; 2],
+    /// The number of lanes in use.
+    pub count: usize,
 }
 
 /// Each way to sample. The spans of one call all take the same way.
@@ -50,28 +52,32 @@ pub(super) struct Samples {
 pub(super) enum Way {
     Cubic,
     Polynomial,
+    Arc,
     OneByOne,
 }
 
 impl Way {
-    pub const ALL: [Self; 3] = [Self::Cubic, Self::Polynomial, Self::OneByOne];
+    pub const ALL: [Self; 4] = [Self::Cubic, Self::Polynomial, Self::Arc, Self::OneByOne];
 
     #[inline(always)]
     pub fn of(form: &Form) -> Self {
         match form {
             Form::Cubic(_) => Self::Cubic,
             Form::Polynomial(_) => Self::Polynomial,
+            Form::Arc(_) => Self::Arc,
             _ => Self::OneByOne,
         }
     }
 
     #[inline(never)]
     pub fn sample(self, spans: &Spans, out: &mut Samples) {
+        out.count = spans.count;
         match self {
-            Self::Cubic => {
-                dispatch!(simd => sample(&Cubics::new(&Window::new(simd, spans, out)), out));
-            }
+            Self::Cubic => dispatch!(simd => for part in Part::all(simd, spans.count) {
+                sample(part, &Cubics::new(&Window::new(part, spans, out)), out);
+            }),
             Self::Polynomial => sample_polynomials(spans, out),
+            Self::Arc => sample_arcs(spans, out),
             Self::OneByOne => sample_one_by_one(spans, out),
         }
         if out.stops != [0; 2] {
@@ -95,53 +101,56 @@ fn take_limits(spans: &Spans, out: &mut Samples) {
 /// The jobs, and the stretch of t in each.
 struct Window<S: Simd> {
     jobs: Jobs<S>,
-    from: f64x8<S>,
-    width: f64x8<S>,
+    from: Numbers<S>,
+    width: Numbers<S>,
 }
 
 impl<S: Simd> Window<S> {
     #[inline(always)]
-    fn new(simd: S, spans: &Spans, out: &mut Samples) -> Self {
-        let jobs = Jobs::new(simd, &spans.jobs);
-        let from = f64x8::from_fn(simd, |lane| spans.spans[lane].from);
-        let width = f64x8::from_fn(simd, |lane| spans.spans[lane].to) - from;
-        let first = spans.first as i32;
-        out.segment = from_fn(|lane| f64::from(first + spans.spans[lane].job as i32));
-        (out.size, out.gain) = (jobs.size.into(), jobs.gain.into());
-        (out.length, out.stretches) = (jobs.length.into(), jobs.stretches.into());
-        (out.from, out.width) = (from.into(), width.into());
+    fn new(part: Part<S>, spans: &Spans, out: &mut Samples) -> Self {
+        let jobs = Jobs::new(part, &spans.jobs);
+        let from = part.collect(|lane| spans.spans[lane].from);
+        let width = part.collect(|lane| spans.spans[lane].to) - from;
+        let segment = |lane: usize| f64::from(spans.first as i32 + spans.spans[lane].job as i32);
+        part.store(part.collect(segment), &mut out.segment);
+        part.store(jobs.size, &mut out.size);
+        part.store(jobs.gain, &mut out.gain);
+        part.store(jobs.length, &mut out.length);
+        part.store(jobs.stretches, &mut out.stretches);
+        part.store(from, &mut out.from);
+        part.store(width, &mut out.width);
         Self { jobs, from, width }
     }
 }
 
 trait Sampler<S: Simd> {
     fn anchor(&self) -> Vectors<S>;
-    fn velocities(&self, x: f64) -> [Vectors<S>; 2];
-    fn offsets(&self, x: f64) -> [Vectors<S>; 2];
+    /// At one of [`NODES`], and at its mirror image.
+    fn velocities(&self, node: usize) -> [Vectors<S>; 2];
+    /// The same for [`PLACES`].
+    fn offsets(&self, place: usize) -> [Vectors<S>; 2];
     fn chord(&self) -> Vectors<S>;
 }
 
 #[inline(always)]
-fn sample<S: Simd>(sampler: &impl Sampler<S>, out: &mut Samples) {
+fn sample<S: Simd>(part: Part<S>, sampler: &impl Sampler<S>, out: &mut Samples) {
+    let still = part.load(&out.width) * (4.0 * STILL);
+    for (end, velocity) in sampler.velocities(0).into_iter().enumerate() {
+        let speed = velocity.length();
+        part.store(speed, &mut out.speeds[0][end]);
+        part.store_vectors(velocity * speed.recip(), &mut out.tangents[end]);
+        part.store_mask(speed.simd_lt(still), &mut out.stops[end]);
+    }
     // Square roots are slow, so each pair of them has other work beside it.
-    for node in 0..HALF {
-        let velocities = sampler.velocities(NODES[node]);
-        let speeds = [velocities[0].length(), velocities[1].length()];
-        out.speeds[node] = [speeds[0].into(), speeds[1].into()];
-        if node == 0 {
-            let simd = speeds[0].simd;
-            let still = f64x8::simd_from(simd, out.width) * (4.0 * STILL);
-            for end in 0..2 {
-                out.tangents[end] =
-                    (velocities[end] * (f64x8::splat(simd, 1.0) / speeds[end])).store();
-                out.stops[end] = speeds[end].simd_lt(still).to_bitmask() as u8;
-            }
-        } else {
-            let [own, mirrored] = sampler.offsets(PLACES[node - 1]);
-            out.offsets[node - 1] = [own.store(), mirrored.store()];
+    for place in 0..PLACES.len() {
+        let (velocities, offsets) = (sampler.velocities(place + 1), sampler.offsets(place));
+        for side in 0..2 {
+            part.store(velocities[side].length(), &mut out.speeds[place + 1][side]);
+            part.store_vectors(offsets[side], &mut out.offsets[place][side]);
         }
     }
-    (out.anchor, out.chord) = (sampler.anchor().store(), sampler.chord().store());
+    part.store_vectors(sampler.anchor(), &mut out.anchor);
+    part.store_vectors(sampler.chord(), &mut out.chord);
 }
 
 /// Cubics, as polynomials about each span's middle, so that a mirrored pair shares its even and
@@ -174,15 +183,15 @@ impl<S: Simd> Sampler<S> for Cubics<S> {
     }
 
     #[inline(always)]
-    fn velocities(&self, x: f64) -> [Vectors<S>; 2] {
-        let ([_, a, b, c], y) = (self.terms, 0.5 - x);
+    fn velocities(&self, node: usize) -> [Vectors<S>; 2] {
+        let ([_, a, b, c], y) = (self.terms, 0.5 - NODES[node]);
         let (even, odd) = (a + c * (3.0 * y * y), b * (2.0 * y));
         [even - odd, even + odd]
     }
 
     #[inline(always)]
-    fn offsets(&self, x: f64) -> [Vectors<S>; 2] {
-        let ([middle, a, b, c], y) = (self.terms, 0.5 - x);
+    fn offsets(&self, place: usize) -> [Vectors<S>; 2] {
+        let ([middle, a, b, c], y) = (self.terms, 0.5 - PLACES[place]);
         let (even, odd) = (middle + b * (y * y), a * y + c * (y * y * y));
         [even - odd, even + odd]
     }
@@ -193,93 +202,136 @@ impl<S: Simd> Sampler<S> for Cubics<S> {
     }
 }
 
-/// A vector for each lane's t.
-type ByT<'a> = &'a dyn Fn(&Lanes) -> [Lanes; 3];
+/// At each of some values of t in each lane, the offset (0) or the velocity (1).
+type ByT<'a> = &'a dyn Fn(usize, &[Lanes], &mut [[Lanes; 3]]);
 
-/// Any form, from its offset and its velocity by t.
+/// Any form, from its offsets and velocities by t.
 struct Others<'a, S: Simd> {
+    part: Part<S>,
     window: Window<S>,
-    offset: ByT<'a>,
-    velocity: ByT<'a>,
-    first: Vectors<S>,
+    /// In mirrored pairs: at [`PLACES`] and then at the ends, and at the [`NODES`].
+    found: &'a [[[Lanes; 3]; COUNT]; 2],
 }
 
 impl<S: Simd> Others<'_, S> {
-    #[inline(never)]
-    fn at(&self, function: ByT, x: f64) -> Vectors<S> {
-        let Window { from, width, .. } = self.window;
-        Vectors::load(from.simd, &function(&(from + width * x).into()))
+    const FIRST: usize = 2 * PLACES.len();
+
+    #[inline(always)]
+    fn velocity(&self, index: usize) -> Vectors<S> {
+        self.part.vectors(&self.found[1][index]) * self.window.jobs.gain * self.window.width
     }
 
-    #[inline(never)]
-    fn velocity(&self, x: f64) -> Vectors<S> {
-        self.at(self.velocity, x) * self.window.jobs.gain * self.window.width
-    }
-
-    #[inline(never)]
-    fn offset(&self, x: f64) -> Vectors<S> {
-        (self.at(self.offset, x) - self.first) * self.window.jobs.gain
+    #[inline(always)]
+    fn offset(&self, index: usize) -> Vectors<S> {
+        let (part, found) = (self.part, &self.found[0]);
+        (part.vectors(&found[index]) - part.vectors(&found[Self::FIRST])) * self.window.jobs.gain
     }
 }
 
 impl<S: Simd> Sampler<S> for Others<'_, S> {
+    #[inline(always)]
     fn anchor(&self) -> Vectors<S> {
-        self.window.jobs.start + self.first
+        self.window.jobs.start + self.part.vectors(&self.found[0][Self::FIRST])
     }
 
-    fn velocities(&self, x: f64) -> [Vectors<S>; 2] {
-        [self.velocity(x), self.velocity(1.0 - x)]
+    #[inline(always)]
+    fn velocities(&self, node: usize) -> [Vectors<S>; 2] {
+        [self.velocity(2 * node), self.velocity(2 * node + 1)]
     }
 
-    fn offsets(&self, x: f64) -> [Vectors<S>; 2] {
-        [self.offset(x), self.offset(1.0 - x)]
+    #[inline(always)]
+    fn offsets(&self, place: usize) -> [Vectors<S>; 2] {
+        [self.offset(2 * place), self.offset(2 * place + 1)]
     }
 
+    #[inline(always)]
     fn chord(&self) -> Vectors<S> {
-        self.offset(1.0)
+        self.offset(Self::FIRST + 1)
     }
 }
 
 #[inline(never)]
-fn sample_by_t(spans: &Spans, offset: ByT, velocity: ByT, out: &mut Samples) {
-    baseline!(simd => {
-        let window = Window::new(simd, spans, out);
-        let first = Vectors::load(simd, &offset(&out.from));
-        sample(&Others { window, offset, velocity, first }, out);
+fn sample_by_t(spans: &Spans, evaluate: ByT, out: &mut Samples) {
+    let (from, to): (Lanes, Lanes) =
+        (spans.spans.map(|one| one.from), spans.spans.map(|one| one.to));
+    let mut found = [[[[0.0; LANES]; 3]; COUNT]; 2];
+    for (derivative, places) in [&PLACES[..], &NODES[..HALF]].into_iter().enumerate() {
+        let mut times = [from; COUNT];
+        for (index, t) in times.iter_mut().enumerate() {
+            let x = places.get(index / 2).copied().unwrap_or(0.0);
+            let x = if index % 2 == 0 { x } else { 1.0 - x };
+            *t = from_fn(|lane| from[lane] + (to[lane] - from[lane]) * x);
+        }
+        evaluate(derivative, &times, &mut found[derivative]);
+    }
+    baseline!(simd => for part in Part::all(simd, spans.count) {
+        let window = Window::new(part, spans, out);
+        sample(part, &Others { part, window, found: &found }, out);
     });
 }
 
+#[inline(always)]
+fn set(axes: &mut [Lanes; 3], lane: usize, vector: DVec3) {
+    [axes[0][lane], axes[1][lane], axes[2][lane]] = vector.to_array();
+}
+
 fn sample_one_by_one(spans: &Spans, out: &mut Samples) {
-    let segments: [Segment; LANES] = from_fn(|lane| spans.segment(lane));
-    let each = |derivative: usize, t: &Lanes| {
-        let used = |lane: usize| (lane < spans.count).then(|| segments[lane].derivatives(t[lane]));
-        by_axis(&from_fn(|lane| used(lane).map_or(DVec3::ZERO, |all| all[derivative])))
+    let evaluate = |derivative: usize, times: &[Lanes], found: &mut [[Lanes; 3]]| {
+        for lane in 0..spans.count {
+            let segment = spans.segment(lane);
+            for (t, axes) in times.iter().zip(&mut *found) {
+                set(axes, lane, segment.derivatives(t[lane])[derivative]);
+            }
+        }
     };
-    sample_by_t(spans, &|t| each(0, t), &|t| each(1, t), out);
+    sample_by_t(spans, &evaluate, out);
+}
+
+fn sample_arcs(spans: &Spans, out: &mut Samples) {
+    let evaluate = |derivative: usize, times: &[Lanes], found: &mut [[Lanes; 3]]| {
+        for lane in 0..spans.count {
+            let Form::Arc(turn) = spans.segment(lane).form else { continue };
+            let mut weights = [[0.0; COUNT]; 3];
+            for (t, times) in weights[0].iter_mut().zip(times) {
+                *t = times[lane];
+            }
+            dispatch!(_ => for index in 0..times.len().min(COUNT) {
+                [weights[0][index], weights[1][index], weights[2][index]] = turn.weights(weights[0][index]);
+            });
+            for (index, axes) in found.iter_mut().enumerate().take(COUNT) {
+                set(
+                    axes,
+                    lane,
+                    turn.leave * weights[1 + derivative][index]
+                        + turn.bend * weights[derivative][index],
+                );
+            }
+        }
+    };
+    sample_by_t(spans, &evaluate, out);
 }
 
 fn sample_polynomials(spans: &Spans, out: &mut Samples) {
-    // The coefficients of t⁰ to t⁷.
-    let [mut offset, mut velocity] = [[[[0.0; LANES]; 3]; DEGREE + 1]; 2];
+    // The coefficients of t⁰ to t⁷ in the offset, and in the velocity.
+    let mut terms = [[[[0.0; LANES]; 3]; DEGREE + 1]; 2];
     for lane in 0..spans.count {
-        let Form::Polynomial(terms) = spans.segment(lane).form else { continue };
-        for (power, term) in (1u32..).zip(terms) {
-            for (axis, number) in term.to_array().into_iter().enumerate() {
-                offset[power as usize][axis][lane] = number;
-                velocity[power as usize - 1][axis][lane] = number * f64::from(power);
-            }
+        let Form::Polynomial(own) = spans.segment(lane).form else { continue };
+        for (power, &term) in (1u32..).zip(own) {
+            set(&mut terms[0][power as usize], lane, term);
+            set(&mut terms[1][power as usize - 1], lane, term * f64::from(power));
         }
     }
-    sample_by_t(spans, &|t| horner(&offset, t), &|t| horner(&velocity[..DEGREE], t), out);
-}
-
-#[inline(never)]
-fn horner(terms: &[[Lanes; 3]], t: &Lanes) -> [Lanes; 3] {
-    dispatch!(simd => {
-        let (mut sum, t) = (Vectors::load(simd, &[[0.0; LANES]; 3]), f64x8::simd_from(simd, *t));
-        for term in terms.iter().rev() {
-            sum = sum * t + Vectors::load(simd, term);
-        }
-        sum.store()
-    })
+    let evaluate = |derivative: usize, times: &[Lanes], found: &mut [[Lanes; 3]]| {
+        let [lower @ .., highest] = &terms[derivative][..=DEGREE - derivative] else { return };
+        dispatch!(simd => for part in Part::all(simd, spans.count) {
+            for (t, axes) in times.iter().zip(&mut *found) {
+                let (mut sum, t) = (part.vectors(highest), part.load(t));
+                for term in lower.iter().rev() {
+                    sum = sum * t + part.vectors(term);
+                }
+                part.store_vectors(sum, axes);
+            }
+        });
+    };
+    sample_by_t(spans, &evaluate, out);
 }
