@@ -145,15 +145,15 @@ fn read_table(
 
     // Checking each cell as it is copied reads it from memory only once.
     fitted.cells.reserve(count + 1)?;
+    let mut unread = fitted.cells.overwrite(0..count).iter_mut().zip(cells).enumerate();
     for run in segments.chunk_by(|a, b| a == b) {
-        let (place, first) = (run[0] as usize, fitted.cells.len());
-        let segment = curve.segment_inlined(place);
+        let segment = curve.segment_inlined(run[0] as usize);
         let size = segment.size();
-        for index in first..first + run.len() {
-            let (cell, t) = (&cells[index], parameters[index]);
+        for (index, (cell, record)) in unread.by_ref().take(run.len()) {
+            let t = parameters[index];
             let anchor = if t == 0.0 { segment.start } else { segment.position(t) };
-            check_cell(index, cell, anchor, size, fitted.chords)?;
-            fitted.cells.push(Cell::new(cell.terms, cell.width), place, t);
+            check_cell(index, record, anchor, size, options.chords > 0)?;
+            cell.fill(record.terms, record.width).place(run[0] as usize, t);
         }
     }
     let table = Table::new(curve, fitted);

@@ -33,21 +33,32 @@ pub(crate) struct Cell {
 }
 
 impl Cell {
-    /// `terms` are the coefficients of u⁰ to u⁷. A width too small to have a finite reciprocal
-    /// counts as none.
+    /// See [`Self::fill`].
     #[inline(always)]
-    pub fn new(terms: [DVec3; TERMS], width: f64) -> Self {
-        let (width, rate) =
-            if width >= f64::MIN_POSITIVE { (width, 1.0 / width) } else { (0.0, 0.0) };
-        let higher = std::array::from_fn(|k| terms[k + 4].extend(0.0));
-        let [anchor, linear, square, cube, ..] = terms;
-        Self { anchor, width, linear, rate, square, from: 0.0, cube, segment: 0.0, higher }
+    pub fn new<const N: usize>(terms: [DVec3; N], width: f64) -> Self {
+        let mut cell = Self::zeroed();
+        cell.fill(terms, width);
+        cell
     }
 
-    /// The same cell, starting at `from` in that segment of its curve.
+    /// Gives an empty cell its first coefficients, from that of u⁰ up. A width too small to have a
+    /// finite reciprocal counts as none. In a loop this is far quicker than copying a new cell in.
     #[inline(always)]
-    pub fn placed(self, segment: usize, from: f64) -> Self {
-        Self { segment: f64::from(segment as u32), from, ..self }
+    pub fn fill<const N: usize>(&mut self, terms: [DVec3; N], width: f64) -> &mut Self {
+        let rows = bytemuck::cast_mut::<Self, [DVec4; TERMS]>(self);
+        for (row, term) in rows.iter_mut().zip(terms) {
+            [row.x, row.y, row.z] = term.to_array();
+        }
+        if width >= f64::MIN_POSITIVE {
+            (self.width, self.rate) = (width, 1.0 / width);
+        }
+        self
+    }
+
+    /// Makes it start at `from` in that segment of its curve.
+    #[inline(always)]
+    pub fn place(&mut self, segment: usize, from: f64) {
+        (self.segment, self.from) = (f64::from(segment as u32), from);
     }
 
     /// The segment that it belongs to.
@@ -81,14 +92,6 @@ impl Cell {
             self.term(6),
             self.term(7),
         ]
-    }
-
-    /// A cell with only the first few coefficients.
-    #[inline]
-    pub fn of_low_degree<const N: usize>(low: [DVec3; N], width: f64) -> Self {
-        let mut terms = [DVec3::ZERO; TERMS];
-        terms[..N].copy_from_slice(&low);
-        Self::new(terms, width)
     }
 
     /// Position as the even terms plus u times the odd ones: two short chains, which together

@@ -5,7 +5,7 @@
 
 use std::ops::{Deref, Range};
 
-use bytemuck::{cast_mut, cast_slice, cast_slice_mut};
+use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::Cell;
 use crate::error::Result;
@@ -45,10 +45,9 @@ impl Cells {
     /// Adds a cell that starts at `from` in that segment.
     #[inline(always)]
     pub fn push(&mut self, cell: Cell, segment: usize, from: f64) {
-        // Assigning writes it straight into place. Appending it would take a copy on the stack.
-        self.words.extend_from_slice(&[0.0; WORDS]);
-        let last = self.words.last_chunk_mut::<WORDS>().expect("a cell was just added");
-        *cast_mut(last) = cell.placed(segment, from);
+        let last = &mut self.overwrite(self.len()..self.len() + 1)[0];
+        *last = cell;
+        last.place(segment, from);
     }
 
     /// The cells at `places`, adding empty ones as far as that needs.
@@ -115,7 +114,7 @@ mod tests {
 
     #[test]
     fn cells_keep_their_values_and_their_lines_as_the_array_moves() {
-        let cell = |index: usize| Cell::of_low_degree([DVec3::splat(index as f64); 8], 1.0);
+        let cell = |index: usize| Cell::new([DVec3::splat(index as f64); 8], 1.0);
         let (mut cells, mut copies) = (Cells::default(), Vec::new());
         for index in 0..200 {
             cells.reserve(1 + index % 5).unwrap();

@@ -36,7 +36,7 @@ pub(crate) fn bake_chords(curve: &Curve, chords: u32, tolerance: Option<f64>) ->
                 shifted * (step * step),
                 c * (step * step * step),
             ];
-            let cell = Cell::of_low_degree([segment.position(from), a, b, c], norm(a + b + c));
+            let cell = Cell::new([segment.position(from), a, b, c], norm(a + b + c));
             fitted.cells.push(cell, place, from);
         }
     }

@@ -52,8 +52,8 @@ impl Job {
     }
 
     #[inline(always)]
-    pub fn straight_cell(&self) -> Cell {
-        Cell::of_low_degree([self.start, self.linear], norm(self.linear))
+    pub fn fill_straight<'a>(&self, cell: &'a mut Cell) -> &'a mut Cell {
+        cell.fill([self.start, self.linear], norm(self.linear))
     }
 }
 

@@ -146,7 +146,7 @@ fn fit_in_lanes<S: Simd>(
     write_cells(part, samples, &terms, loss, length * loss, cells, places);
 }
 
-/// As [`Cell::new`] and [`Cell::placed`] in each lane.
+/// As [`Cell::fill`] and [`Cell::place`] in each lane.
 #[inline(always)]
 fn write_cells<S: Simd>(
     part: Part<S>,

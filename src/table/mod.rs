@@ -75,18 +75,19 @@ impl Table {
         let (count, segments) = (fitted.cells.len(), curve.segment_count());
         let (mut sum, mut start) = (Sum::default(), 0.0);
         let mut starts = Vec::with_capacity(count + 3);
-        let mut first_cells = vec![count as u32; segments + 1].into_boxed_slice();
         starts.push(start);
-        starts.extend((0..).zip(&*fitted.cells).map(|(index, cell)| {
-            let first = &mut first_cells[cell.segment()];
-            *first = index.min(*first);
+        starts.extend(fitted.cells.iter().map(|cell| {
             sum.add(cell.width);
             start = greater(sum.value(), start);
             start
         }));
+        let mut first_cells = vec![count as u32; segments + 1].into_boxed_slice();
+        for (index, cell) in fitted.cells.iter().enumerate().rev() {
+            first_cells[cell.segment()] = index as u32;
+        }
         let last_solid = starts.partition_point(|&other| other < start).saturating_sub(1);
 
-        fitted.cells.push(Cell::of_low_degree([curve.knot(segments)], 0.0), 0, 0.0);
+        fitted.cells.push(Cell::new([curve.knot(segments)], 0.0), 0, 0.0);
         fitted.cells.shrink_to_fit();
         Self {
             fitted,

@@ -121,25 +121,27 @@ impl<'a> Refiner<'a> {
     pub fn finish(&mut self, cells: &mut [Cell]) {
         for &place in &self.straight {
             let job = self.spans[place as usize].job as usize;
-            cells[place as usize] = self.jobs[job].straight_cell().placed(self.first + job, 0.0);
+            self.jobs[job].fill_straight(&mut cells[place as usize]).place(self.first + job, 0.0);
         }
         let added = cells[self.first_spans..].to_vec();
-        if added.is_empty() {
-            return;
-        }
-        let next =
-            |&place: &u32| Some(self.spans[place as usize].next).filter(|&next| next != LAST);
-        self.round.clear();
-        self.round.extend(std::iter::successors(Some(0), next));
-        let mut end = cells.len();
-        let first_added = self.first_spans as u32;
-        for run in self.round.chunk_by(|&own, &next| next == own + 1 && next != first_added).rev() {
-            let (from, to) = (run[0] as usize, end - run.len());
-            match from.checked_sub(self.first_spans) {
-                Some(from) => cells[to..end].copy_from_slice(&added[from..from + run.len()]),
-                None => cells.copy_within(from..from + run.len(), to),
+        let further = |place: &usize| {
+            let next = self.spans[*place].next as usize;
+            (self.first_spans..self.spans.len()).contains(&next).then_some(next)
+        };
+        let (mut unmoved, mut end) = (self.first_spans, cells.len());
+        for own in (0..self.first_spans).rev() {
+            if end == unmoved {
+                break;
             }
-            end = to;
+            let parts = || std::iter::successors(further(&own), further);
+            if further(&own).is_some() {
+                end -= unmoved - (own + 1);
+                cells.copy_within(own + 1..unmoved, end);
+                (unmoved, end) = (own + 1, end - parts().count());
+                for (cell, place) in cells[end..].iter_mut().zip(parts()) {
+                    *cell = added[place - self.first_spans];
+                }
+            }
         }
     }
 
@@ -204,8 +206,8 @@ impl<'a> Refiner<'a> {
             Verdict::Straighten => {
                 let (anchor, width) = (cell.term(0), cell.width);
                 let direction = segment.direction(from, Side::Leaving).unwrap_or(DVec3::X);
-                *cell = Cell::of_low_degree([anchor, direction * width], width)
-                    .placed(cell.segment(), from);
+                *cell = Cell::new([anchor, direction * width], width);
+                cell.place(self.first + job as usize, from);
                 let fit = 2.0 * width + FIT_NOISE * segment.size();
                 return Some(SegmentError { fit, drift: 0.25 * width });
             }

@@ -17,9 +17,13 @@ impl Knots {
     pub fn new(curve: &Curve) -> Self {
         let count = Some(curve.knot_count()).filter(|&count| count > MOST_COMPARED).unwrap_or(0);
         let mut links = vec![NONE; 2 * count].into_boxed_slice();
-        for index in (0..count).rev() {
-            let first = &mut links[bucket(curve.knot(index), count)];
-            links[count + index] = std::mem::replace(first, index as u32);
+        let (firsts, successors) = links.split_at_mut(count);
+        // Hashing in a loop of its own keeps it from waiting on the writes below.
+        for (index, successor) in successors.iter_mut().enumerate() {
+            *successor = bucket(curve.knot(index), count) as u32;
+        }
+        for (index, successor) in successors.iter_mut().enumerate().rev() {
+            *successor = std::mem::replace(&mut firsts[*successor as usize], index as u32);
         }
         Self(links)
     }
