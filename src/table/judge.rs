@@ -162,17 +162,25 @@ impl Findings {
 
     /// Decides what becomes of the attempt in `lane`.
     #[inline(always)]
-    pub fn verdict(&self, lane: usize, segment: &Segment, from: f64, to: f64) -> Verdict {
+    pub fn verdict<'a>(
+        &self,
+        lane: usize,
+        segment: impl Fn() -> Segment<'a>,
+        from: f64,
+        to: f64,
+    ) -> Verdict {
         let holds = |bits: u8| bits >> lane & 1 == 1;
         if holds(self.negligible) {
             return Verdict::Straighten;
         }
         if holds(self.stalls)
-            && let Some(t) = segment.slow_point(from, to)
+            && let Some(t) = segment().slow_point(from, to)
         {
             return Verdict::SplitAt(t);
         }
-        if holds(self.passes) && !(holds(self.may_back_up) && creeps_backwards(segment, from, to)) {
+        if holds(self.passes)
+            && !(holds(self.may_back_up) && creeps_backwards(&segment(), from, to))
+        {
             return Verdict::Keep;
         }
         if !holds(self.stalls) {

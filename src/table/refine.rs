@@ -200,11 +200,11 @@ impl<'a> Refiner<'a> {
     fn settle(&mut self, way: Way, index: usize, cell: &mut Cell) -> Option<SegmentError> {
         let (place, findings) = (self.round[index], &self.findings[index / LANES]);
         let Span { job, from, to, .. } = self.spans[place as usize];
-        let segment = self.curve.segment(self.first + job as usize);
-        match findings.verdict(index % LANES, &segment, from, to) {
+        let segment = || self.curve.segment(self.first + job as usize);
+        match findings.verdict(index % LANES, segment, from, to) {
             Verdict::Keep => return Some(findings.error(index % LANES)),
             Verdict::Straighten => {
-                let (anchor, width) = (cell.term(0), cell.width);
+                let (segment, anchor, width) = (segment(), cell.term(0), cell.width);
                 let direction = segment.direction(from, Side::Leaving).unwrap_or(DVec3::X);
                 *cell = Cell::new([anchor, direction * width], width);
                 cell.place(self.first + job as usize, from);

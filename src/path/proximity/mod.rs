@@ -134,7 +134,8 @@ mod tests {
     ) -> impl Strategy<Value = Path> {
         let number = (-1.0..1.0, exponents).prop_map(|(share, power)| share * 10f64.powi(power));
         let cell = prop::array::uniform25(number).prop_map(|numbers: [f64; 25]| {
-            let terms: [_; 8] = std::array::from_fn(|power| DVec3::from_slice(&numbers[3 * power..]));
+            let terms: [_; 8] =
+                std::array::from_fn(|power| DVec3::from_slice(&numbers[3 * power..]));
             Cell::new(terms, numbers[24].abs())
         });
         prop::collection::vec(cell, 1..80).prop_map(|mut cells| {
