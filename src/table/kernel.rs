@@ -101,8 +101,8 @@ fn fit_in_lanes<S: Simd>(
         let (own, mirrored) =
             (part.load(&samples.speeds[node][0]), part.load(&samples.speeds[node][1]));
         (sums[node], differences[node]) = (own + mirrored, own - mirrored);
-        slowest = lesser(slowest, lesser(own, mirrored));
-        fastest = greater(fastest, greater(own, mirrored));
+        // Speeds are never NaN or -0, so every platform agrees on these.
+        (slowest, fastest) = (slowest.min(own.min(mirrored)), fastest.max(own.max(mirrored)));
     }
     let length = weigh::<S>(&sums, const { &folded(WEIGHTS)[0] });
     let tail = weigh::<S>(&sums, const { &folded(coefficient_weights(COUNT - 2))[0] }).abs()
@@ -126,7 +126,7 @@ fn fit_in_lanes<S: Simd>(
     let through = [chord, offset(0, 0), offset(1, 0), offset(1, 1), offset(0, 1), chord];
     let terms = interpolate(one, nodes, through, [tangents[0] * length, tangents[1] * length]);
 
-    let mut gap = zero;
+    let (mut gap, mut last) = (zero, zero);
     for (place, shares) in shares.iter().enumerate().skip(FITTED_PLACES) {
         for (side, &u) in shares.iter().enumerate() {
             let mut position = terms[TERMS - 2] * u;
@@ -134,10 +134,11 @@ fn fit_in_lanes<S: Simd>(
                 position = (position + term) * u;
             }
             let miss = position - offset(place, side);
-            // A fit that failed is NaN at every check, so the last one keeps it.
-            gap = greater(gap, miss.dot(miss));
+            (gap, last) = (gap.max(last), miss.dot(miss));
         }
     }
+    // A fit that failed is not finite at any check. The last then decides, on every platform.
+    let gap = greater(gap, last);
 
     let loss = one / part.load(&samples.gain);
     let advance = lesser(tangents[0].dot(chord), tangents[1].dot(chord));
