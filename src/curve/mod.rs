@@ -259,14 +259,29 @@ impl Curve {
     /// Where a knot is. On a closed curve the first may also be called by the number after the last.
     #[inline(always)]
     pub(crate) fn knot(&self, index: usize) -> DVec3 {
+        let Some((points, step)) = self.stored_knots() else { return self.computed_knot(index) };
+        *points.get(step * index).unwrap_or(&points[0])
+    }
+
+    /// Calls `visit` with every [`Self::knot`] in order.
+    #[inline(always)]
+    pub(crate) fn each_knot(&self, mut visit: impl FnMut(DVec3)) {
+        match self.stored_knots() {
+            Some((points, step)) => points.iter().step_by(step).for_each(|&knot| visit(knot)),
+            None => (0..self.knot_count()).for_each(|index| visit(self.computed_knot(index))),
+        }
+    }
+
+    /// The points from the first knot on, and how many there are to each knot.
+    #[inline(always)]
+    fn stored_knots(&self) -> Option<(&[DVec3], usize)> {
         let points = self.points();
-        let (step, first) = match self.kind() {
-            CurveKind::Bezier => (3, 0),
-            CurveKind::Hermite => (3, 1),
-            CurveKind::CatmullRom | CurveKind::Polyline | CurveKind::Spline => (1, 0),
-            _ => return self.computed_knot(index),
-        };
-        *points.get(step * index + first).unwrap_or(&points[first])
+        match self.kind() {
+            CurveKind::Bezier => Some((points, 3)),
+            CurveKind::Hermite => Some((&points[1..], 3)),
+            CurveKind::CatmullRom | CurveKind::Polyline | CurveKind::Spline => Some((points, 1)),
+            _ => None,
+        }
     }
 
     #[inline(never)]

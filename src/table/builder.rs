@@ -74,8 +74,8 @@ pub(crate) fn bake(curve: &Curve, tolerance: Option<f64>, reuse: &[Reuse]) -> Re
 /// What rounding does to a position: once in the cell's anchor, and twice in evaluating it.
 pub(super) fn position_rounding(curve: &Curve) -> f64 {
     // Not the control points, of which some are tangents. The way between knots is the fit's part.
-    let knots = (0..curve.knot_count()).map(|index| curve.knot(index).abs());
-    let reach = knots.fold(DVec3::ZERO, DVec3::max);
+    let mut reach = DVec3::ZERO;
+    curve.each_knot(|knot| reach = reach.max(knot.abs()));
     1.5 * f64::EPSILON * norm(reach)
 }
 

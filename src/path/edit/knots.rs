@@ -15,13 +15,18 @@ pub(crate) struct Knots(Box<[u32]>);
 
 impl Knots {
     pub fn new(curve: &Curve) -> Self {
-        let count = Some(curve.knot_count()).filter(|&count| count > MOST_COMPARED).unwrap_or(0);
+        let count = curve.knot_count();
+        if count <= MOST_COMPARED {
+            return Self(Box::default());
+        }
         let mut links = vec![NONE; 2 * count].into_boxed_slice();
         let (firsts, successors) = links.split_at_mut(count);
         // Hashing in a loop of its own keeps it from waiting on the writes below.
-        for (index, successor) in successors.iter_mut().enumerate() {
-            *successor = bucket(curve.knot(index), count) as u32;
-        }
+        let mut next = 0;
+        curve.each_knot(|knot| {
+            successors[next] = bucket(knot, count) as u32;
+            next += 1;
+        });
         for (index, successor) in successors.iter_mut().enumerate().rev() {
             *successor = std::mem::replace(&mut firsts[*successor as usize], index as u32);
         }
