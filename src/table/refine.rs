@@ -37,9 +37,8 @@ pub(super) struct Refiner<'a> {
     queues: [Vec<u32>; Way::ALL.len()],
     /// The spans that need no attempt.
     straight: Vec<u32>,
-    /// The spans of this round, and what was found of each eight.
-    round: Vec<u32>,
-    findings: Vec<Findings>,
+    /// Memory for a queue, to swap with the one whose turn it is.
+    spare: Vec<u32>,
 }
 
 impl<'a> Refiner<'a> {
@@ -55,8 +54,7 @@ impl<'a> Refiner<'a> {
             first_spans: 0,
             queues: Default::default(),
             straight: Vec::new(),
-            round: Vec::new(),
-            findings: Vec::new(),
+            spare: Vec::new(),
         }
     }
 
@@ -99,21 +97,24 @@ impl<'a> Refiner<'a> {
         else {
             return false;
         };
-        self.round.clear();
-        std::mem::swap(&mut self.round, &mut self.queues[way as usize]);
-        self.attempt(way, cells);
-        for index in 0..self.round.len() {
-            let (place, lane) = (self.round[index] as usize, index % LANES);
-            let findings = &self.findings[index / LANES];
-            let kept = match findings.is_plainly_good(lane) {
-                true => Some(findings.error(lane)),
-                false => self.settle(way, index, &mut cells[place]),
-            };
-            if let Some(SegmentError { fit, drift }) = kept {
-                let error = &mut errors[self.spans[place].job as usize];
-                (error.fit, error.drift) = (greater(error.fit, fit), error.drift + drift);
+        let mut round = std::mem::take(&mut self.spare);
+        round.clear();
+        std::mem::swap(&mut round, &mut self.queues[way as usize]);
+        let (mut samples, mut findings) = (Samples::zeroed(), Findings::zeroed());
+        for group in round.chunks(LANES) {
+            self.attempt(way, group, &mut samples, &mut findings, cells);
+            for (lane, &place) in group.iter().enumerate() {
+                let kept = match findings.is_plainly_good(lane) {
+                    true => Some(findings.error(lane)),
+                    false => self.settle(way, place, (&findings, lane), &mut cells[place as usize]),
+                };
+                if let Some(SegmentError { fit, drift }) = kept {
+                    let error = &mut errors[self.spans[place as usize].job as usize];
+                    (error.fit, error.drift) = (greater(error.fit, fit), error.drift + drift);
+                }
             }
         }
+        self.spare = round;
         true
     }
 
@@ -181,28 +182,37 @@ impl<'a> Refiner<'a> {
         }
     }
 
-    fn attempt(&mut self, way: Way, cells: &mut [Cell]) {
-        let mut samples = Samples::zeroed();
-        self.findings.resize(self.round.len().div_ceil(LANES), Findings::zeroed());
-        for (group, findings) in self.round.chunks(LANES).zip(&mut self.findings) {
-            let places = from_fn(|lane| group[lane.min(group.len() - 1)] as usize);
-            let spans: [&Span; LANES] = from_fn(|lane| &self.spans[places[lane]]);
-            let jobs = from_fn(|lane| &self.jobs[spans[lane].job as usize]);
-            let spans =
-                Spans { curve: self.curve, first: self.first, count: group.len(), spans, jobs };
-            way.sample(&spans, &mut samples);
-            kernel::fit(&samples, self.precision, findings, cells, &places);
-        }
+    /// Fits a cell to each of up to eight spans.
+    #[inline(always)]
+    fn attempt(
+        &self,
+        way: Way,
+        group: &[u32],
+        samples: &mut Samples,
+        findings: &mut Findings,
+        cells: &mut [Cell],
+    ) {
+        let places = from_fn(|lane| group[lane.min(group.len() - 1)] as usize);
+        let spans: [&Span; LANES] = from_fn(|lane| &self.spans[places[lane]]);
+        let jobs = from_fn(|lane| &self.jobs[spans[lane].job as usize]);
+        let spans = Spans { curve: self.curve, first: self.first, count: group.len(), spans, jobs };
+        way.sample(&spans, samples);
+        kernel::fit(samples, self.precision, findings, cells, &places);
     }
 
-    /// Acts on the verdict on one attempt of this round. Returns its error, unless it is split.
+    /// Acts on the verdict on the attempt in one lane. Returns its error, unless it is split.
     #[inline(never)]
-    fn settle(&mut self, way: Way, index: usize, cell: &mut Cell) -> Option<SegmentError> {
-        let (place, findings) = (self.round[index], &self.findings[index / LANES]);
+    fn settle(
+        &mut self,
+        way: Way,
+        place: u32,
+        (findings, lane): (&Findings, usize),
+        cell: &mut Cell,
+    ) -> Option<SegmentError> {
         let Span { job, from, to, .. } = self.spans[place as usize];
         let segment = || self.curve.segment(self.first + job as usize);
-        match findings.verdict(index % LANES, segment, from, to) {
-            Verdict::Keep => return Some(findings.error(index % LANES)),
+        match findings.verdict(lane, segment, from, to) {
+            Verdict::Keep => return Some(findings.error(lane)),
             Verdict::Straighten => {
                 let (segment, anchor, width) = (segment(), cell.term(0), cell.width);
                 let direction = segment.direction(from, Side::Leaving).unwrap_or(DVec3::X);
