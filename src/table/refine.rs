@@ -150,20 +150,21 @@ impl<'a> Refiner<'a> {
     #[inline(always)]
     fn add_job(&mut self, segment: Segment, errors: &mut Vec<SegmentError>) -> Option<Way> {
         let size = segment.size();
-        let straight = segment.is_plainly_straight() || size < TINY;
-        let job = if straight { Job::straight(&segment) } else { Job::new(&segment, size) };
-        let fit = match segment.form {
-            _ if size < TINY => 8.0 * size,
-            _ if straight => 0.5 * FIT_NOISE * size,
+        if segment.is_plainly_straight() || size < TINY {
+            let fit = size * if size < TINY { 8.0 } else { 0.5 * FIT_NOISE };
+            errors.push(SegmentError { fit, drift: least_drift(size, 1.0) });
+            self.jobs.push(Job::straight(&segment));
+            return None;
+        }
+        let job = Job::new(&segment, size);
+        let mut fit = FIT_NOISE * size;
+        if let Form::Arc(_) = segment.form {
             // Its end knot was rounded apart from it.
-            Form::Arc(_) => {
-                FIT_NOISE * size + norm(segment.end - segment.start - segment.offset(1.0))
-            }
-            _ => FIT_NOISE * size,
-        };
-        errors.push(SegmentError { fit, drift: least_drift(size, job.stretches) });
+            fit += norm(segment.end - segment.start - segment.offset(1.0));
+        }
         self.jobs.push(job);
-        (!straight).then(|| Way::of(&segment.form))
+        errors.push(SegmentError { fit, drift: least_drift(size, job.stretches) });
+        Some(Way::of(&segment.form))
     }
 
     #[inline(always)]
