@@ -129,11 +129,10 @@ fn fit_in_lanes<S: Simd>(
     let (mut gap, mut last) = (zero, zero);
     for (place, shares) in shares.iter().enumerate().skip(FITTED_PLACES) {
         for (side, &u) in shares.iter().enumerate() {
-            let mut position = terms[TERMS - 2] * u;
-            for &term in terms[..TERMS - 2].iter().rev() {
-                position = (position + term) * u;
-            }
-            let miss = position - offset(place, side);
+            // Two short chains wait less than one long one.
+            let ([a, b, c, d, e, f, g], square) = (terms, u * u);
+            let odd = (a + (c + (e + g * square) * square) * square) * u;
+            let miss = (b + (d + f * square) * square) * square - offset(place, side) + odd;
             (gap, last) = (gap.max(last), miss.dot(miss));
         }
     }
