@@ -135,3 +135,27 @@ fn the_lane_of_a_lane_with_cusps_is_where_it_should_be() {
         }
     }
 }
+
+/// How far the lane strays from where the parent's frames put it, as a share of the offset.
+fn stray_from_frames(centre: &Path) -> f64 {
+    let lane = centre.offset(&Offset::lane(0.01)).unwrap();
+    let stray = |step: u32| {
+        let frame = centre.frame(centre.length() * (f64::from(step) + 0.37) / 200.0);
+        lane.closest(frame.position + 0.01 * frame.right()).unwrap().gap / 0.01
+    };
+    (0..200).map(stray).fold(0.0, f64::max)
+}
+
+/// A chord table's frames are fitted, and its lane follows those of a closed form.
+#[test]
+fn the_lane_of_a_2d_chord_table_rolls_the_way_that_its_frames_do() {
+    for (x, y) in [(1., 1.), (1., -1.), (-1., 1.), (-1., -1.)] {
+        for up in [DVec3::Y, -DVec3::Y] {
+            let bend =
+                common::bezier(&[[0., 0., 0.], [3. * x, 0., 0.], [2. * x, y, 0.], [0., y, 0.]]);
+            let options = BakeOptions { chords: 200, up, ..BakeOptions::default() };
+            let stray = stray_from_frames(&Path::bake(&bend, &options).unwrap());
+            assert!(stray < 0.05, "{stray} for {x}, {y} and {up}");
+        }
+    }
+}

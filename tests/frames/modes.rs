@@ -140,7 +140,7 @@ fn missing_ups_and_endless_rolls_are_refused() {
 }
 
 /// A 2D path's frames have a closed form. The same path turned about the world's up has not, and
-/// is fitted. Either way round is as short for a half turn, so only that may differ.
+/// is fitted. Either way round is as short for a half turn, and both must take the same one.
 #[test]
 fn a_2d_path_has_the_frames_of_any_upright_plane() {
     let turn = arcway::glam::DAffine3::from_rotation_y(0.7);
@@ -165,8 +165,21 @@ fn a_2d_path_has_the_frames_of_any_upright_plane() {
         for (&at, frame) in distances.iter().zip(frames) {
             assert_eq!(frame, flat.frame(at));
             let other = turn.inverse().transform_vector3(turned.frame(at).up);
-            let gap = frame.up.with_z(frame.up.z.abs()).distance(other.with_z(other.z.abs()));
+            let gap = frame.up.distance(other);
             assert!(gap < 0.02 || all_steep, "{gap} at {at} for seed {seed}");
         }
+    }
+}
+
+#[test]
+fn opposite_ups_are_joined_by_a_right_handed_roll() {
+    for seed in 0..40 {
+        let mut random = common::Random(seed);
+        let (way, chords) = (random.point(1.0), seed as u32 % 2);
+        let up = random.point(1.0).reject_from(way).normalize();
+        let curve = Curve::polyline(&[DVec3::ZERO, way], false).unwrap().with_ups(&[up, -up]);
+        let options = BakeOptions { frame_mode: FrameMode::Authored, chords, ..Default::default() };
+        let path = Path::bake(&curve.unwrap(), &options).unwrap();
+        assert_near(path.frame(0.5 * path.length()).up, way.normalize().cross(up), 1e-4);
     }
 }

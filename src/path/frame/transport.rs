@@ -1,5 +1,7 @@
 //! Carrying an up vector along a path with no twist.
 
+use std::f64::consts::{PI, TAU};
+
 use bytemuck::cast_ref;
 use glam::DVec3;
 
@@ -58,10 +60,12 @@ impl Attitude {
         self.up * cosine + self.tangent.cross(self.up) * sine
     }
 
-    /// The roll that brings its up nearest to `up`, the short way round.
+    /// The roll that brings its up nearest to `up`, the short way round. Half a turn is
+    /// right-handed, as on a 2D path, and not as rounding has it.
     #[inline(never)]
     pub fn roll_to(self, up: DVec3) -> f64 {
-        libm::atan2(self.tangent.cross(self.up).dot(up), self.up.dot(up))
+        let angle = libm::atan2(self.tangent.cross(self.up).dot(up), self.up.dot(up));
+        if angle < 1e-6 - PI { angle + TAU } else { angle }
     }
 }
 
