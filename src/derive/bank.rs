@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use glam::DVec3;
 
-use super::stops::smooth_ends;
+use super::stops::{ROUNDING, smooth_ends, stop_at};
 use crate::curve::{Segment, Side};
 use crate::math::{gain, greater};
 use crate::path::nodes::{GAUSS, derivatives, directions};
@@ -89,7 +89,9 @@ impl<'a> Bank<'a> {
                 (None, None) => Attitude::new(tangent, path.world_up().0),
             };
             smooth_ends(&segment, &mut ends);
-            bank.has_hairpin |= ends.len() > 1;
+            // A handle that is all but zero counts as zero here, but the table may turn with it.
+            let creeps = |rest: DVec3| rest.abs().max_element() > ROUNDING * segment.size();
+            bank.has_hairpin |= ends.len() > 1 || stop_at(&segment, 1.0).is_some_and(creeps);
             let mut from = 0.0;
             for &to in &ends {
                 attitude = attitude.swung(direction(&segment, from, Side::Leaving));

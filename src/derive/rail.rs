@@ -8,7 +8,7 @@ use glam::{DMat3, DVec2, DVec3, dvec3};
 use super::bank::Roll;
 use super::fit::{NODES, Sample, Samples};
 use super::offset::Lane;
-use super::stops::{FITTED_STILL, is_fitted, is_slow, motion, position, stop_at};
+use super::stops::{FITTED_STILL, ROUNDING, is_fitted, is_slow, motion, position, stop_at};
 use crate::curve::{DEGREE, STILL, Segment, Side};
 use crate::math::{gain, greater, held, lesser, norm, unit};
 use crate::path::nodes::{Vectors, derivatives, directions, integrals, weighted};
@@ -167,7 +167,7 @@ impl<'a> Rail<'a> {
     pub fn sample_between(&self, ends: [(f64, Sample); 2], samples: &mut [Samples; 2]) -> bool {
         let ([(from, first), (to, last)], gain) = (ends, gain(self.size));
         let eased =
-            self.stops.iter().flatten().any(|rest| rest.abs().max_element() > 1e-14 * self.size);
+            self.stops.iter().flatten().any(|rest| rest.abs().max_element() > ROUNDING * self.size);
         let carried = match (self.guide, &self.lane.bank) {
             _ if eased => return false,
             (Guide::Frames(..), _) => return false,

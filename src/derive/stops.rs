@@ -11,6 +11,8 @@ use crate::math::gain;
 
 /// [`STILL`] for a fitted segment, in which a true cusp has become a tiny hairpin.
 pub(super) const FITTED_STILL: f64 = 1e-5;
+/// The most speed that rounding leaves at a true stop, as a share of the segment's size.
+pub(super) const ROUNDING: f64 = 1e-14;
 
 /// The pieces of t from `from` to `to`, in either order, within which a segment is smooth.
 pub(super) fn smooth_spans(

@@ -159,3 +159,20 @@ fn the_lane_of_a_2d_chord_table_rolls_the_way_that_its_frames_do() {
         }
     }
 }
+
+#[test]
+fn a_lane_keeps_to_its_parents_frames_past_a_tiny_handle() {
+    for seed in (0..40).chain([1930, 2275, 2331, 2990, 3950, 5554]) {
+        let mut random = common::Random(seed);
+        let mut points = [(); 7].map(|()| random.point(1.0));
+        let handle = [1, 2, 4, 5][seed as usize / 2 % 4];
+        let size = 10f64.powf(random.between(-14.0, -4.0));
+        points[handle] = points[(handle + 1) / 3 * 3] + random.point(size);
+        let curve = Curve::bezier(&points, false).unwrap();
+        let curve = curve.with_ups(&[(); 3].map(|()| random.point(1.0))).unwrap();
+        let frame_mode = [FrameMode::Authored, FrameMode::Transported][seed as usize % 2];
+        let options = BakeOptions { frame_mode, ..BakeOptions::default() };
+        let stray = stray_from_frames(&Path::bake(&curve, &options).unwrap());
+        assert!(stray < 5e-3, "{stray} for seed {seed}");
+    }
+}
