@@ -10,7 +10,7 @@ use glam::DVec3;
 
 use super::stops::{ROUNDING, smooth_ends, stop_at};
 use crate::curve::{Segment, Side};
-use crate::math::{gain, greater};
+use crate::math::{gain, greater, lesser};
 use crate::path::nodes::{GAUSS, derivatives, directions};
 use crate::path::{Attitude, FrameMode, Path, across, twist_rates};
 
@@ -152,7 +152,10 @@ impl<'a> Bank<'a> {
             let (rough, _) = carried(segment, halfway, middle, to);
             return self.stride(segment, [middle, to], [halfway, rough], spare_halvings);
         }
-        self.doubt += doubt;
+        // A tangent's rounding rolls the up only as far as the tangent leaves its line.
+        let sine = |other: Attitude| other.tangent.cross(halfway.tangent).length();
+        let turn = sine(start) + sine(end);
+        self.doubt += lesser(doubt * (turn + doubt) + 8.0 * f64::EPSILON, doubt);
         self.has_hairpin |= to - from < HAIRPIN;
         self.strides.extend([(from, start), (middle, halfway)]);
         end

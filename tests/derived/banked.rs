@@ -176,3 +176,16 @@ fn a_lane_keeps_to_its_parents_frames_past_a_tiny_handle() {
         assert!(stray < 5e-3, "{stray} for seed {seed}");
     }
 }
+
+/// It all but stops for a long while, but a straight line gives rounding nothing to twist.
+#[test]
+fn a_transported_lane_beside_a_line_that_doubles_back_meets_its_tolerance() {
+    for seed in [1557, 2943] {
+        let mut random = common::Random(seed);
+        let way = random.point(1.0).normalize();
+        let curve = Curve::bezier(&[(); 4].map(|()| way * random.between(-9.0, 9.0)), false);
+        let options = BakeOptions::with_tolerance(1e-5);
+        let options = BakeOptions { frame_mode: FrameMode::Transported, ..options };
+        Path::bake(&curve.unwrap(), &options).unwrap().offset(&Offset::lane(1.0)).unwrap();
+    }
+}
