@@ -67,9 +67,10 @@ impl Fitter {
         if share < FINEST {
             return limit.add_least(stretch, &mut self.ceiling);
         }
-        let mut gaps = Gaps::unknown(stretch);
-        if let Some(loads) = loads {
-            gaps.judge(loads, stretch, &self.rates, self.ceiling.top);
+        let mut gaps = Gaps::unknown();
+        match loads {
+            Some(loads) => gaps.judge(loads, stretch, &self.rates, self.ceiling.top),
+            None => gaps.reach_from_ends(stretch, &self.rates),
         }
         let distances = spread(stretch.distances);
         let mut todo = gaps.followed | gaps.coarse | gaps.touched;
@@ -145,10 +146,20 @@ struct Gaps {
 impl Gaps {
     const ALL: u32 = (1 << GAPS) - 1;
 
-    fn unknown(stretch: &Stretch) -> Self {
-        let (mut reach, excess) = ([f64::INFINITY; SAMPLES], [f64::INFINITY; SAMPLES]);
-        [reach[0], reach[GAPS]] = stretch.reach;
-        Self { reach, squares: reach, excess, followed: 0, coarse: Self::ALL, touched: 0 }
+    fn unknown() -> Self {
+        let any = [f64::INFINITY; SAMPLES];
+        Self { reach: any, squares: any, excess: any, followed: 0, coarse: Self::ALL, touched: 0 }
+    }
+
+    /// Near a stop the loads may be rounding, which no division would fit. But the run is too slow
+    /// there to touch them.
+    #[cold]
+    fn reach_from_ends(&mut self, stretch: &Stretch, rates: &Rates) {
+        let ([first, last], width) = (stretch.reach, stretch.distances[1] - stretch.distances[0]);
+        for (reach, share) in self.reach.iter_mut().zip(SHARES) {
+            let risen = first + rates.rise * (width * share);
+            *reach = lesser(risen, last + rates.fall * (width * (1.0 - share)));
+        }
     }
 
     #[inline(never)]
