@@ -317,3 +317,34 @@ fn real_circuits_match_a_dense_solution() {
         }
     }
 }
+
+fn chord_table(curve: &Curve, chords: u32) -> Path {
+    Path::bake(curve, &arcway::BakeOptions { chords, ..Default::default() }).unwrap()
+}
+
+/// Where this straight starts, its curvature is rounding, which no division can fit.
+#[test]
+fn rounding_beside_a_stop_is_not_fitted() {
+    for seed in 0..40 {
+        let way = Random(seed).point(100.0);
+        for share in [0.0, 1e-12, 1e-9, 1e-6] {
+            let curve = Curve::bezier(&[0.0, 0.0, share, 1.0].map(|share| way * share), false);
+            let path = chord_table(&curve.unwrap(), 9);
+            let (run, usage) = allocations::measure(|| Profile::fastest(&path, &car(AT_REST)));
+            assert!(run.is_ok() && usage.largest < 20_000, "{} for seed {seed}", usage.largest);
+        }
+    }
+}
+
+#[test]
+fn grip_holds_in_a_hairpin_between_a_chords_samples() {
+    let knots = points(&[[-1., 2., 0.], [-3., 2., 0.], [1., -1., 0.], [-1., -2., 0.]]);
+    let path = chord_table(&Curve::catmull_rom(&knots, false, 1.0).unwrap(), 1);
+    for top_speed in (1..50).map(|step| 0.1 * f64::from(step)) {
+        let run = Profile::fastest(&path, &SpeedLimits { top_speed, ..car(AT_REST) }).unwrap();
+        for at in common::along(&path, 3000) {
+            let load = run.state(run.time(at)).speed.powi(2) * path.curvature(at).length();
+            assert!(load <= 15.0 * (1.0 + 1e-6), "{load} at {at} under {top_speed}");
+        }
+    }
+}

@@ -48,13 +48,17 @@ impl Survey {
         let loads = ((turns + LEAST_TURN) * (cell.rate * per_grip))
             .min(f64x8::splat(simd, 1e300))
             .max(f64x8::splat(simd, 1e-301));
+        // A velocity that changes by half of itself in one gap can come near to rest unseen.
+        let gap = places[1] - places[0];
+        let dips = ((ax * ax + ay * ay + az * az) * (4.0 * gap * gap)).simd_gt(paces).any_true();
         let [vx, vy, vz, paces]: [Samples; 4] = [vx.into(), vy.into(), vz.into(), paces.into()];
         let ends = [0, SAMPLES - 1].map(|end| DVec3::new(vx[end], vy[end], vz[end]));
         let slowest = paces.into_iter().fold(f64::INFINITY, lesser);
         Self {
             loads: loads.into(),
             ends,
-            stalls: 4.0 * slowest < greater(paces[0], paces[SAMPLES - 1])
+            stalls: dips
+                || 4.0 * slowest < greater(paces[0], paces[SAMPLES - 1])
                 || ends[0].dot(ends[1]) < 0.0,
         }
     }
