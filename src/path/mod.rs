@@ -67,7 +67,7 @@ impl Path {
     pub(crate) fn assemble(curve: Curve, options: BakeOptions, table: Table) -> Result<Self> {
         let version = version::content_version(&curve, &options);
         let frames = Frames::new(&curve, &options, &table)?;
-        let boxes = Boxes::new(&curve, &table)?;
+        let boxes = Boxes::new(&table)?;
         let channels = Channels::new(&curve, &table)?;
         let knots = edit::Knots::new(&curve);
         Ok(Self { table, curve, options, frames, boxes, channels, knots, version })

@@ -24,6 +24,7 @@ type Hull = [DVec3; 7];
 const GENTLE: f64 = 0.49;
 
 /// Whether every cell [`is_gentle`], where up is along `axis`.
+#[inline(never)]
 pub(super) fn all_gentle(cells: &[Cell], axis: usize) -> bool {
     dispatch!(simd => {
         for cell in cells {

@@ -11,13 +11,18 @@ impl Planner<'_> {
         let (mut steps, mut stretches) = (Vec::new(), Vec::new());
         let east = perpendicular(self.up);
         let axes = [east, self.up.cross(east), self.up];
+        let up_axis = self.up_axis();
+        let is_gentle = |cell| match up_axis {
+            Some(axis) => slope::all_gentle(std::slice::from_ref(cell), axis),
+            None => slope::is_gentle(cell, self.up),
+        };
         // The level cell before a steep one and the one after give its entry and its exit. So may
         // the path's first and last, over the seam.
         let mut passed = None;
         let mut keep_next = true;
         let mut first_level = None;
         for (index, cell) in self.solid_cells() {
-            let mut level = fitted && slope::is_gentle(cell, self.up);
+            let mut level = fitted && is_gentle(cell);
             if !level {
                 stretches.clear();
                 slope::divide(cell, axes, &mut stretches);

@@ -8,7 +8,6 @@ use fearless_simd::{Simd, f32x8, f64x4, f64x8, prelude::*, u32x8};
 use glam::{DVec3, DVec4, Vec3};
 
 use super::node::{FAN, Node, by_axis, dot};
-use crate::curve::Curve;
 use crate::error::Result;
 use crate::math::{gain, held};
 use crate::simd::dispatch;
@@ -36,7 +35,7 @@ pub(crate) struct Boxes {
 }
 
 impl Boxes {
-    pub fn new(_curve: &Curve, table: &Table) -> Result<Self> {
+    pub fn new(table: &Table) -> Result<Self> {
         let (cells, count) = (&table.fitted().cells, table.cells().len());
         let levels = if count > FEW { top_level(0, count - 1) + 1 } else { 0 };
         let widths = (0..levels).map(|level| width(count - 1, level));

@@ -149,7 +149,7 @@ mod tests {
             let mut fitted = Fitted::default();
             fitted.cells.extend(&cells);
             let table = Table::new(&curve, fitted);
-            let boxes = Boxes::new(&curve, &table).unwrap();
+            let boxes = Boxes::new(&table).unwrap();
             Path { table, boxes, ..Path::bake(&curve, &BakeOptions::default()).unwrap() }
         })
     }
