@@ -362,7 +362,7 @@
 /**
  * This header's patch version.
  */
-#define ARCWAY_VERSION_PATCH 0
+#define ARCWAY_VERSION_PATCH 1
 
 /**
  * This header's version as one number, which grows with each release.

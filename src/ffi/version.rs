@@ -11,7 +11,7 @@ pub const ARCWAY_VERSION_MAJOR: u32 = 0;
 /// This header's minor version.
 pub const ARCWAY_VERSION_MINOR: u32 = 1;
 /// This header's patch version.
-pub const ARCWAY_VERSION_PATCH: u32 = 0;
+pub const ARCWAY_VERSION_PATCH: u32 = 1;
 /// This header's version as one number, which grows with each release.
 pub const ARCWAY_VERSION: u32 =
     ARCWAY_VERSION_MAJOR * 1_000_000 + ARCWAY_VERSION_MINOR * 1_000 + ARCWAY_VERSION_PATCH;
