@@ -13,7 +13,7 @@ namespace Arcway
 #else
         private const string Library = "arcway";
 #endif
-        public const int HeaderVersion = 0 * 1000000 + 1 * 1000 + 0;
+        public const int HeaderVersion = 0 * 1000000 + 1 * 1000 + 1;
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern byte* arcway_last_error();
