@@ -11,7 +11,7 @@ use crate::error::{
 use crate::math::{MAX_COORDINATE, greater};
 use crate::path::content_version;
 use crate::path::{BakeOptions, Path};
-use crate::table::{Cell, Fitted, MAX_CELLS, Table};
+use crate::table::{Cell, Fitted, MAX_CELLS, SHORTEST_CHORD, Table};
 
 /// Rises whenever baking gives other bits. A path saved with a lower one is baked again on loading.
 pub const BAKER_REVISION: u32 = 2;
@@ -237,10 +237,13 @@ fn check_cell(
         .iter()
         .fold([0.0; 4], |sums, four| std::array::from_fn(|lane| sums[lane] + four[lane].abs()));
     let reach = (a + c) + (b + d) + numbers[3].abs();
-    let allowed = if chords { 64.0 * size } else { STEEPEST * greater(width, f64::MIN_POSITIVE) };
+    let gentle = match chords {
+        true => reach <= 64.0 * size && (width == 0.0 || width >= SHORTEST_CHORD * size),
+        false => reach <= STEEPEST * greater(width, f64::MIN_POSITIVE),
+    };
     let anchored =
         start == anchor || sum(start - anchor) <= 1e-9 * size + 4.0 * f64::EPSILON * sum(anchor);
-    let possible = (0.0..=16.0 * size).contains(&width) && reach <= allowed && reach <= 1e3 * size;
+    let possible = (0.0..=16.0 * size).contains(&width) && gentle && reach <= 1e3 * size;
     if anchored && possible { Ok(()) } else { Err(bad_cell(index, cell, anchored)) }
 }
 

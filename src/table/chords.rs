@@ -9,6 +9,9 @@ use crate::math::{greater, lesser, norm};
 
 /// The most chords of one table, over all its segments.
 pub const MAX_CHORDS: usize = 1 << 24;
+/// A chord shorter than this share of its segment's size has no length. Across a loop that nearly
+/// closes, derivatives by distance would otherwise overflow.
+pub(crate) const SHORTEST_CHORD: f64 = 1e-30;
 
 /// The classic table of `chords` steps a segment, with the error that it has.
 pub(crate) fn bake_chords(curve: &Curve, chords: u32, tolerance: Option<f64>) -> Result<Table> {
@@ -28,7 +31,7 @@ pub(crate) fn bake_chords(curve: &Curve, chords: u32, tolerance: Option<f64>) ->
                 ));
             }
         };
-        let step = 1.0 / f64::from(chords);
+        let (step, shortest) = (1.0 / f64::from(chords), SHORTEST_CHORD * segment.size());
         for from in (0..chords).map(|chord| f64::from(chord) / f64::from(chords)) {
             let shifted = b + 3.0 * from * c;
             let [a, b, c] = [
@@ -36,7 +39,8 @@ pub(crate) fn bake_chords(curve: &Curve, chords: u32, tolerance: Option<f64>) ->
                 shifted * (step * step),
                 c * (step * step * step),
             ];
-            let cell = Cell::new([segment.position(from), a, b, c], norm(a + b + c));
+            let width = Some(norm(a + b + c)).filter(|&width| width >= shortest).unwrap_or(0.0);
+            let cell = Cell::new([segment.position(from), a, b, c], width);
             fitted.cells.push(cell, place, from);
         }
     }

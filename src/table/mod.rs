@@ -25,7 +25,7 @@ pub(crate) use builder::{MAX_CELLS, Reuse, bake};
 pub(crate) use cell::Cell;
 use cells::Cells;
 pub use chords::MAX_CHORDS;
-pub(crate) use chords::bake_chords;
+pub(crate) use chords::{SHORTEST_CHORD, bake_chords};
 pub(crate) use index::Index;
 
 /// What one segment adds to a path's error.

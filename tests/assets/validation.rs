@@ -91,6 +91,15 @@ fn numbers_that_break_the_table() {
 }
 
 #[test]
+fn a_chord_too_short_for_its_segment() {
+    let options = BakeOptions { chords: 1, ..Default::default() };
+    let file = File::parse(&Path::bake(&test_cubic(), &options).unwrap().save()).unwrap();
+    let mut file = with_number(file, b"CELL", 24, 1e-200);
+    file.repair_distances();
+    assert_refused(&file.bytes(), "cell 0 has an impossible");
+}
+
+#[test]
 fn a_table_of_other_control_points() {
     let mut moved = with_number(sound(), b"PNTS", 4, 1.001);
     assert_refused(&moved.bytes(), "belongs to other control points: it was baked from another");

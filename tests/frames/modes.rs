@@ -183,3 +183,19 @@ fn opposite_ups_are_joined_by_a_right_handed_roll() {
         assert_near(path.frame(0.5 * path.length()).up, way.normalize().cross(up), 1e-4);
     }
 }
+
+/// Over a short enough chord, the square of the velocity by distance would be past all doubles.
+#[test]
+fn a_loop_in_one_tiny_chord_has_few_and_sound_frames() {
+    for frame_mode in [FrameMode::Upright, FrameMode::Transported] {
+        for (gap, length) in [(1e-20, 1e-20), (1e-160, 0.0), (1e-280, 0.0)] {
+            let ends = [DVec3::ZERO, dvec3(2.0, 6.0, 0.0), dvec3(8.0, -2.0, 0.0), DVec3::Z * gap];
+            let options = BakeOptions { chords: 1, frame_mode, ..Default::default() };
+            let path = Path::bake(&Curve::bezier(&ends, false).unwrap(), &options).unwrap();
+            assert!(path.report().bytes < 100_000, "{gap:e}: {:?}", path.report());
+            assert!((path.length() - length).abs() <= 1e-15 * length);
+            along(&path, 10).for_each(|at| crate::assert_orthonormal(&path, at));
+            assert_eq!(Path::load(&path.save()).unwrap().length(), path.length());
+        }
+    }
+}

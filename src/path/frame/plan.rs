@@ -110,13 +110,27 @@ impl Planner<'_> {
 
     /// Appends a stretch of a cell. If it is `carried`, that is in steps over which the tangent
     /// turns little, whose ups are set by [`Self::carry`].
-    pub fn push(&self, steps: &mut Vec<Step>, cell: usize, [from, to]: [f64; 2], carried: bool) {
+    pub fn push(&self, steps: &mut Vec<Step>, cell: usize, part: [f64; 2], carried: bool) {
+        // Far more than every cusp of a cell needs, so that one made of noise still ends soon.
+        self.push_halving(steps, cell, part, carried, &mut 512);
+    }
+
+    fn push_halving(
+        &self,
+        steps: &mut Vec<Step>,
+        cell: usize,
+        [from, to]: [f64; 2],
+        carried: bool,
+        spare_halvings: &mut u32,
+    ) {
         /// Only at a cusp inside a cell does the tangent still turn in so small a share of it.
         const NARROWEST: f64 = 1.0 / (1 << 20) as f64;
         let sweep = Sweep::new(&self.table.cells()[cell], from, to);
-        if carried && to - from > NARROWEST && !sweep.is_gentle() {
-            self.push(steps, cell, [from, 0.5 * (from + to)], true);
-            return self.push(steps, cell, [0.5 * (from + to), to], true);
+        if carried && to - from > NARROWEST && *spare_halvings > 0 && !sweep.is_gentle() {
+            *spare_halvings -= 1;
+            let middle = 0.5 * (from + to);
+            self.push_halving(steps, cell, [from, middle], true, spare_halvings);
+            return self.push_halving(steps, cell, [middle, to], true, spare_halvings);
         }
         let (carried, none) = (carried.then_some(self.up), [0.0; 2]);
         steps.push(Step {
