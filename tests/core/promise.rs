@@ -37,9 +37,14 @@ fn default_is_close(curve: &Curve, random: &mut Random) -> Checked {
     require!(drift <= 2e-11 * oracle.length, "length is out by {:e}", drift / oracle.length);
     let longest = oracle.segment_lengths.iter().copied().fold(0.0, f64::max);
     let (reported, allowed) = (path.report().max_error, 1e-6 * longest);
-    // A rounded polyline's knots are themselves worked out, and rounded.
-    let steps = if curve.kind() == CurveKind::RoundedPolyline { 20.0 } else { 2.0 };
-    let allowed = allowed + steps * rounding(curve, &oracle).0;
+    let allowed = match curve.kind() {
+        // Its knots are worked out from its corners, which may be much further from the origin.
+        CurveKind::RoundedPolyline => {
+            let reach = curve.points().iter().fold(DVec3::ZERO, |all, one| all.max(one.abs()));
+            allowed + 20.0 * f64::EPSILON * norm(reach)
+        }
+        _ => allowed + 2.0 * rounding(curve, &oracle).0,
+    };
     require!(reported <= allowed, "bound is {:.3} times the default's", reported / allowed);
     keeps_promise(&path, &oracle, random)
 }
@@ -91,7 +96,7 @@ fn a_reversal_too_slow_for_a_tangent_adds_to_the_length() {
 
 #[test]
 fn rare_curves_that_once_broke_the_promise() {
-    for seed in [6459, 14966, 19154, 21521, 22328, 29662, 42151] {
+    for seed in [6459, 14966, 19154, 21521, 22328, 26214, 29662, 42151] {
         for check in [default_is_close, tolerance_is_met] {
             let mut random = Random(seed);
             check(&awkward::any(&mut random), &mut random).unwrap();
