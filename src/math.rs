@@ -1,6 +1,6 @@
 //! Small numerical tools that give the same bits on every platform.
 
-use std::ops::{Mul, Sub};
+use std::ops::{Add, Mul, Sub};
 
 use glam::DVec3;
 
@@ -184,6 +184,20 @@ pub(crate) fn root(
         }
     }
     u
+}
+
+/// De Casteljau's halving: turns two copies of some Bernstein coefficients into those of each half.
+#[inline(always)]
+pub(crate) fn halve<T: Copy + Add<Output = T> + Mul<f64, Output = T>>(
+    left: &mut [T],
+    right: &mut [T],
+) {
+    for (done, left) in left.iter_mut().enumerate().skip(1) {
+        for k in 0..right.len() - done {
+            right[k] = (right[k] + right[k + 1]) * 0.5;
+        }
+        *left = right[0];
+    }
 }
 
 /// The coefficients, from the constant up, of the polynomial with the values `terms` at `nodes`,

@@ -16,25 +16,10 @@ pub fn run() {
             compare(name, &Curve::catmull_rom(&points, true, 0.5).unwrap(), [None; 3]);
         }
     }
+    for (name, curve) in awkward(0.1) {
+        compare(name, &curve, [None; 3]);
+    }
     let track = common::track();
-    let knots: Vec<DVec3> = track.points().iter().step_by(3).copied().collect();
-    compare("polyline", &Curve::polyline(&knots, false).unwrap(), [None; 3]);
-
-    let mut points = track.points().to_vec();
-    (0..64).for_each(|segment| points[3 * segment + 1] = points[3 * segment]);
-    compare("a zero handle in every segment", &Curve::bezier(&points, false).unwrap(), [None; 3]);
-
-    let mut points: Vec<DVec3> = common::winding(5, 1000, 0.01, 0.1).points().to_vec();
-    let end = points[points.len() - 1];
-    points.extend(
-        [20.0, 60.0, 100.0].map(|reach| end + DVec3::new(reach, 0.0, reach * reach / 500.0)),
-    );
-    compare(
-        "one huge segment after 1,000 tiny ones",
-        &Curve::bezier(&points, false).unwrap(),
-        [None; 3],
-    );
-
     orders(&track);
     streaming(&track);
     let bake = |segments: usize| {
@@ -42,6 +27,23 @@ pub fn run() {
         time(segments, || bake_to_tolerance(&curve))
     };
     row("bake, a segment: a million, beside 100,000", None, "ns", bake(1_000_000), bake(100_000));
+}
+
+/// A polyline and cubics with stops on the track's knots, and very uneven segments.
+pub fn awkward(max_slope: f64) -> [(&'static str, Curve); 3] {
+    let mut stopping = common::winding(1, 64, 31.0, max_slope).points().to_vec();
+    let knots: Vec<DVec3> = stopping.iter().step_by(3).copied().collect();
+    (0..64).for_each(|segment| stopping[3 * segment + 1] = stopping[3 * segment]);
+    let mut uneven = common::winding(5, 1000, 0.01, max_slope).points().to_vec();
+    let end = uneven[uneven.len() - 1];
+    uneven.extend(
+        [20.0, 60.0, 100.0].map(|reach| end + DVec3::new(reach, 0.0, reach * reach / 500.0)),
+    );
+    [
+        ("polyline", Curve::polyline(&knots, false).unwrap()),
+        ("a zero handle in every segment", Curve::bezier(&stopping, false).unwrap()),
+        ("one huge segment after 1,000 tiny ones", Curve::bezier(&uneven, false).unwrap()),
+    ]
 }
 
 /// Distances in order, which help the peer's branches and caches, and distances that must wrap.

@@ -9,6 +9,7 @@ use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
 
 use crate::common::{Random, circuit, winding};
+use crate::inputs::awkward;
 use crate::timing::{PASS, race};
 
 const TOLERANCE: f64 = 1e-4;
@@ -77,20 +78,11 @@ fn queries(path: &Path, spread: f64) -> (Vec<DVec3>, Vec<Stretch>) {
 
 /// Flat curves that nothing was tuned on.
 fn other_curves() -> Vec<(&'static str, Curve)> {
-    let track = winding(1, 64, 31.0, 0.0);
-    let knots: Vec<_> = track.points().iter().step_by(3).copied().collect();
-    let mut stopping = track.points().to_vec();
-    (0..64).for_each(|segment| stopping[3 * segment + 1] = stopping[3 * segment]);
-    let mut uneven = winding(5, 1000, 0.01, 0.0).points().to_vec();
-    let end = uneven[uneven.len() - 1];
-    uneven.extend([20.0, 60.0, 100.0].map(|reach| end + dvec3(reach, 0.0, reach * reach / 500.0)));
     let mut curves = vec![
         ("4 segments", winding(3, 4, 31.0, 0.0)),
         ("100,000 segments", winding(4, 100_000, 25.0, 0.0)),
-        ("polyline", Curve::polyline(&knots, false).unwrap()),
-        ("zero handles", Curve::bezier(&stopping, false).unwrap()),
-        ("huge after tiny", Curve::bezier(&uneven, false).unwrap()),
     ];
+    curves.extend(awkward(0.0));
     if let Some(points) = circuit("Monza") {
         let points: Vec<_> = points.iter().map(|point| dvec3(point.x, 0.0, point.y)).collect();
         curves.push(("Monza", Curve::catmull_rom(&points, true, 0.5).unwrap()));

@@ -84,7 +84,7 @@ impl<S: Simd> Jobs<S> {
     }
 }
 
-/// A stretch of one job's t, in a list that is linked in the order of the curve.
+/// A stretch of one job's t. The parts of a span that was split are linked in order.
 #[derive(Clone, Copy)]
 pub(super) struct Span {
     pub from: f64,

@@ -83,7 +83,6 @@ impl<'a> Refiner<'a> {
             self.add_spans(job, way, parts);
         }
         self.first_spans = self.spans.len();
-        self.spans[self.first_spans - 1].next = LAST;
     }
 
     /// How many cells the run needs so far.
@@ -126,8 +125,8 @@ impl<'a> Refiner<'a> {
         }
         let added = cells[self.first_spans..].to_vec();
         let further = |place: &usize| {
-            let next = self.spans[*place].next as usize;
-            (self.first_spans..self.spans.len()).contains(&next).then_some(next)
+            let next = self.spans[*place].next;
+            (next != LAST).then_some(next as usize)
         };
         let (mut unmoved, mut end) = (self.first_spans, cells.len());
         for own in (0..self.first_spans).rev() {
@@ -178,7 +177,7 @@ impl<'a> Refiner<'a> {
             part += 1.0;
             let (place, to) = (self.spans.len() as u32, part / parts);
             queue.push(place);
-            self.spans.push(Span { from, to, job, next: place + 1 });
+            self.spans.push(Span { from, to, job, next: LAST });
             from = to;
         }
     }

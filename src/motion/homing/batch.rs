@@ -5,10 +5,12 @@
 
 use std::fmt::Display;
 
+use bytemuck::Zeroable;
 use glam::DVec3;
 
 use super::{Homing, Step, TRIES};
 use crate::error::{Item, Result, check_count};
+use crate::path::nodes;
 use crate::simd::dispatch;
 use crate::trajectory::{GROUP, Trajectory};
 
@@ -17,6 +19,7 @@ const BLOCK: usize = 32;
 const FEW: usize = 4;
 
 type Column = [f64; BLOCK];
+type Vectors = nodes::Vectors<BLOCK>;
 
 impl Trajectory {
     /// [`Self::home`] for each projectile, with its own target and distance. A bad item is left as
@@ -43,7 +46,7 @@ impl Trajectory {
             homings.iter_mut().enumerate().for_each(|(index, homing)| singly(index, homing));
             return outcome;
         }
-        let mut block = Block::default();
+        let mut block = Block::zeroed();
         let orders = targets.chunks(BLOCK).zip(distances.chunks(BLOCK));
         for (number, (homings, (targets, distances))) in
             homings.chunks_mut(BLOCK).zip(orders).enumerate()
@@ -72,23 +75,8 @@ impl Trajectory {
     }
 }
 
-#[derive(Default)]
-struct Vectors([Column; 3]);
-
-impl Vectors {
-    #[inline(always)]
-    fn get(&self, i: usize) -> DVec3 {
-        DVec3::new(self.0[0][i], self.0[1][i], self.0[2][i])
-    }
-
-    #[inline(always)]
-    fn set(&mut self, i: usize, vector: DVec3) {
-        [self.0[0][i], self.0[1][i], self.0[2][i]] = vector.to_array();
-    }
-}
-
 /// In a short block the last rows hold leftovers, whose results are not used.
-#[derive(Default)]
+#[derive(Zeroable)]
 #[repr(C, align(64))]
 struct Block {
     position: Vectors,

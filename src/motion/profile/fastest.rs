@@ -87,6 +87,12 @@ impl Rates {
         (first + self.rise * width) * self.rising_share + last * self.falling_share
     }
 
+    /// The highest squared speed at a place that is `past` the first of two and `before` the last.
+    #[inline(always)]
+    pub fn reach(&self, [first, last]: [f64; 2], past: f64, before: f64) -> f64 {
+        lesser(first + self.rise * past, last + self.fall * before)
+    }
+
     /// The run's squared speed at each node of a ceiling.
     #[inline(never)]
     pub fn swept(&self, nodes: &[Node], limits: &SpeedLimits) -> Vec<f64> {

@@ -155,10 +155,9 @@ impl Gaps {
     /// there to touch them.
     #[cold]
     fn reach_from_ends(&mut self, stretch: &Stretch, rates: &Rates) {
-        let ([first, last], width) = (stretch.reach, stretch.distances[1] - stretch.distances[0]);
+        let width = stretch.distances[1] - stretch.distances[0];
         for (reach, share) in self.reach.iter_mut().zip(SHARES) {
-            let risen = first + rates.rise * (width * share);
-            *reach = lesser(risen, last + rates.fall * (width * (1.0 - share)));
+            *reach = rates.reach(stretch.reach, width * share, width * (1.0 - share));
         }
     }
 

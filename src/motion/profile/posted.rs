@@ -40,8 +40,8 @@ pub(super) fn channel_ceiling(
         while node + 2 < shape.len() && shape[node + 1].distance < distance {
             node += 1;
         }
-        let risen = squares[node] + rates.rise * (distance - shape[node].distance);
-        lesser(risen, squares[node + 1] + rates.fall * (shape[node + 1].distance - distance))
+        let (past, before) = (distance - shape[node].distance, shape[node + 1].distance - distance);
+        rates.reach([squares[node], squares[node + 1]], past, before)
     };
     for (from, to, ramp) in ramps.stretches() {
         let (posted, places) = (Posted(|distance| ramp.value(distance)), [from, to]);

@@ -16,7 +16,7 @@ pub(crate) const BLOCK: usize = 64;
 pub(super) type Row = [f64; BLOCK];
 
 /// One vector for each item, by axis.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, bytemuck::Zeroable)]
 #[repr(align(16))]
 pub(crate) struct Vectors<const N: usize = BLOCK>(pub [[f64; N]; 3]);
 

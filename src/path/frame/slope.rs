@@ -5,7 +5,7 @@ use std::ops::{Add, Mul};
 use fearless_simd::{Simd, f64x8, prelude::*};
 use glam::DVec3;
 
-use crate::math::gain;
+use crate::math::{self, gain};
 use crate::simd::dispatch;
 use crate::table::Cell;
 
@@ -97,16 +97,11 @@ pub(super) fn velocity_controls<T: Copy + Add<Output = T> + Mul<f64, Output = T>
     controls
 }
 
-/// De Casteljau's halving. It returns the first half, and leaves the second in place.
+/// Returns the first half of a hull, and leaves the second in place.
 #[inline(always)]
 pub(super) fn halve<T: Copy + Add<Output = T> + Mul<f64, Output = T>>(hull: &mut [T; 7]) -> [T; 7] {
     let mut first = *hull;
-    for (round, point) in first.iter_mut().enumerate().skip(1) {
-        for k in 0..7 - round {
-            hull[k] = (hull[k] + hull[k + 1]) * 0.5;
-        }
-        *point = hull[0];
-    }
+    math::halve(&mut first, hull);
     first
 }
 

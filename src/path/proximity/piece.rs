@@ -5,7 +5,7 @@ use std::ops::AddAssign;
 
 use glam::DVec3;
 
-use crate::math::{gain, held, root};
+use crate::math::{self, gain, held, root};
 use crate::table::Cell;
 
 /// The number of coefficients of offset · velocity, whose degree is 13.
@@ -151,15 +151,10 @@ impl Turns {
     }
 }
 
-/// Turns two copies of some Bernstein coefficients into those of each half.
+/// One copy of [`math::halve`], which would otherwise be unrolled for each degree.
 #[inline(never)]
 fn halve(left: &mut [f64], right: &mut [f64]) {
-    for (done, left) in left.iter_mut().enumerate().skip(1) {
-        for k in 0..right.len() - done {
-            right[k] = 0.5 * (right[k] + right[k + 1]);
-        }
-        *left = right[0];
-    }
+    math::halve(left, right);
 }
 
 #[inline(always)]
