@@ -126,6 +126,11 @@ pub(crate) fn unit(vector: DVec3) -> Option<DVec3> {
     (length > 0.0).then(|| scaled / length)
 }
 
+/// The angle between two unit vectors, precise near 0 and π too (Kahan, 2006).
+pub(crate) fn angle_between(a: DVec3, b: DVec3) -> f64 {
+    2.0 * libm::atan2((a - b).length(), (a + b).length())
+}
+
 /// A fixed unit vector at right angles to the unit vector `direction`.
 pub(crate) fn perpendicular(direction: DVec3) -> DVec3 {
     let axis = if direction.x.abs() < 0.9 { DVec3::X } else { DVec3::Z };

@@ -9,6 +9,7 @@ use super::{Curve, CurveKind, DEGREE, Form, Geometry, MAX_SEGMENTS, Segment, Tur
 use crate::error::{
     Result, check_count, check_limit, check_number, check_numbers, check_points, ensure,
 };
+use crate::math::greater;
 
 const LINE: u64 = 0;
 const CUBIC: u64 = 1;
@@ -104,6 +105,9 @@ pub(crate) struct Derivation {
     pub pieces: Vec<Piece>,
     /// One for each segment, or none if the curve shares its parent's t.
     pub links: Vec<Link>,
+    /// For each segment, the most that the turn at its first knot counts for to a run, in radians.
+    /// It is less than the true turn where offsetting made some of that. Empty if all count in full.
+    pub kinks: Vec<f64>,
     /// How far a position may be from the exact curve's at the same distance.
     pub fit_error: f64,
     /// The length of a closed parent, or zero.
@@ -112,7 +116,7 @@ pub(crate) struct Derivation {
 
 impl Derivation {
     pub(super) fn heap_bytes(&self) -> usize {
-        size_of_val(&self.pieces[..]) + size_of_val(&self.links[..])
+        size_of_val(&self.pieces[..]) + size_of_val(&self.links[..]) + size_of_val(&self.kinks[..])
     }
 
     fn check(&self, knots: &[DVec3], closed: bool) -> Result<()> {
@@ -136,6 +140,11 @@ impl Derivation {
         if !self.links.is_empty() {
             check_count("links", self.links.len(), segments)?;
         }
+        if !self.kinks.is_empty() {
+            check_count("kinks", self.kinks.len(), segments)?;
+        }
+        let angles = self.kinks.iter().all(|kink| (0.0..=PI).contains(kink));
+        ensure!(angles, InvalidArgument, "a kink is not an angle from 0 to pi");
         let mut parent = 0;
         for (index, link) in self.links.iter().enumerate() {
             check_numbers("a link's ends", &[link.from, link.to])?;
@@ -158,6 +167,7 @@ impl Curve {
         derivation.check(points, closed)?;
         derivation.pieces.shrink_to_fit();
         derivation.links.shrink_to_fit();
+        derivation.kinks.shrink_to_fit();
         let plain = Geometry::new(CurveKind::Derived, points, closed, derivation.pieces.len());
         Ok(Geometry { stored: super::Stored::Derivation(Box::new(derivation)), ..plain }.into())
     }
@@ -168,6 +178,17 @@ impl Curve {
             super::Stored::Derivation(derivation) => Some(derivation),
             _ => None,
         }
+    }
+
+    /// The most that the turn from the end of segment `before` to the start of segment `after`
+    /// counts for to a run, in radians. Any segments between them have no length.
+    pub(crate) fn kink_limit(&self, before: usize, after: usize) -> f64 {
+        let kinks = self.derivation().map_or(&[][..], |derivation| &derivation.kinks);
+        if kinks.is_empty() {
+            return PI;
+        }
+        let end = if after > before { after } else { after + kinks.len() };
+        (before + 1..=end).map(|knot| kinks[knot % kinks.len()]).fold(0.0, greater)
     }
 
     /// How far this curve may be from the exact one that it stands for. Only a curve that was

@@ -3,6 +3,7 @@
 mod annotations;
 mod arc;
 mod catmull_rom;
+mod clean;
 mod derivation;
 mod kind;
 mod polynomial;
@@ -19,6 +20,7 @@ use crate::math::within;
 use crate::trajectory::{Leg, Trajectory};
 pub use annotations::{Anchor, Annotations, Channel, Interpolation, MAX_CHANNELS, MAX_KEYS};
 pub(crate) use arc::Turn;
+pub(crate) use clean::{CORNER_ANGLE, Span, extent, rounding, wiggle_size};
 pub(crate) use derivation::{Chain, Derivation, Link, Piece};
 pub use kind::CurveKind;
 use kind::count_segments;

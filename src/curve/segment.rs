@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::Turn;
 use super::polynomial::{self, DEGREE, swerve};
-use crate::math::{gain, unit};
+use crate::math::{gain, norm, unit};
 use crate::trajectory::Trajectory;
 
 /// A segment smaller than this is baked as one straight cell.
@@ -133,6 +133,23 @@ impl Segment<'_> {
             }
             Form::Swing { trajectory, .. } => trajectory.stretches(),
         }
+    }
+
+    /// The pieces of t from `from` to `to`, in either order, within which it is smooth.
+    pub fn smooth_stretches(&self, from: f64, to: f64) -> impl Iterator<Item = [f64; 2]> + use<> {
+        let count = if matches!(self.form, Form::Swing { .. }) { self.stretches() } else { 1 };
+        let cuts = (1..count).map(move |cut| if from <= to { cut } else { count - cut });
+        let cuts = cuts.map(move |cut| cut as f64 / count as f64);
+        let ends = cuts.filter(move |&cut| (cut - from) * (to - cut) > 0.0).chain([to]);
+        ends.scan(from, |start, end| Some([std::mem::replace(start, end), end]))
+    }
+
+    /// The length of a polygon with its corners at equal steps of t.
+    #[inline(never)]
+    pub fn polygon_length(&self, sides: u32) -> f64 {
+        let mut last = DVec3::ZERO;
+        let corners = (1..=sides).map(|corner| self.offset(f64::from(corner) / f64::from(sides)));
+        corners.map(|corner| norm(corner - std::mem::replace(&mut last, corner))).sum()
     }
 
     /// The unit tangent. Where the curve stops, it is the limit from the given side. A segment

@@ -65,7 +65,8 @@ impl Draft {
             [parent] if parent.is_closed() => parent.length(),
             _ => 0.0,
         };
-        let derivation = Derivation { pieces, links: draft.links, fit_error, parent_lap };
+        let derivation =
+            Derivation { pieces, links: draft.links, kinks: Vec::new(), fit_error, parent_lap };
         let curve = Curve::from_derivation(&knots, closed, derivation)?;
         let bare = Path::bake(
             &curve,

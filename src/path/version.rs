@@ -53,6 +53,7 @@ impl Curve {
             visit(b"DERV", bytes_of(&[derivation.fit_error, derivation.parent_lap]));
             visit(b"PIEC", cast_slice(&derivation.pieces));
             visit(b"LINK", cast_slice(&derivation.links));
+            visit(b"KINK", cast_slice(&derivation.kinks));
         }
         let annotations = self.annotations();
         visit(b"UPVS", cast_slice(&annotations.ups));

@@ -41,7 +41,8 @@ pub(super) fn read_curve(reader: &mut Reader) -> Result<Curve> {
         CurveKind::Derived => {
             let [fit_error, parent_lap] = reader.record(b"DERV")?;
             let (pieces, links) = (reader.array(b"PIEC")?, reader.array(b"LINK")?);
-            let derivation = Derivation { pieces, links, fit_error, parent_lap };
+            let kinks = reader.array(b"KINK")?;
+            let derivation = Derivation { pieces, links, kinks, fit_error, parent_lap };
             Curve::from_derivation(&points, closed != 0, derivation)?
         }
         CurveKind::Arc if parameter.abs() / TAU > (2 + reader.remaining() / TURN_BYTES) as f64 => {

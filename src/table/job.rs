@@ -35,7 +35,7 @@ impl Job {
             Form::Cubic(terms) => (terms, 1.0, 0.0),
             _ => {
                 let stretches = segment.stretches() as u32;
-                ([DVec3::ZERO; 3], stretches.into(), polygon(segment, 4 * stretches) * gain)
+                ([DVec3::ZERO; 3], stretches.into(), segment.polygon_length(4 * stretches) * gain)
             }
         };
         Self { start, size, linear, gain, square, length, cube, stretches }
@@ -55,13 +55,6 @@ impl Job {
     pub fn fill_straight<'a>(&self, cell: &'a mut Cell) -> &'a mut Cell {
         cell.fill([self.start, self.linear], norm(self.linear))
     }
-}
-
-#[inline(never)]
-fn polygon(segment: &Segment, sides: u32) -> f64 {
-    let mut last = DVec3::ZERO;
-    let corners = (1..=sides).map(|corner| segment.offset(f64::from(corner) / f64::from(sides)));
-    corners.map(|corner| norm(corner - std::mem::replace(&mut last, corner))).sum()
 }
 
 /// One [`Job`] in each lane.
