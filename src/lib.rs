@@ -54,8 +54,8 @@ pub use motion::{
     Profile, ProfileState, Progress, RunEnds, SpeedLimits, Wrap,
 };
 pub use path::{
-    Axes, Axis, BakeOptions, Closest, Frame, FrameMode, Keep, Kinematics, Layout, MAX_CHORDS,
-    MAX_POLYLINE_POINTS, MAX_ROLL_STEP, Path, PathReport, Placement, Slot, Stretch,
+    Axes, Axis, BakeOptions, Blend, Closest, Frame, FrameMode, Keep, Kinematics, Layout,
+    MAX_CHORDS, MAX_POLYLINE_POINTS, MAX_ROLL_STEP, Path, PathReport, Placement, Slot, Stretch,
 };
 pub use store::{Audit, BAKER_REVISION, FORMAT_VERSION};
 pub use strided::{Point, Strided};

@@ -11,7 +11,9 @@ use crate::path::{BakeOptions, FrameMode, Path};
 /// `bare` with all that its parents carry.
 pub(super) fn dress(bare: Path, parents: &[&Path]) -> Result<Path> {
     let carried = || parents.iter().map(|parent| parent.curve().annotations());
-    let upright = parents.iter().all(|parent| parent.options().frame_mode == FrameMode::Upright);
+    let upright = parents
+        .iter()
+        .all(|parent| parent.options().frame_mode_for(parent.curve()) == FrameMode::Upright);
     let is_bare = |Annotations { ups, rolls, markers, channels }: &Annotations| {
         ups.len() + rolls.len() + markers.len() + channels.len() == 0
     };

@@ -23,12 +23,21 @@ impl Handle for ArcwayPath {
     const NAME: &str = "path";
 }
 
-/// Level and head up, for cars and cameras.
-pub const ARCWAY_FRAME_MODE_UPRIGHT: u32 = 0;
+/// Authored if the curve has ups, and otherwise upright.
+pub const ARCWAY_FRAME_MODE_AUTOMATIC: u32 = 0;
 /// With the least twist, for coasters and loops.
 pub const ARCWAY_FRAME_MODE_TRANSPORTED: u32 = 1;
 /// From the curve's up vector at each knot.
 pub const ARCWAY_FRAME_MODE_AUTHORED: u32 = 2;
+/// Level and head up, for cars and cameras.
+pub const ARCWAY_FRAME_MODE_UPRIGHT: u32 = 3;
+
+/// Rolls and ups blend by distance, with a continuous rate.
+pub const ARCWAY_BLEND_SMOOTH: u32 = 0;
+/// Rolls and ups are linear in distance between knots.
+pub const ARCWAY_BLEND_EVEN: u32 = 1;
+/// Rolls and ups are linear in t between knots, as in Godot and Unity.
+pub const ARCWAY_BLEND_PARAMETER: u32 = 2;
 
 /// How a path is baked. Zero is the default for every field but `size`.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -45,8 +54,8 @@ pub struct ArcwayBakeOptions {
     pub up: ArcwayVec3,
     /// `ARCWAY_FRAME_MODE_*`.
     pub frame_mode: u32,
-    /// Zero.
-    pub reserved: u32,
+    /// `ARCWAY_BLEND_*`.
+    pub blend: u32,
 }
 
 /// What baking achieved, and what it costs.
@@ -77,12 +86,12 @@ pub struct ArcwayEntry {
 
 pub(super) unsafe fn bake_options(options: *const ArcwayBakeOptions) -> Result<BakeOptions> {
     let options = unsafe { boundary::options("options", options) }?;
-    ensure!(options.reserved == 0, InvalidArgument, "options.reserved must be zero");
     Ok(BakeOptions {
         tolerance: Some(options.tolerance).filter(|&tolerance| tolerance != 0.0),
         chords: options.chords,
         up: Some(options.up.into()).filter(|&up| up != DVec3::ZERO).unwrap_or(DVec3::Y),
         frame_mode: options.frame_mode.try_into()?,
+        blend: options.blend.try_into()?,
     })
 }
 
@@ -189,6 +198,7 @@ pub unsafe extern "C" fn arcway_path_options(
         tolerance: options.tolerance.unwrap_or(0.0),
         up: options.up.into(),
         frame_mode: options.frame_mode as u32,
+        blend: options.blend as u32,
         ..Default::default()
     };
     unsafe { answer_sized(out, || Ok(convert(borrow(path)?.options()))) }

@@ -99,8 +99,7 @@ impl Ramp {
     #[inline(always)]
     pub fn value(&self, distance: f64) -> f64 {
         let ([from, to], u) = (self.values, (distance - self.start) * self.rate);
-        let rest = 1.0 - u;
-        let share = u + u * rest * (rest * self.excess[0] - u * self.excess[1]);
+        let share = u + bulge(u, self.excess);
         held(from + share * (to - from), lesser(from, to), greater(from, to))
     }
 }
@@ -116,10 +115,15 @@ pub(crate) struct Ramps {
 impl Ramps {
     fn new(channel: &Channel, curve: &Curve, table: &Table) -> Self {
         let (keys, length) = (placed_keys(channel, curve, table), table.length());
-        let slopes = |key: usize| match channel.interpolation {
-            Interpolation::Smooth if key == 0 || key + 1 == keys.len() => [0.0; 2],
-            Interpolation::Smooth => monotone_slopes([keys[key - 1], keys[key], keys[key + 1]]),
-            _ => [1.0; 2],
+        let step = |key: usize| {
+            let (from, to) = (keys.get(key)?, keys.get(key + 1)?);
+            Some([to.0 - from.0, to.1 - from.1])
+        };
+        let excess = |key: usize| match (channel.interpolation, step(key)) {
+            (Interpolation::Smooth, Some(own)) => {
+                smooth_excess(key.checked_sub(1).and_then(step), own, step(key + 1))
+            }
+            _ => [0.0; 2],
         };
         let (mut starts, mut ramps) = (vec![0.0], vec![Ramp::level(keys[0].1)]);
         for (key, &(start, value)) in keys.iter().enumerate().filter(|(_, key)| key.0 <= length) {
@@ -135,7 +139,7 @@ impl Ramps {
                 start,
                 rate: 1.0 / (next.0 - start),
                 values: [value, next.1],
-                excess: [slopes(key)[1] - 1.0, slopes(key + 1)[0] - 1.0],
+                excess: excess(key),
             }));
         }
         starts.push(length);
@@ -182,6 +186,33 @@ fn placed_keys(channel: &Channel, curve: &Curve, table: &Table) -> Vec<(f64, f64
         keys.dedup();
     }
     keys
+}
+
+/// What a cubic adds to the straight line between its ends, at the share `u` of the way. `excess` is
+/// its slope at each end less that line's.
+#[inline(always)]
+pub(super) fn bulge(u: f64, excess: [f64; 2]) -> f64 {
+    let rest = 1.0 - u;
+    u * rest * (rest * excess[0] - u * excess[1])
+}
+
+/// The derivative of [`bulge`] by u.
+pub(super) fn bulge_slope(u: f64, excess: [f64; 2]) -> f64 {
+    (1.0 - u) * (1.0 - 3.0 * u) * excess[0] + u * (3.0 * u - 2.0) * excess[1]
+}
+
+/// The slope at each end of a smooth ramp as a multiple of its mean slope, less one. It and its
+/// neighbours are each a length and a change of value. It levels off where it has no neighbour.
+pub(super) fn smooth_excess(
+    before: Option<[f64; 2]>,
+    own: [f64; 2],
+    after: Option<[f64; 2]>,
+) -> [f64; 2] {
+    let slopes =
+        |[x, y]: [f64; 2], next: [f64; 2]| monotone_slopes([(-x, -y), (0.0, 0.0), next.into()]);
+    let leaving = before.map_or(0.0, |before| slopes(before, own)[1]);
+    let arriving = after.map_or(0.0, |after| slopes(own, after)[0]);
+    [leaving - 1.0, arriving - 1.0]
 }
 
 /// The slope at the middle of three (x, y) keys, as multiples of the mean slopes before and after

@@ -2,21 +2,37 @@
 
 use glam::DVec3;
 
+use crate::curve::Curve;
 use crate::error::{Result, check_finite, check_point, ensure, numbered};
 
 /// How a path chooses its up vector.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum FrameMode {
-    /// Level and head up, for cars and cameras.
+    /// Authored if the curve has ups, and otherwise upright.
     #[default]
-    Upright = 0,
+    Automatic = 0,
     /// With the least twist, for coasters and loops.
     Transported = 1,
     /// From the up vector at each knot, in the curve's annotations.
     Authored = 2,
+    /// Level and head up, for cars and cameras.
+    Upright = 3,
 }
 
-numbered!(FrameMode, "frame_mode", [Upright, Transported, Authored]);
+/// How rolls and authored ups blend from one knot to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Blend {
+    /// By distance, with a continuous rate, as a [smooth](crate::Interpolation::Smooth) channel does.
+    #[default]
+    Smooth = 0,
+    /// Linear in distance.
+    Even = 1,
+    /// Linear in t, as in Godot and Unity.
+    Parameter = 2,
+}
+
+numbered!(FrameMode, "frame_mode", [Automatic, Transported, Authored, Upright]);
+numbered!(Blend, "blend", [Smooth, Even, Parameter]);
 
 /// How a path is baked. The default suits any curve.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,11 +46,14 @@ pub struct BakeOptions {
     pub up: DVec3,
     /// How frames choose their up vector.
     pub frame_mode: FrameMode,
+    /// How rolls and authored ups blend between knots.
+    pub blend: Blend,
 }
 
 impl Default for BakeOptions {
     fn default() -> Self {
-        Self { tolerance: None, chords: 0, up: DVec3::Y, frame_mode: FrameMode::Upright }
+        let (frame_mode, blend) = Default::default();
+        Self { tolerance: None, chords: 0, up: DVec3::Y, frame_mode, blend }
     }
 }
 
@@ -42,6 +61,15 @@ impl BakeOptions {
     /// The defaults, with a tolerance.
     pub fn with_tolerance(tolerance: f64) -> Self {
         Self { tolerance: Some(tolerance), ..Self::default() }
+    }
+
+    /// The frame mode that these options give `curve`. It is never [`FrameMode::Automatic`].
+    pub fn frame_mode_for(&self, curve: &Curve) -> FrameMode {
+        match self.frame_mode {
+            FrameMode::Automatic if curve.annotations().ups.is_empty() => FrameMode::Upright,
+            FrameMode::Automatic => FrameMode::Authored,
+            chosen => chosen,
+        }
     }
 
     pub(crate) fn check(&self) -> Result<()> {

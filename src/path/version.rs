@@ -32,6 +32,8 @@ pub(crate) struct OptionsRecord {
     /// Zero for the default.
     pub tolerance: f64,
     pub up: DVec3,
+    pub blend: u32,
+    pub reserved: u32,
 }
 
 impl Trajectory {
@@ -69,9 +71,11 @@ impl Curve {
 
 impl BakeOptions {
     pub(crate) fn sections(&self, visit: Visit) {
-        let Self { tolerance, chords, up, frame_mode } = *self;
-        let (frame_mode, tolerance) = (frame_mode as u32, tolerance.unwrap_or(0.0));
-        visit(b"OPTS", bytes_of(&OptionsRecord { chords, frame_mode, tolerance, up }));
+        let Self { tolerance, chords, up, frame_mode, blend } = *self;
+        let (frame_mode, blend) = (frame_mode as u32, blend as u32);
+        let tolerance = tolerance.unwrap_or(0.0);
+        let record = OptionsRecord { chords, frame_mode, tolerance, up, blend, reserved: 0 };
+        visit(b"OPTS", bytes_of(&record));
     }
 }
 
@@ -83,8 +87,13 @@ impl Path {
     }
 }
 
-/// Empty sections are passed over, so adding a new kind of section changes no existing version.
-pub(crate) fn content_version(curve: &Curve, options: &BakeOptions) -> u64 {
+pub(super) fn content_version(curve: &Curve, options: &BakeOptions) -> u64 {
+    hash_sections(curve, &|visit| options.sections(visit))
+}
+
+/// The hash of a curve's sections and then those that `more` visits. Empty sections are passed over,
+/// so adding a new kind of section changes no existing version.
+pub(crate) fn hash_sections(curve: &Curve, more: &dyn Fn(Visit)) -> u64 {
     let mut version = 0;
     let mut mix = |tag: &[u8; 4], bytes: &[u8]| {
         if !bytes.is_empty() {
@@ -93,6 +102,6 @@ pub(crate) fn content_version(curve: &Curve, options: &BakeOptions) -> u64 {
         }
     };
     curve.sections(&mut mix);
-    options.sections(&mut mix);
+    more(&mut mix);
     version
 }

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::error::{Result, ensure, error};
 
 /// The version of the format that is written, and the newest that is read.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 /// The line ending shows up a transfer that treated the file as text.
 const MAGIC: [u8; 8] = *b"ARCWAY\r\n";
@@ -124,7 +124,11 @@ struct Section<'a> {
 }
 
 /// The sections of a file that are still to be read, in order.
-pub(super) struct Reader<'a>(&'a [u8]);
+pub(super) struct Reader<'a> {
+    unread: &'a [u8],
+    /// The version of the format that the file is in.
+    pub format: u32,
+}
 
 impl<'a> Reader<'a> {
     /// Checks the header and the checksum.
@@ -163,24 +167,24 @@ impl<'a> Reader<'a> {
             asset_name(asset),
             asset_name(wanted as u32)
         );
-        Ok(Self(sections))
+        Ok(Self { unread: sections, format: version })
     }
 
     /// How many bytes are still to be read.
     pub fn remaining(&self) -> usize {
-        self.0.len()
+        self.unread.len()
     }
 
     pub fn skip_rest(&mut self) {
-        self.0 = &[];
+        self.unread = &[];
     }
 
     /// The next section that matters. One whose tag starts with a small letter does not.
     fn peek(&mut self) -> Result<Option<Section<'a>>> {
-        while !self.0.is_empty() {
+        while !self.unread.is_empty() {
             let overrun = || error!(InvalidData, "a section runs past the end of the file");
             let (header, rest) =
-                self.0.split_at_checked(size_of::<SectionHeader>()).ok_or_else(overrun)?;
+                self.unread.split_at_checked(size_of::<SectionHeader>()).ok_or_else(overrun)?;
             let SectionHeader { tag, reserved, size } = pod_read_unaligned(header);
             ensure!(reserved == 0, InvalidData, "section {} has a damaged header", Tag(tag));
             let padded =
@@ -190,7 +194,7 @@ impl<'a> Reader<'a> {
             if !tag[0].is_ascii_lowercase() {
                 return Ok(Some(Section { tag, body: &body[..size as usize], rest }));
             }
-            self.0 = rest;
+            self.unread = rest;
         }
         Ok(None)
     }
@@ -207,8 +211,8 @@ impl<'a> Reader<'a> {
     #[inline(never)]
     pub fn body(&mut self, tag: &[u8; 4], item_size: usize) -> Result<&'a [u8]> {
         let found = self.peek()?.filter(|found| found.tag == *tag);
-        let (body, rest) = found.map_or((&[][..], self.0), |found| (found.body, found.rest));
-        self.0 = rest;
+        let (body, rest) = found.map_or((&[][..], self.unread), |found| (found.body, found.rest));
+        self.unread = rest;
         let whole = body.len().is_multiple_of(item_size);
         ensure!(whole, InvalidData, "section {} ends in the middle of an item", Tag(*tag));
         Ok(body)

@@ -2,11 +2,13 @@
 
 use std::f64::consts::TAU;
 
+use bytemuck::bytes_of;
+
 use super::container::{Reader, Writer};
+use super::format_1;
 use crate::curve::{Annotations, Channel, Curve, CurveKind, Derivation, MAX_CHANNELS};
 use crate::error::{Result, check_count, check_limit, ensure, error};
-use crate::path::BakeOptions;
-use crate::path::{CurveRecord, OptionsRecord};
+use crate::path::{BakeOptions, CurveRecord, OptionsRecord, hash_sections};
 use crate::trajectory::{Leg, Trajectory};
 
 /// An arc's file has at least this many bytes for each whole turn. Otherwise one number could ask
@@ -75,9 +77,19 @@ fn read_annotations(reader: &mut Reader) -> Result<Annotations> {
     Ok(Annotations { ups, rolls, channels, markers })
 }
 
-pub(super) fn read_options(reader: &mut Reader) -> Result<BakeOptions> {
-    let OptionsRecord { chords, frame_mode, tolerance, up } = reader.record(b"OPTS")?;
+/// The options, and the content version that the file's format gives them with `curve`.
+pub(super) fn read_options(reader: &mut Reader, curve: &Curve) -> Result<(BakeOptions, u64)> {
+    let (record, version) = match reader.format {
+        1 => format_1::read_options(reader, curve)?,
+        _ => {
+            let record: OptionsRecord = reader.record(b"OPTS")?;
+            (record, hash_sections(curve, &|visit| visit(b"OPTS", bytes_of(&record))))
+        }
+    };
+    let OptionsRecord { chords, frame_mode, tolerance, up, blend, reserved } = record;
+    ensure!(reserved == 0, InvalidData, "section OPTS does not end in zeros");
     let tolerance = Some(tolerance).filter(|&tolerance| tolerance != 0.0);
-    let options = BakeOptions { tolerance, chords, up, frame_mode: frame_mode.try_into()? };
-    options.check().map(|()| options)
+    let (frame_mode, blend) = (frame_mode.try_into()?, blend.try_into()?);
+    let options = BakeOptions { tolerance, chords, up, frame_mode, blend };
+    options.check().map(|()| (options, version))
 }

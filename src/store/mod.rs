@@ -2,6 +2,7 @@
 
 mod audit;
 mod container;
+mod format_1;
 mod geometry;
 mod table;
 
@@ -65,8 +66,8 @@ fn write_path(path: &Path, writer: &mut Writer) {
 
 fn read_path(reader: &mut Reader) -> Result<Path> {
     let curve = geometry::read_curve(reader)?;
-    let options = geometry::read_options(reader)?;
-    table::read_path(reader, curve, options)
+    let (options, version) = geometry::read_options(reader, &curve)?;
+    table::read_path(reader, curve, options, version)
 }
 
 fn load<T>(bytes: &[u8], asset: Asset, read: fn(&mut Reader) -> Result<T>) -> Result<T> {

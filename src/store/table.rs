@@ -9,7 +9,6 @@ use crate::error::{
     Error, ErrorKind, Item, Result, check_all_finite, check_finite, check_limit, ensure, error,
 };
 use crate::math::{MAX_COORDINATE, greater};
-use crate::path::content_version;
 use crate::path::{BakeOptions, Path};
 use crate::table::{Cell, Fitted, MAX_CELLS, SHORTEST_CHORD, Table};
 
@@ -65,7 +64,13 @@ pub(super) fn write_table(path: &Path, writer: &mut Writer) {
     writer.items(b"CELL", table.cells().iter().map(CellRecord::from));
 }
 
-pub(super) fn read_path(reader: &mut Reader, curve: Curve, options: BakeOptions) -> Result<Path> {
+/// `version` is the content version that the file must state.
+pub(super) fn read_path(
+    reader: &mut Reader,
+    curve: Curve,
+    options: BakeOptions,
+    version: u64,
+) -> Result<Path> {
     let mut record: BakeRecord = reader.record(b"BAKE")?;
     let revision = record.revision;
     ensure!(
@@ -74,7 +79,7 @@ pub(super) fn read_path(reader: &mut Reader, curve: Curve, options: BakeOptions)
         "the file was baked by a newer version: revision {revision}, where this arcway has \
          {BAKER_REVISION}"
     );
-    if record.version != content_version(&curve, &options) {
+    if record.version != version {
         return Err(foreign(format_args!(
             "it was baked from another version of them or of the options"
         )));

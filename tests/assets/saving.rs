@@ -112,6 +112,7 @@ fn the_version_changes_with_any_point_option_or_annotation() {
         BakeOptions { chords: 3, ..plain },
         BakeOptions { up: dvec3(0.0, 2.0, 0.0), ..plain },
         BakeOptions { frame_mode: FrameMode::Transported, ..plain },
+        BakeOptions { blend: Blend::Even, ..plain },
     ];
     let paths = curves.iter().map(bake).chain(options.map(|one| Path::bake(&curve, &one).unwrap()));
     let versions: std::collections::HashSet<_> = paths.map(|path| path.report().version).collect();
@@ -122,7 +123,9 @@ fn the_version_changes_with_any_point_option_or_annotation() {
 #[test]
 fn the_kept_file_of_format_1_loads() {
     let loaded = Path::load(include_bytes!("format_1.arcway")).unwrap();
-    assert!(loaded.save() == bake(&samples::annotated()).save());
+    let (frame_mode, blend) = (FrameMode::Upright, Blend::Parameter);
+    let options = BakeOptions { frame_mode, blend, ..BakeOptions::default() };
+    assert!(loaded.save() == Path::bake(&samples::annotated(), &options).unwrap().save());
     assert!(loaded.audit().unwrap().passed);
 }
 
@@ -149,7 +152,15 @@ fn baking_gives_the_bits_of_its_revision() {
     if std::env::var_os("ARCWAY_WRITE_ASSET").is_some() {
         std::fs::write(&kept, &fresh).unwrap();
     }
-    assert!(std::fs::read(kept).unwrap() == fresh, "baking gives other bits: raise BAKER_REVISION");
+    // The table is all that follows the `BAKE` section, in any version of the format.
+    let table = |bytes: &[u8]| {
+        let sections = File::parse(bytes).unwrap().sections.into_iter();
+        sections.skip_while(|(tag, _)| tag != b"DIST").collect::<Vec<_>>()
+    };
+    assert!(
+        table(&std::fs::read(kept).unwrap()) == table(&fresh),
+        "baking gives other bits: raise BAKER_REVISION"
+    );
 }
 
 #[test]

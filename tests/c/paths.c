@@ -79,7 +79,7 @@ static void bad_options(const ArcwayCurve *curve) {
             "chords");
     refuses(curve, (Options){.size = size, .frame_mode = 99}, invalid, "frame_mode");
     refuses(curve, (Options){.size = size, .up = {0, NAN, 0}}, ARCWAY_STATUS_NOT_FINITE, "up");
-    refuses(curve, (Options){.size = size, .reserved = 1}, invalid, "reserved");
+    refuses(curve, (Options){.size = size, .blend = 3}, invalid, "blend");
 }
 
 int arcway_test_paths(void) {

@@ -38,6 +38,47 @@ fn a_stop_or_a_level_reversal_keeps_the_up() {
 }
 
 #[test]
+fn a_hairpin_inside_one_chord_has_a_continuous_up() {
+    let points = points(&[
+        [-21.8497009, -3.37478566, -21.2184505],
+        [-9.60691643, -3.37626672, -28.2973251],
+        [-12.1876488, -3.37647581, -18.6363258],
+        [-19.2671032, -3.37577939, -30.8791962],
+    ]);
+    let floats: Vec<_> = points.iter().map(|point| point.map(|x| f64::from(x as f32))).collect();
+    let options =
+        BakeOptions { chords: 16, frame_mode: FrameMode::Transported, ..Default::default() };
+    let path = Path::bake(&Curve::bezier(&floats, false).unwrap(), &options).unwrap();
+    assert_continuous(&path);
+    // Across the hairpin, the up turns no faster than the tangent.
+    let frame = |step: i32| path.frame(9.139_749_904_573_67 + 1e-8 * f64::from(step));
+    for (before, after) in (-20_000..20_000).map(|step| (frame(step), frame(step + 1))) {
+        assert!(before.up.distance(after.up) <= before.forward.distance(after.forward) + 1e-4);
+    }
+}
+
+/// A near-zero handle that points anywhere, and a point that is almost repeated.
+#[test]
+fn a_wiggle_does_not_turn_the_frames_beyond_it() {
+    for seed in 0..20 {
+        let mut random = crate::common::Random(seed);
+        let [a, b, knot, c, d, end] = [(); 6].map(|()| random.point(20.0));
+        let chain = |[x, y, z, w]: [DVec3; 4]| {
+            let points = [a, a + x, b, knot, knot + y, knot + z, knot + w, c, d, end];
+            let curve = Curve::bezier(&points, false).unwrap();
+            curve.with_ups(&[DVec3::X, DVec3::Y, DVec3::Y, DVec3::Z]).unwrap()
+        };
+        let (clean, dirty) = (chain([DVec3::ZERO; 4]), chain([(); 4].map(|()| random.point(1e-6))));
+        for mode in MODES {
+            let (clean, dirty) = (bake_as(&clean, mode), bake_as(&dirty, mode));
+            for at in along(&clean, 50).skip(1) {
+                assert_near(dirty.frame(at).up, clean.frame(at).up, 2e-3);
+            }
+        }
+    }
+}
+
+#[test]
 fn a_vertical_loop_does_not_flip() {
     #[rustfmt::skip]
     let curve = bezier(&[

@@ -6,19 +6,29 @@ mod allocations;
 mod common;
 
 mod batches;
+mod blends;
 mod cases;
 mod derivatives;
 mod modes;
 mod real;
 
 use arcway::glam::{DQuat, DVec3};
-use arcway::{BakeOptions, Curve, FrameMode, Path};
+use arcway::{BakeOptions, Blend, Curve, FrameMode, Path};
 use common::along;
 
 const MODES: [FrameMode; 3] = [FrameMode::Upright, FrameMode::Transported, FrameMode::Authored];
+const BLENDS: [Blend; 3] = [Blend::Smooth, Blend::Even, Blend::Parameter];
 
 fn bake_as(curve: &Curve, frame_mode: FrameMode) -> Path {
-    Path::bake(curve, &BakeOptions { frame_mode, ..BakeOptions::default() }).unwrap()
+    bake_blended(curve, frame_mode, Blend::default())
+}
+
+fn bake_blended(curve: &Curve, frame_mode: FrameMode, blend: Blend) -> Path {
+    Path::bake(curve, &BakeOptions { frame_mode, blend, ..BakeOptions::default() }).unwrap()
+}
+
+fn level(tangent: DVec3, up: DVec3) -> DVec3 {
+    up.reject_from(tangent).normalize()
 }
 
 #[track_caller]

@@ -1,25 +1,22 @@
-//! What each frame mode and the rolls promise.
-
-use std::f64::consts::{FRAC_PI_2, PI};
+//! What each frame mode promises.
 
 use arcway::glam::{DVec3, dvec3};
 use arcway::{BakeOptions, Curve, ErrorKind, FrameMode, Path};
 use proptest::prelude::*;
 
-use crate::common::{self, bake, bezier, seeded};
-use crate::{MODES, along, assert_continuous, assert_near, bake_as, rolled, tangle, transport};
-
-fn level(tangent: DVec3, up: DVec3) -> DVec3 {
-    up.reject_from(tangent).normalize()
-}
+use crate::common::{self, bake, seeded};
+use crate::{
+    BLENDS, MODES, along, assert_continuous, assert_near, bake_as, bake_blended, level, tangle,
+    transport,
+};
 
 proptest! {
     #![proptest_config(seeded(24))]
 
     #[test]
-    fn frames_are_orthonormal_and_continuous(seed: u64, closed: bool) {
+    fn frames_are_orthonormal_and_continuous(seed: u64, closed: bool, blend in 0..3usize) {
         let curve = tangle(seed, closed);
-        MODES.into_iter().for_each(|mode| assert_continuous(&bake_as(&curve, mode)));
+        MODES.into_iter().for_each(|mode| assert_continuous(&bake_blended(&curve, mode, BLENDS[blend])));
     }
 
     #[test]
@@ -30,9 +27,12 @@ proptest! {
         let up = if flat { DVec3::Y } else { dvec3(0.1, 2.0, -0.1) };
         let path = Path::bake(&curve, &BakeOptions { up, chords: 20 * chords, ..BakeOptions::default() }).unwrap();
         assert_continuous(&path);
-        for frame in along(&path, 5000).map(|at| path.frame(at)) {
-            if frame.forward.dot(up.normalize()).abs() < 80f64.to_radians().sin() {
-                assert_near(frame.up, level(frame.forward, up), 1e-12);
+        for at in along(&path, 5000) {
+            let (frame, tangent) = (path.frame(at), curve.derivative(path.parameter(at)).normalize());
+            if tangent.dot(up.normalize()).abs() < 80f64.to_radians().sin() {
+                // A cell with a steep part follows the exact curve, and any other its own tangent.
+                let is_plain = frame.up.distance(level(frame.forward, up)) < 1e-12;
+                prop_assert!(is_plain || frame.right().dot(level(tangent, up)).abs() < 2e-5 && frame.up.dot(up) > 0.0);
             }
         }
     }
@@ -45,53 +45,11 @@ proptest! {
         for step in 0..18 {
             let [from, to] = [step, step + 1].map(|step| f64::from(step) / 3.0);
             up = transport(&curve, up, from, to);
-            assert_near(path.frame(path.distance(to)).up, up, 3e-4);
+            let frame = path.frame(path.distance(to));
+            assert_near(frame.up, level(frame.forward, up), 2e-5);
         }
     }
 
-    #[test]
-    fn authored_pins_each_knot_and_spreads_the_mismatch_in_t(seed: u64, closed: bool) {
-        let curve = tangle(seed, closed).with_rolls(&[]).unwrap();
-        let (path, ups) = (bake_as(&curve, FrameMode::Authored), &curve.annotations().ups);
-        let pinned = |knot: usize| level(curve.derivative(knot as f64), ups[knot % ups.len()]);
-        for knot in 0..curve.segment_count() {
-            let t = knot as f64;
-            assert_near(path.frame(path.distance(t)).up, pinned(knot), 1e-9);
-            let (end, goal) = (transport(&curve, pinned(knot), t, t + 1.0), pinned(knot + 1));
-            let mismatch = end.cross(goal).dot(curve.derivative(t + 1.0).normalize()).atan2(end.dot(goal));
-            let (carried, frame) = (transport(&curve, pinned(knot), t, t + 0.3), path.frame(path.distance(t + 0.3)));
-            assert_near(frame.up, rolled(carried, frame.forward, 0.3 * mismatch), 3e-4);
-        }
-    }
-
-    #[test]
-    fn rolls_are_linear_in_t_on_every_mode(seed: u64, closed: bool) {
-        let curve = tangle(seed, closed);
-        let rolls = &curve.annotations().rolls;
-        for mode in MODES {
-            let (path, plain) = (bake_as(&curve, mode), bake_as(&curve.with_rolls(&[]).unwrap(), mode));
-            for at in along(&path, 300) {
-                let (t, base) = (path.parameter(at), plain.frame(at));
-                let [from, to] = [0, 1].map(|next| rolls[(t as usize + next) % rolls.len()]);
-                assert_near(path.frame(at).up, rolled(base.up, base.forward, from + t.fract() * (to - from)), 4e-5);
-            }
-        }
-    }
-}
-
-#[test]
-fn a_roll_follows_t_through_zero_handles_and_many_turns() {
-    let curve = bezier(&[[0., 0., 0.], [0., 0., 0.], [0., 0., -10.], [0., 0., -10.]]);
-    for turn in [FRAC_PI_2, -40.0 * PI] {
-        let path = bake(&curve.with_rolls(&[0.0, turn]).unwrap());
-        for t in [0.0, 1e-3, 0.01, 0.2, 0.5, 0.77, 0.999, 1.0] {
-            assert_near(
-                path.frame(path.distance(t)).up,
-                [(turn * t).sin(), (turn * t).cos(), 0.0],
-                1e-4,
-            );
-        }
-    }
 }
 
 #[test]
@@ -129,6 +87,17 @@ fn level_paths_store_nothing() {
 }
 
 #[test]
+fn the_default_mode_uses_ups_if_there_are_any() {
+    let line = Curve::polyline(&[DVec3::ZERO, 10.0 * DVec3::X], false).unwrap();
+    let inverted = line.with_ups(&[DVec3::NEG_Y; 2]).unwrap();
+    assert_near(bake(&inverted).frame(4.0).up, DVec3::NEG_Y, 1e-12);
+    assert_near(bake_as(&inverted, FrameMode::Upright).frame(4.0).up, DVec3::Y, 0.0);
+    assert_near(bake(&line).frame(4.0).up, DVec3::Y, 0.0);
+    assert_eq!(BakeOptions::default().frame_mode_for(&inverted), FrameMode::Authored);
+    assert_eq!(BakeOptions::default().frame_mode_for(&line), FrameMode::Upright);
+}
+
+#[test]
 fn missing_ups_and_endless_rolls_are_refused() {
     let options = BakeOptions { frame_mode: FrameMode::Authored, ..BakeOptions::default() };
     assert!(
@@ -139,8 +108,7 @@ fn missing_ups_and_endless_rolls_are_refused() {
     assert!(error.kind() == ErrorKind::LimitExceeded && error.to_string().contains("rolls[0]"));
 }
 
-/// A 2D path's frames have a closed form. The same path turned about the world's up has not, and
-/// is fitted. Either way round is as short for a half turn, and both must take the same one.
+/// Either way round is as short for a half turn, and rounding must not choose.
 #[test]
 fn a_2d_path_has_the_frames_of_any_upright_plane() {
     let turn = arcway::glam::DAffine3::from_rotation_y(0.7);
@@ -166,7 +134,7 @@ fn a_2d_path_has_the_frames_of_any_upright_plane() {
             assert_eq!(frame, flat.frame(at));
             let other = turn.inverse().transform_vector3(turned.frame(at).up);
             let gap = frame.up.distance(other);
-            assert!(gap < 0.02 || all_steep, "{gap} at {at} for seed {seed}");
+            assert!(gap < 1e-4 || all_steep, "{gap} at {at} for seed {seed}");
         }
     }
 }

@@ -76,7 +76,7 @@ fn an_upright_camera_on_the_coaster_never_flips_or_hangs() {
     assert_continuous(&path);
     let frames = along(&path, 4000).map(|at| path.frame(at));
     let (level, steep): (Vec<_>, Vec<_>) = frames.partition(|frame| frame.forward.y.abs() < 0.9848);
-    assert!(level.iter().all(|frame| frame.right().y.abs() < 1e-12 && frame.up.y > 0.0));
+    assert!(level.iter().all(|frame| frame.right().y.abs() < 1e-4 && frame.up.y > 0.0));
     assert!(!steep.is_empty());
 }
 

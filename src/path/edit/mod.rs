@@ -14,7 +14,7 @@ use crate::trajectory::Leg;
 pub(super) use knots::Knots;
 pub use mapping::Keep;
 
-pub(crate) use super::version::{CurveRecord, OptionsRecord, content_version};
+pub(crate) use super::version::{CurveRecord, OptionsRecord, hash_sections};
 
 impl Curve {
     /// The same kind of curve with other [`Self::points`], and the same annotations.

@@ -4,7 +4,7 @@
 use fearless_simd::{Simd, prelude::*};
 use glam::DVec3;
 
-use super::{Frame, Frames, orient};
+use super::{Frame, orient};
 use crate::math::all_finite;
 use crate::path::Path;
 use crate::simd::dispatch;
@@ -96,13 +96,6 @@ impl Block {
 
         // Whole vectors need no scalar loop after them. The spare items are never read.
         let padded = count.next_multiple_of(8).min(BLOCK);
-        let Frames { bridges, up, .. } = &path.frames;
-        if !flat && !bridges.is_empty() {
-            let found = find_bridges(path, distances, &places);
-            for (index, &bridge) in found[..padded].iter().enumerate() {
-                self.up.set(index, bridges.guide(bridge, sample(velocities, index), *up));
-            }
-        }
         let mut unsound = 0u64;
         for index in 0..padded {
             let velocity = sample(velocities, index);
@@ -135,13 +128,4 @@ impl Block {
 #[inline(always)]
 fn sample(all: &[f64], index: usize) -> DVec3 {
     DVec3::new(all[3 * index], all[3 * index + 1], all[3 * index + 2])
-}
-
-#[inline(never)]
-fn find_bridges(path: &Path, distances: &[f64], cells: &[u32; BLOCK]) -> [[f64; 2]; BLOCK] {
-    let mut found = [[0.0; 2]; BLOCK];
-    for ((found, &distance), &cell) in found.iter_mut().zip(distances).zip(cells) {
-        *found = path.frames.bridges.find(cell as usize, path.table().within(distance));
-    }
-    found
 }

@@ -4,29 +4,19 @@ use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Simd, f64x8, prelude::*};
 use glam::{DVec3, DVec4};
 
-use super::block::Vectors;
-use super::nodes::{NODES, fits, weighted};
-use super::plan::{Planner, Step};
-use super::planar::Bridges;
-use super::slope::all_gentle;
+use super::exact::{ExactFrames, FrameStretch, Reference};
+use super::fit::Fitter;
+use super::rules::Rules;
 use crate::curve::Curve;
 use crate::error::{Result, check_limit};
-use crate::math::unit;
-use crate::path::{BakeOptions, FrameMode};
+use crate::path::BakeOptions;
 use crate::table::Table;
-
-/// How far a fitted up vector may be rolled from the exact one, in radians.
-const TOLERANCE: f64 = 1e-5;
-/// Which of the [`NODES`] a piece is checked at, and does not pass through: where it misses most.
-const CHECKS: [usize; 2] = [2, 5];
-/// No piece is narrower than this share of the distance at its end, whose rounding it would see.
-const NARROWEST: f64 = 1e-10;
 
 /// The guide over part of a cell, as a quintic in the share of that part.
 /// Each pair of coefficients fills a vector, with the rest in the spare lanes.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(64))]
-struct Piece {
+pub(super) struct Piece {
     constant: DVec3,
     /// The u at which it starts.
     from: f64,
@@ -37,6 +27,12 @@ struct Piece {
 }
 
 impl Piece {
+    /// From its coefficients, the constant first, and the u at its ends.
+    pub fn new([constant, linear, higher @ ..]: [DVec3; 6], from: f64, to: f64) -> Self {
+        let higher = higher.map(|term| term.extend(0.0));
+        Self { constant, from, linear, rate: 1.0 / (to - from), higher }
+    }
+
     #[inline(always)]
     fn at<S: Simd>(&self, simd: S, u: f64) -> DVec3 {
         let (rows, x): (&[[f64; 8]; 3], _) =
@@ -55,56 +51,43 @@ pub(crate) struct Frames {
     /// Each cell's first piece, then the number of pieces. Empty if there are none.
     firsts: Box<[u32]>,
     pieces: Box<[Piece]>,
-    /// A path has these or pieces, never both.
-    pub(super) bridges: Bridges,
 }
 
 impl Frames {
     pub fn new(curve: &Curve, options: &BakeOptions, table: &Table) -> Result<Self> {
-        let up = unit(options.up).unwrap_or(DVec3::Y);
-        let planner = Planner { curve, table, up };
-        let level =
-            Self { up, firsts: Box::new([]), pieces: Box::new([]), bridges: Bridges::default() };
-        let rolled = curve.annotations().rolls.iter().any(|&roll| roll != 0.0);
-        if let Some(axis) = planner.up_axis().filter(|_| !rolled && options.chords == 0) {
-            let (cells, mode) = (table.cells(), options.frame_mode);
-            if mode == FrameMode::Upright && all_gentle(cells, axis)
-                || mode == FrameMode::Transported && cells.iter().all(|cell| cell.keeps_to(axis))
-            {
-                return Ok(level);
-            }
-            if mode == FrameMode::Upright
-                && let Some(bridges) = Bridges::new(&planner)
-            {
-                return Ok(Self { bridges, ..level });
-            }
+        let rules = Rules::new(curve, options, table);
+        let level = Self { up: rules.up, firsts: Box::new([]), pieces: Box::new([]) };
+        if curve.annotations().rolls.iter().all(|&roll| roll == 0.0) && rules.is_level() {
+            return Ok(level);
         }
-        level.fitted(&planner, &planner.plan(options, rolled)?)
+        level.fitted(curve, options, table)
     }
 
+    /// A cell is fitted whole or not at all. Only at its ends is its tangent exact, so only there
+    /// does the world's up give the exact level frame.
     #[inline(never)]
-    fn fitted(self, planner: &Planner, steps: &[Step]) -> Result<Self> {
-        let (mut firsts, mut pieces) = (Vec::new(), Vec::new());
-        pieces.try_reserve(2 * steps.len())?;
-        for steps in steps.chunk_by(|a, b| a.cell == b.cell) {
-            if !steps.iter().all(Step::is_plain) {
-                firsts.resize(steps[0].cell + 1, pieces.len() as u32);
-                for step in steps {
-                    // Far more than any step needs, so that one made of noise still ends soon.
-                    let mut halvings = 256 + 8 * step.roll[1].abs() as usize;
-                    let (part, carried) = ([step.from, step.to], step.carried);
-                    fit(planner, step, part, carried, &mut halvings, &mut pieces)?;
-                }
-                check_limit("pieces of frames", pieces.len(), u32::MAX as usize)?;
+    fn fitted(self, curve: &Curve, options: &BakeOptions, table: &Table) -> Result<Self> {
+        let frames = ExactFrames::new(curve, options, table)?;
+        let is_level = |stretch: &FrameStretch| {
+            stretch.reference == Reference::Level(self.up) && frames.is_untwisted(stretch)
+        };
+        let (mut firsts, mut fitter) = (Vec::new(), Fitter::new(curve, table, &frames));
+        for cell in (0..table.cells().len()).filter(|&cell| table.cells()[cell].width > 0.0) {
+            let (index, from, to) = table.stretch(cell);
+            let stretches = frames.stretches_in(index, from, to);
+            if !stretches.iter().all(is_level) {
+                firsts.resize(cell + 1, fitter.pieces.len() as u32);
+                stretches.iter().try_for_each(|stretch| fitter.add(cell, stretch))?;
+                check_limit("pieces of frames", fitter.pieces.len(), u32::MAX as usize)?;
             }
         }
-        if !pieces.is_empty() {
-            firsts.resize(planner.table.cells().len() + 1, pieces.len() as u32);
+        if !firsts.is_empty() {
+            firsts.resize(table.cells().len() + 1, fitter.pieces.len() as u32);
         }
-        Ok(Self { firsts: firsts.into(), pieces: pieces.into(), ..self })
+        Ok(Self { firsts: firsts.into(), pieces: fitter.pieces.into(), ..self })
     }
 
-    /// The guide off any bridge, if it is the same everywhere.
+    /// The guide, if it is the same everywhere.
     #[inline(always)]
     pub(super) fn constant_guide(&self) -> Option<DVec3> {
         self.firsts.is_empty().then_some(self.up)
@@ -125,55 +108,7 @@ impl Frames {
         piece.at(simd, u)
     }
 
-    /// The cell and u at which each piece starts, unless its cell starts there too.
-    pub(super) fn breaks(&self) -> impl Iterator<Item = (usize, f64)> {
-        self.firsts.windows(2).enumerate().flat_map(|(cell, ends)| {
-            let pieces = &self.pieces[ends[0] as usize..ends[1] as usize];
-            pieces.iter().skip(1).map(move |piece| (cell, piece.from))
-        })
-    }
-
     pub fn heap_bytes(&self) -> usize {
-        size_of_val(&*self.firsts) + size_of_val(&*self.pieces) + self.bridges.heap_bytes()
+        size_of_val(&*self.firsts) + size_of_val(&*self.pieces)
     }
-}
-
-/// Appends pieces for a part of a step, halving them until they are within the tolerance. It takes
-/// and returns the up that the step carries.
-fn fit(
-    planner: &Planner,
-    step: &Step,
-    [from, to]: [f64; 2],
-    carried: Option<DVec3>,
-    spare_halvings: &mut usize,
-    pieces: &mut Vec<Piece>,
-) -> Result<Option<DVec3>> {
-    let mut onward = carried;
-    let [tangents, ups] = planner.attitudes(step, [from, to], &mut onward);
-    let mut fitted = Vectors::<8>::ZERO;
-    for (fitted, ups) in fitted.0.iter_mut().zip(&ups.0).filter(|_| !step.is_plain()) {
-        *fitted = weighted(&const { fits(NODES, &CHECKS) }, ups);
-    }
-    let misses = |check: usize| {
-        let right = tangents.get(CHECKS[check]).cross(ups.get(CHECKS[check]));
-        let miss = fitted.get(6 + check);
-        miss.dot(right).abs() > TOLERANCE || miss.length_squared() > 1e-4
-    };
-    let width = (to - from) * planner.cell(step).width;
-    let can_halve = *spare_halvings > 0 && width > NARROWEST * planner.distance(step, 1.0);
-    if can_halve && (0..CHECKS.len()).any(misses) {
-        *spare_halvings -= 1;
-        let middle = 0.5 * (from + to);
-        let carried = fit(planner, step, [from, middle], carried, spare_halvings, pieces)?;
-        return fit(planner, step, [middle, to], carried, spare_halvings, pieces);
-    }
-    pieces.try_reserve(1)?;
-    pieces.extend(std::iter::once_with(|| Piece {
-        constant: if step.is_plain() { planner.up } else { fitted.get(0) },
-        from,
-        linear: fitted.get(1),
-        rate: 1.0 / (to - from),
-        higher: std::array::from_fn(|k| fitted.get(k + 2).extend(0.0)),
-    }));
-    Ok(onward)
 }

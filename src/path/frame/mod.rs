@@ -1,21 +1,23 @@
 //! Derivatives and orientation along a path.
 //!
 //! Every frame is the tangent and a guide vector made perpendicular to it. Where a path is level
-//! the guide is the world's up, and nothing is stored. Elsewhere it is a fitted polynomial, or on
-//! a 2D path a closed form.
+//! the guide is the world's up, and nothing is stored. Elsewhere it is a polynomial, fitted to
+//! the [`ExactFrames`].
 
+mod attitude;
 mod axes;
 mod block;
 mod derivatives;
 mod exact;
+mod fit;
 mod flat;
 mod guide;
 pub(crate) mod nodes;
 mod placement;
-mod plan;
-mod planar;
+mod rules;
 mod slope;
 mod transport;
+mod twist;
 mod upright;
 
 use bytemuck::{Pod, Zeroable};
@@ -27,16 +29,16 @@ use crate::error::{Result, check_all_finite, check_count};
 use crate::math::{perpendicular, unit};
 use crate::simd::{baseline, dispatch};
 use crate::strided::Strided;
+pub(crate) use attitude::Attitude;
 pub use axes::{Axes, Axis};
 pub(crate) use block::BLOCK;
 use block::Block;
 pub use derivatives::Kinematics;
-pub(crate) use exact::rolled_ups;
+pub(crate) use exact::ExactFrames;
 pub(crate) use guide::Frames;
 pub(crate) use placement::Placer;
 pub use placement::{Layout, Placement};
-pub use plan::MAX_ROLL_STEP;
-pub(crate) use transport::{Attitude, twist_rates};
+pub use twist::MAX_ROLL_STEP;
 
 /// A place on a path and the way to face there. The two directions are unit and perpendicular.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -71,26 +73,11 @@ impl Path {
             let (index, cell, u) = self.table.locate(distance);
             let velocity = DVec3::from_slice(cell.velocity_lanes(simd, u).as_slice());
             let position = DVec3::from_slice(cell.position_lanes(simd, u).as_slice());
-            match orient(velocity, self.guide(simd, distance, (index, u), velocity)) {
+            match orient(velocity, self.frames.guide(simd, index, u)) {
                 (forward, up, true) if u < 1.0 => finish(Frame { position, forward, up }),
                 _ => finish(self.any_frame(distance)),
             }
         })
-    }
-
-    #[inline(always)]
-    fn guide<S: Simd>(
-        &self,
-        simd: S,
-        distance: f64,
-        (cell, u): (usize, f64),
-        velocity: DVec3,
-    ) -> DVec3 {
-        let Frames { bridges, up, .. } = &self.frames;
-        match bridges.is_empty() {
-            true => self.frames.guide(simd, cell, u),
-            false => bridges.guide(bridges.find(cell, self.table.within(distance)), velocity, *up),
-        }
     }
 
     /// [`Self::frame`] with no vector code. It alone is right where the curve stops, and at the
@@ -99,7 +86,7 @@ impl Path {
     pub(crate) fn any_frame(&self, distance: f64) -> Frame {
         let (index, cell, u) = self.table.locate(distance);
         let velocity = cell.velocity(u);
-        let guide = baseline!(simd => self.guide(simd, distance, (index, u), velocity));
+        let guide = baseline!(simd => self.frames.guide(simd, index, u));
         let position = self.any_position(distance);
         let (forward, up, sound) = orient(velocity, guide);
         let Attitude { tangent: forward, up } =
@@ -122,25 +109,9 @@ impl Path {
         })
     }
 
-    /// The distances at which the up vector may not be smooth, in no order.
-    pub(crate) fn frame_breaks(&self) -> Vec<f64> {
-        let (cells, starts) = (self.table.cells(), self.table.starts());
-        let mut breaks = starts.to_vec();
-        self.frames
-            .breaks()
-            .for_each(|(cell, u)| breaks.push(starts[cell] + u * cells[cell].width));
-        self.frames.bridges.ends().for_each(|end| breaks.push(end));
-        breaks
-    }
-
     /// The world's up as a unit vector, and whether every frame is level.
     pub(crate) fn world_up(&self) -> (DVec3, bool) {
-        (self.frames.up, self.frames.constant_guide().is_some() && self.frames.bridges.is_empty())
-    }
-
-    /// Whether the last frame leads into the first.
-    pub(crate) fn frames_loop(&self) -> bool {
-        plan::Planner { curve: &self.curve, table: &self.table, up: self.frames.up }.loops()
+        (self.frames.up, self.frames.constant_guide().is_some())
     }
 }
 

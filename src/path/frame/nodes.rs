@@ -1,5 +1,5 @@
-//! Functions that are known at a few fixed places, one in each vector lane: their values,
-//! integrals and fits.
+//! Functions that are known at a few fixed places, one in each vector lane: their values
+//! and integrals.
 
 use bytemuck::cast_slice;
 use fearless_simd::{f64x8, prelude::*};
@@ -30,12 +30,7 @@ pub(super) fn places(from: f64, to: f64) -> [f64; 8] {
 /// A polynomial and its first two derivatives, all times `gain`. `terms` holds a vector every
 /// `stride` numbers: the coefficient of the first power, and then of each higher one.
 #[inline(never)]
-pub(super) fn polynomial(
-    terms: &[f64],
-    stride: usize,
-    gain: f64,
-    places: &[f64; 8],
-) -> [Vectors<8>; 3] {
+fn polynomial(terms: &[f64], stride: usize, gain: f64, places: &[f64; 8]) -> [Vectors<8>; 3] {
     let mut all = [Vectors::ZERO; 3];
     dispatch!(simd => {
         let t = f64x8::simd_from(simd, *places);
@@ -86,10 +81,24 @@ pub(crate) fn directions(vectors: &Vectors<8>) -> (Vectors<8>, [f64; 8]) {
     (directions, scales)
 }
 
-/// The integral from 0 to each of the [`NODES`], given the values there.
+/// The places of the [`GAUSS`] rule on a stretch. None is at an end, where a curve may stop.
+#[inline(always)]
+pub(super) fn gauss_places(from: f64, to: f64) -> [f64; 8] {
+    GAUSS.map(|(node, _)| from + node * (to - from))
+}
+
+/// The integral from 0 to each of the [`NODES`], given the values at the [`gauss_places`].
 #[inline(always)]
 pub(super) fn integrated(values: [f64; 8]) -> [f64; 8] {
-    weighted(&const { integrals(NODES, NODES) }, &values)
+    const WEIGHTS: [[f64; 8]; 8] = {
+        let (mut places, mut node) = ([0.0; 8], 0);
+        while node < 8 {
+            places[node] = GAUSS[node].0;
+            node += 1;
+        }
+        integrals(places, NODES)
+    };
+    weighted(&WEIGHTS, &values)
 }
 
 /// The sum of `rows`, each times its weight.
@@ -100,39 +109,6 @@ pub(crate) fn weighted<const N: usize>(rows: &[[f64; N]], weights: &[f64]) -> [f
         sums.iter_mut().zip(row).for_each(|(sum, share)| *sum += share * weight);
     }
     sums
-}
-
-/// For each of `nodes`, what a value of 1 there adds to a polynomial through all the nodes but
-/// those at `checks`: to its coefficients from the constant up, and then to its miss at each check.
-pub(crate) const fn fits<const N: usize>(nodes: [f64; N], checks: &[usize]) -> [[f64; N]; N] {
-    let (mut table, terms, mut checked) = ([[0.0; N]; N], N - checks.len(), [false; N]);
-    let mut index = 0;
-    while index < checks.len() {
-        (checked[checks[index]], table[checks[index]][terms + index]) = (true, -1.0);
-        index += 1;
-    }
-    index = 0;
-    while index < N * N {
-        let (node, other) = (index / N, index % N);
-        let (row, mut k) = (&mut table[node], 0);
-        while other == 0 && !checked[node] && k < N {
-            row[k] = if k == 0 || k >= terms { 1.0 } else { 0.0 };
-            k += 1;
-        }
-        // Lagrange's basis, one factor at a time.
-        k = N;
-        while other != node && !checked[node] && !checked[other] && k > 0 {
-            k -= 1;
-            let times_x = match k {
-                0 => 0.0,
-                _ if k < terms => row[k - 1],
-                _ => row[k] * nodes[checks[k - terms]],
-            };
-            row[k] = (times_x - nodes[other] * row[k]) / (nodes[node] - nodes[other]);
-        }
-        index += 1;
-    }
-    table
 }
 
 /// For each of up to 16 `nodes`, what a value of 1 there adds to the integral, from 0 to each of

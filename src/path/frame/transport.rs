@@ -1,79 +1,101 @@
-//! Carrying an up vector along a path with no twist.
+//! Parallel transport along a span, which gives a rotation-minimising frame (Bishop, "There is more
+//! than one way to frame a curve", 1975).
+//!
+//! Over a short stride, the frame is the least rotation from the first tangent to the last, and
+//! then a roll. By the Gauss-Bonnet theorem that roll is the solid angle which the tangent sweeps
+//! about the first, and that is integrated by Gauss-Legendre quadrature.
 
-use std::f64::consts::{PI, TAU};
+use std::ops::Range;
 
-use bytemuck::cast_ref;
 use glam::DVec3;
 
+use super::attitude::Attitude;
 use super::block::Vectors;
-use super::nodes::{directions, integrated, places, polynomial};
-use super::square_to;
-use crate::math::greater;
-use crate::table::Cell;
+use super::nodes::{derivatives, directions, gauss_places, integrated};
+use crate::curve::{STILL, Span};
+use crate::error::Result;
+use crate::math::{gain, greater};
 
-/// A tangent and an up vector, unit and perpendicular.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Attitude {
-    pub tangent: DVec3,
-    pub up: DVec3,
+/// How far a stride may miss its two halves, in radians. The halves are kept, and the rule's order
+/// makes them some 60,000 times closer.
+const STRIDE_TOLERANCE: f64 = 1e-9;
+/// The cosine of the most that the tangent turns in a stride: about 45°.
+pub(super) const ALIGNED: f64 = 0.7;
+/// Only at a cusp does the tangent still turn in so little of t.
+const NARROWEST: f64 = 1e-12;
+/// Far more than any span needs, so that one made of noise still ends soon.
+const MOST_HALVINGS: u32 = 256;
+
+/// Rotation-minimising frames, as the t at which each stride starts and the attitude there.
+#[derive(Default)]
+pub(super) struct Strides {
+    starts: Vec<(f64, Attitude)>,
+    /// The ends of the strides that are still to be taken, the nearest last.
+    pending: Vec<f64>,
 }
 
-impl Attitude {
-    /// With its up as near to the unit vector `up` as can be.
-    #[inline(never)]
-    pub fn new(tangent: DVec3, up: DVec3) -> Self {
-        // Nearly always `up` is far from the tangent, which needs no special care.
-        let rest = up.reject_from_normalized(tangent);
-        let squared = rest.length_squared();
-        let up =
-            if squared > 0.01 { rest * (1.0 / squared.sqrt()) } else { square_to(up, tangent) };
-        Self { tangent, up }
+impl Strides {
+    /// Transports `start` along the whole of a span. Returns its strides and the last attitude.
+    pub fn add(&mut self, span: &Span, start: Attitude) -> Result<(Range<usize>, Attitude)> {
+        let (first, mut spare_halvings) = (self.starts.len(), MOST_HALVINGS);
+        let (mut from, mut attitude, mut known) = (span.from, start, None);
+        self.pending.push(span.to);
+        while let Some(&to) = self.pending.last() {
+            let middle = 0.5 * (from + to);
+            let whole = known.take().unwrap_or_else(|| transported(span, attitude, from, to).0);
+            let (halfway, first_noise) = transported(span, attitude, from, middle);
+            let (end, second_noise) = transported(span, halfway, middle, to);
+            let turns =
+                [attitude, end].iter().any(|end| end.tangent.dot(halfway.tangent) < ALIGNED);
+            let misses = end.up.distance(whole.up) > STRIDE_TOLERANCE + first_noise + second_noise;
+            if (turns || misses) && to - from > NARROWEST && spare_halvings > 0 {
+                (spare_halvings, known) = (spare_halvings - 1, Some(halfway));
+                self.pending.push(middle);
+                continue;
+            }
+            self.starts.try_reserve(2)?;
+            self.starts.extend([(from, attitude), (middle, halfway)]);
+            self.pending.pop();
+            (from, attitude) = (to, end);
+        }
+        Ok((first..self.starts.len(), attitude))
     }
 
-    /// At u in a cell, with its up as near to `guide` as can be.
-    #[inline(never)]
-    pub(super) fn at(cell: &Cell, u: f64, guide: DVec3) -> Self {
-        let tangent = cell.tangent(u);
-        Self { tangent, up: square_to(guide, tangent) }
-    }
-
-    /// Turned to `tangent` by the least rotation. A reversal has none, and keeps its up.
-    #[inline(never)]
-    pub fn swung(self, tangent: DVec3) -> Self {
-        let halfway = self.tangent + tangent;
-        let squared = halfway.length_squared();
-        let shift = if squared > 1e-10 { 2.0 * self.up.dot(halfway) / squared } else { 0.0 };
-        let up = self.up - halfway * shift;
-        // Only near a reversal does the reflection lose digits.
-        if squared > 1.0 { Self { tangent, up } } else { Self::new(tangent, up) }
-    }
-
-    /// Turned about its tangent, right-handed.
-    #[inline(never)]
-    pub fn rolled(self, angle: f64) -> Self {
-        let (sine, cosine) = libm::sincos(angle);
-        Self { up: self.rolled_up(sine, cosine), ..self }
-    }
-
-    #[inline(always)]
-    pub fn rolled_up(self, sine: f64, cosine: f64) -> DVec3 {
-        self.up * cosine + self.tangent.cross(self.up) * sine
-    }
-
-    /// The roll that brings its up nearest to `up`, the short way round. Half a turn is
-    /// right-handed, as on a 2D path, and not as rounding has it.
-    #[inline(never)]
-    pub fn roll_to(self, up: DVec3) -> f64 {
-        let angle = libm::atan2(self.tangent.cross(self.up).dot(up), self.up.dot(up));
-        if angle < 1e-6 - PI { angle + TAU } else { angle }
+    /// The attitude at t, in a span that was given these `strides`.
+    pub fn attitude(&self, span: &Span, strides: Range<usize>, t: f64) -> Attitude {
+        let starts = &self.starts[strides];
+        let (from, start) = starts[starts[1..].partition_point(|&(from, _)| from <= t)];
+        if from == t { start } else { transported(span, start, from, t).0 }
     }
 }
 
-/// How fast an up with no twist rolls away from one that is swung straight from the tangent
-/// `first`: the rate at which the tangent sweeps a solid angle about it. The velocity changes by
-/// `bends`, and `slowness` is one over its length.
+/// `start` transported over one stride, and what rounding may have done to its roll.
+fn transported(span: &Span, start: Attitude, from: f64, to: f64) -> (Attitude, f64) {
+    let (angles, noise) = solid_angles(span, start.tangent, from, to);
+    (start.swung(span.tangent(to)).rolled(angles[7]), noise)
+}
+
+/// The solid angle that the tangent has swept about `first`, at each of a stride's
+/// [`places`](super::nodes::places), and what rounding may have done to it.
 #[inline(never)]
-pub(crate) fn twist_rates(
+pub(super) fn solid_angles(span: &Span, first: DVec3, from: f64, to: f64) -> ([f64; 8], f64) {
+    let segment = &span.segment;
+    let [_, velocities, bends] =
+        &derivatives(segment, gain(segment.size()), &gauss_places(from, to));
+    let (tangents, slowness) = &directions(velocities);
+    let slowest = slowness.iter().fold(1.0, |most, &one| greater(one, most));
+    // So near a stop the direction is rounding, and the stride is too short to sweep anything.
+    if slowest * STILL >= 1.0 {
+        return ([0.0; 8], 4.0 * f64::EPSILON / STILL);
+    }
+    let rates = solid_angle_rates(first, tangents, bends, slowness);
+    (integrated(rates.map(|rate| rate * (to - from))), 4.0 * f64::EPSILON * slowest)
+}
+
+/// The rate at which each tangent sweeps a solid angle about `first`. The velocity changes by
+/// `bends`, and `slowness` is one over its length.
+#[inline]
+pub(crate) fn solid_angle_rates(
     first: DVec3,
     tangents: &Vectors<8>,
     bends: &Vectors<8>,
@@ -86,43 +108,4 @@ pub(crate) fn twist_rates(
             / greater(1.0 + first.dot(tangent), 1.0);
     }
     rates
-}
-
-/// A stretch of a cell, at each of its [`places`].
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Sweep {
-    pub tangents: Vectors<8>,
-    /// The integral of [`twist_rates`] from the first.
-    pub twists: [f64; 8],
-}
-
-impl Sweep {
-    #[inline(never)]
-    pub fn new(cell: &Cell, from: f64, to: f64) -> Self {
-        let (places, terms) = (places(from, to), &cast_ref::<_, [f64; 32]>(cell)[4..]);
-        let [_, velocities, bends] = &polynomial(terms, 4, cell.rate, &places);
-        let (mut tangents, mut slowness) = directions(velocities);
-        while let Some(stop) = slowness.iter().position(|&one| one >= 1e9) {
-            slowness[stop] = 0.0;
-            tangents.set(stop, Attitude::at(cell, places[stop], DVec3::Y).tangent);
-        }
-        let rates = twist_rates(tangents.get(0), &tangents, bends, &slowness);
-        Self { tangents, twists: integrated(rates.map(|rate| rate * (to - from))) }
-    }
-
-    #[inline(always)]
-    pub fn tangent(&self, node: usize) -> DVec3 {
-        self.tangents.get(node)
-    }
-
-    /// The attitude at its end that starts with `up` and does not twist.
-    #[inline(never)]
-    pub fn carry(&self, up: DVec3) -> Attitude {
-        Attitude { tangent: self.tangent(0), up }.swung(self.tangent(7)).rolled(self.twists[7])
-    }
-
-    /// Whether the tangent stays within about 0.6 rad of the first.
-    pub fn is_gentle(&self) -> bool {
-        (1..8).all(|node| self.tangent(0).dot(self.tangent(node)) > 0.825)
-    }
 }
