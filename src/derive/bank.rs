@@ -12,7 +12,7 @@ use super::stops::{ROUNDING, smooth_ends, stop_at};
 use crate::curve::{Segment, Side};
 use crate::math::{gain, greater, lesser};
 use crate::path::nodes::{GAUSS, derivatives, directions};
-use crate::path::{Attitude, FrameMode, Path, across, twist_rates};
+use crate::path::{Attitude, FrameMode, Path, across, solid_angle_rates as twist_rates};
 
 /// How far a stride may miss its two halves, in radians. They are kept, and are good to rounding.
 const SETTLED: f64 = 1e-11;
@@ -65,7 +65,7 @@ impl<'a> Bank<'a> {
     #[inline(never)]
     pub fn new(path: &'a Path) -> Self {
         let (curve, mut ends) = (path.curve(), Vec::new());
-        let authored = path.options().frame_mode == FrameMode::Authored;
+        let authored = path.options().frame_mode_for(curve) == FrameMode::Authored;
         let ups = if authored { &curve.annotations().ups[..] } else { &[] };
         let mut bank = Self {
             path,
@@ -111,7 +111,7 @@ impl<'a> Bank<'a> {
             latest = Some(attitude);
         }
         if let Some(end) = latest.filter(|_| !authored) {
-            let (start, loops) = (bank.strides[0].1, path.frames_loop());
+            let (start, loops) = (bank.strides[0].1, path.is_closed());
             let leftover = if loops { end.swung(start.tangent).roll_to(start.up) } else { 0.0 };
             bank.spread(0..curve.segment_count(), leftover, [0.0, 1.0 / path.length()]);
         }

@@ -79,7 +79,8 @@ impl Path {
     pub fn offset(&self, offset: &Offset) -> Result<Self> {
         let (reach, parent) = (offset.reach()?, &*self.without_chords()?);
         let level = offset.planar || parent.world_up().1;
-        let carried = !level && parent.options().frame_mode != FrameMode::Upright;
+        let carried =
+            !level && parent.options().frame_mode_for(parent.curve()) != FrameMode::Upright;
         let lane = Lane { parent, offset, reach, level, bank: carried.then(|| Bank::new(parent)) };
         Draft::bake(&[self], self.is_closed(), &|draft| lane.build(draft))
     }
@@ -202,7 +203,7 @@ impl Lane<'_> {
     #[inline(never)]
     fn breaks(&self) -> Vec<f64> {
         let (parent, table) = (self.parent, self.parent.table());
-        let mut breaks = if self.level { Vec::new() } else { parent.frame_breaks() };
+        let mut breaks = if self.level { Vec::new() } else { table.starts().to_vec() };
         breaks.retain(|&distance| match &self.bank {
             Some(bank) => bank.roll(table.locate(distance).1.segment()).is_none(),
             None => self.is_steep(distance, 1e-3),

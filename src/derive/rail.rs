@@ -12,7 +12,7 @@ use super::stops::{FITTED_STILL, ROUNDING, is_fitted, is_slow, motion, position,
 use crate::curve::{DEGREE, STILL, Segment, Side};
 use crate::math::{gain, greater, held, lesser, norm, unit};
 use crate::path::nodes::{Vectors, derivatives, directions, integrals, weighted};
-use crate::path::{Attitude, rolled_ups, twist_rates};
+use crate::path::{Attitude, rolled_ups, solid_angle_rates as twist_rates};
 
 /// The parent at one place, and the lane beside it.
 #[derive(Clone, Copy)]

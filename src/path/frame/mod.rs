@@ -39,6 +39,7 @@ pub(crate) use guide::Frames;
 pub(crate) use placement::Placer;
 pub use placement::{Layout, Placement};
 pub use twist::MAX_ROLL_STEP;
+pub(crate) use {attitude::rolled_ups, transport::solid_angle_rates};
 
 /// A place on a path and the way to face there. The two directions are unit and perpendicular.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
