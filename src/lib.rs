@@ -43,7 +43,7 @@ mod no_backtrace;
 
 pub use curve::{
     Anchor, Annotations, Channel, Curve, CurveKind, Interpolation, MAX_CHANNELS, MAX_KEYS,
-    MAX_SEGMENTS,
+    MAX_ROLL_STEP, MAX_SEGMENTS,
 };
 pub use derive::{Offset, ParentPlace};
 pub use error::{Error, ErrorKind, Result};
@@ -55,7 +55,7 @@ pub use motion::{
 };
 pub use path::{
     Axes, Axis, BakeOptions, Blend, Closest, Frame, FrameMode, Keep, Kinematics, Layout,
-    MAX_CHORDS, MAX_POLYLINE_POINTS, MAX_ROLL_STEP, Path, PathReport, Placement, Slot, Stretch,
+    MAX_CHORDS, MAX_POLYLINE_POINTS, Path, PathReport, Placement, Slot, Stretch,
 };
 pub use store::{Audit, BAKER_REVISION, FORMAT_VERSION};
 pub use strided::{Point, Strided};

@@ -15,7 +15,8 @@ pub const MAX_KEYS: usize = 1 << 23;
 /// Data that is baked, saved and replaced together with a curve. Any part may be empty.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Annotations {
-    /// An up vector at each knot, for [`FrameMode::Authored`](crate::FrameMode::Authored).
+    /// An up vector at each knot, for [authored](crate::FrameMode::Authored) frames. The default
+    /// mode uses them too.
     pub ups: Vec<DVec3>,
     /// A right-handed turn about the tangent at each knot, in radians.
     pub rolls: Vec<f64>,

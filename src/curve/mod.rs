@@ -5,6 +5,7 @@ mod arc;
 mod catmull_rom;
 mod clean;
 mod derivation;
+mod inherited;
 mod kind;
 mod polynomial;
 mod rounded;
@@ -22,6 +23,8 @@ pub use annotations::{Anchor, Annotations, Channel, Interpolation, MAX_CHANNELS,
 pub(crate) use arc::Turn;
 pub(crate) use clean::{CORNER_ANGLE, Span, extent, rounding, wiggle_size};
 pub(crate) use derivation::{Chain, Derivation, Link, Piece};
+pub use inherited::MAX_ROLL_STEP;
+pub(crate) use inherited::{FramePiece, Inherited, Twist};
 pub use kind::CurveKind;
 use kind::count_segments;
 pub(crate) use polynomial::DEGREE;
@@ -36,6 +39,7 @@ pub const MAX_SEGMENTS: usize = 1 << 22;
 pub struct Curve {
     geometry: Arc<Geometry>,
     annotations: Arc<Annotations>,
+    inherited: Option<Arc<Inherited>>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -176,10 +180,13 @@ impl Curve {
         Ok(Geometry { stored: Stored::Trajectory(trajectory.clone()), ..plain }.into())
     }
 
-    /// The same geometry, carrying these annotations in place of its own.
+    /// The same geometry, carrying these annotations in place of its own. A derived curve blends
+    /// as its parents did, but not for ups, rolls or a channel that this changes.
     pub fn with_annotations(&self, annotations: Annotations) -> Result<Self> {
         annotations.check(self.knot_count(), self.segment_count())?;
-        Ok(Self { geometry: self.geometry.clone(), annotations: Arc::new(annotations) })
+        let kept = self.inherited().kept(&self.annotations, &annotations);
+        let (geometry, annotations) = (self.geometry.clone(), Arc::new(annotations));
+        Self { geometry, annotations, inherited: None }.with_inherited(kept)
     }
 
     /// Which kind of curve this is.
@@ -362,12 +369,13 @@ impl Curve {
                 Stored::Derivation(derived) => size_of::<Derivation>() + derived.heap_bytes(),
             }
             + self.annotations.heap_bytes()
+            + self.inherited.as_deref().map_or(0, Inherited::heap_bytes)
     }
 }
 
 impl From<Geometry> for Curve {
     fn from(geometry: Geometry) -> Self {
-        Self { geometry: Arc::new(geometry), annotations: Arc::default() }
+        Self { geometry: Arc::new(geometry), annotations: Arc::default(), inherited: None }
     }
 }
 

@@ -3,8 +3,7 @@
 use glam::{DAffine3, DMat3, DVec3};
 
 use super::carry::Stretch;
-use super::stops::motion;
-use crate::curve::{Anchor, Curve, CurveKind, Derivation, Piece};
+use crate::curve::{Anchor, Curve, CurveKind, Derivation, Inherited, Piece};
 use crate::error::{Result, check_numbers};
 use crate::math::{gain, greater, norm, unit};
 use crate::path::Path;
@@ -19,10 +18,11 @@ impl Curve {
         let linear = Linear::new(transform.matrix3);
         let mut annotations = self.annotations().clone();
         for up in &mut annotations.ups {
-            *up = unit(linear.scaled * *up).unwrap_or(*up);
+            *up = linear.direction(*up);
         }
         annotations.rolls.iter_mut().for_each(|roll| *roll *= linear.handedness());
-        self.image(transform, &linear)?.with_annotations(annotations)
+        let image = self.image(transform, &linear)?.with_annotations(annotations)?;
+        image.with_inherited(self.inherited().transformed(&linear))
     }
 
     fn image(&self, transform: &DAffine3, linear: &Linear) -> Result<Self> {
@@ -53,7 +53,7 @@ impl Curve {
                 if linear.similar || uniform {
                     return same_kind(self.parameter());
                 }
-                let velocity = |index: usize, t: f64| vector(motion(&self.segment(index), t)[1]);
+                let velocity = |index: usize, t: f64| vector(self.segment(index).velocity(t));
                 let leave = listed(self.knot_count(), &|knot| match knot < count {
                     true => velocity(knot, 0.0),
                     false => velocity(count - 1, 1.0),
@@ -76,7 +76,8 @@ impl Curve {
                     .map(|index| Piece::from(self.segment(index).form).mapped(vector))
                     .collect();
                 let fit_error = self.fit_error() * linear.stretch;
-                let derivation = Derivation { pieces, fit_error, ..Derivation::default() };
+                let kinks = self.derivation().map(|own| own.kinks.clone()).unwrap_or_default();
+                let derivation = Derivation { pieces, kinks, fit_error, ..Derivation::default() };
                 Self::from_derivation(&knots(), closed, derivation)
             }
         }
@@ -89,17 +90,37 @@ impl Path {
     /// Channels that are keyed by distance keep their places on the curve.
     pub fn transformed(&self, transform: &DAffine3) -> Result<Self> {
         let curve = self.curve().transformed(transform)?;
-        let mut annotations = curve.annotations().clone();
+        let (mut annotations, mut inherited) =
+            (curve.annotations().clone(), curve.inherited().clone());
+        inherited.slopes.resize(annotations.channels.len(), Vec::new());
         let whole = Stretch { parent: self, from: 0.0, to: self.length(), wraps: self.is_closed() };
         for (number, channel) in annotations.channels.iter_mut().enumerate() {
             if channel.anchor == Anchor::Distances {
-                let keys = whole.keys(number)?.into_iter();
+                let keys = whole.keys(number, channel.interpolation)?;
+                inherited.slopes[number] = whole.slopes(number, channel.interpolation, &keys)?;
                 (channel.keys, channel.values) =
-                    keys.map(|(distance, value)| (self.parameter(distance), value)).unzip();
+                    keys.iter().map(|&(distance, value)| (self.parameter(distance), value)).unzip();
                 channel.anchor = Anchor::Parameters;
             }
         }
-        Self::bake(&curve.with_annotations(annotations)?, self.options())
+        Self::bake(&curve.with_annotations(annotations)?.with_inherited(inherited)?, self.options())
+    }
+}
+
+impl Inherited {
+    fn transformed(&self, linear: &Linear) -> Self {
+        let mut image = self.clone();
+        if image.upright.is_some() && !linear.keeps_slopes {
+            image.drop_frames();
+        }
+        image.upright = image.upright.map(|up| linear.direction(up));
+        for piece in &mut image.frames {
+            piece.ups = piece.ups.map(|up| linear.direction(up));
+            piece.vertical = linear.direction(piece.vertical);
+            piece.twist = piece.twist.signed(linear.handedness());
+        }
+        image.rolls.iter_mut().for_each(|roll| *roll = roll.signed(linear.handedness()));
+        image
     }
 }
 
@@ -119,6 +140,8 @@ struct Linear {
     scaled: DMat3,
     /// Whether it keeps every angle, to within rounding.
     similar: bool,
+    /// Whether it does so to within the rounding of floats, so that the same stretches are steep.
+    keeps_slopes: bool,
     /// A bound on how much it lengthens a vector, which is its scale if it is similar.
     stretch: f64,
 }
@@ -132,9 +155,17 @@ impl Linear {
         let scaled = matrix * gain;
         let products = scaled.transpose() * scaled;
         let square = products.x_axis.x;
-        let similar = largest(products - DMat3::IDENTITY * square) < 8.0 * f64::EPSILON * square;
+        let distortion = largest(products - DMat3::IDENTITY * square);
+        let [similar, keeps_slopes] =
+            [f64::EPSILON, f32::EPSILON.into()].map(|step| distortion < 8.0 * step * square);
         let lengths = [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(norm);
-        Self { scaled, similar, stretch: if similar { lengths[0] } else { norm(lengths.into()) } }
+        let stretch = if similar { lengths[0] } else { norm(lengths.into()) };
+        Self { scaled, similar, keeps_slopes, stretch }
+    }
+
+    /// The direction of a vector's image, or the vector itself if it is flattened away.
+    fn direction(&self, vector: DVec3) -> DVec3 {
+        unit(self.scaled * vector).unwrap_or(vector)
     }
 
     /// -1 for a mirror image, or else 1.

@@ -39,7 +39,7 @@ pub struct ArcwayChannelInfo {
     pub count: u32,
 }
 
-/// A new curve with an up vector at each knot, for `ARCWAY_FRAME_MODE_AUTHORED`. A count of 0
+/// A new curve with an up vector at each knot, for automatic or authored frames. A count of 0
 /// removes them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn arcway_curve_with_ups(

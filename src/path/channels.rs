@@ -1,7 +1,7 @@
 //! Channels and stored markers, by distance.
 
 use super::{Path, each_distance};
-use crate::curve::{Anchor, Channel, Curve, Interpolation};
+use crate::curve::{Anchor, Curve, Interpolation};
 use crate::error::{Result, error};
 use crate::math::{greater, held, lesser};
 use crate::strided::Strided;
@@ -58,7 +58,9 @@ impl Channels {
     pub fn new(curve: &Curve, table: &Table) -> Result<Self> {
         let annotations = curve.annotations();
         Ok(Self {
-            ramps: annotations.channels.iter().map(|one| Ramps::new(one, curve, table)).collect(),
+            ramps: (0..annotations.channels.len())
+                .map(|one| Ramps::new(one, curve, table))
+                .collect(),
             markers: distances_at(&annotations.markers, curve, table).into(),
         })
     }
@@ -113,22 +115,25 @@ pub(crate) struct Ramps {
 }
 
 impl Ramps {
-    fn new(channel: &Channel, curve: &Curve, table: &Table) -> Self {
-        let (keys, length) = (placed_keys(channel, curve, table), table.length());
+    fn new(number: usize, curve: &Curve, table: &Table) -> Self {
+        let interpolation = curve.annotations().channels[number].interpolation;
+        let (keys, length) = (placed_keys(number, curve, table), table.length());
         let step = |key: usize| {
             let (from, to) = (keys.get(key)?, keys.get(key + 1)?);
-            Some([to.0 - from.0, to.1 - from.1])
+            Some([to.distance - from.distance, to.value - from.value])
         };
-        let excess = |key: usize| match (channel.interpolation, step(key)) {
-            (Interpolation::Smooth, Some(own)) => {
+        let excess = |key: usize| match (keys[key].excess, interpolation, step(key)) {
+            (Some(inherited), ..) => inherited,
+            (None, Interpolation::Smooth, Some(own)) => {
                 smooth_excess(key.checked_sub(1).and_then(step), own, step(key + 1))
             }
             _ => [0.0; 2],
         };
-        let (mut starts, mut ramps) = (vec![0.0], vec![Ramp::level(keys[0].1)]);
-        for (key, &(start, value)) in keys.iter().enumerate().filter(|(_, key)| key.0 <= length) {
-            let blends = |next: &&(f64, f64)| {
-                channel.interpolation != Interpolation::Step && next.0 - start >= f64::MIN_POSITIVE
+        let (mut starts, mut ramps) = (vec![0.0], vec![Ramp::level(keys[0].value)]);
+        let reached = keys.iter().enumerate().filter(|(_, key)| key.distance <= length);
+        for (key, &Key { distance: start, value, .. }) in reached {
+            let blends = |next: &&Key| {
+                interpolation != Interpolation::Step && next.distance - start >= f64::MIN_POSITIVE
             };
             if start <= 0.0 {
                 ramps.clear();
@@ -137,8 +142,8 @@ impl Ramps {
             }
             ramps.push(keys.get(key + 1).filter(blends).map_or(Ramp::level(value), |next| Ramp {
                 start,
-                rate: 1.0 / (next.0 - start),
-                values: [value, next.1],
+                rate: 1.0 / (next.distance - start),
+                values: [value, next.value],
                 excess: excess(key),
             }));
         }
@@ -155,6 +160,17 @@ impl Ramps {
         self.ramps[ramp].value(distance)
     }
 
+    /// The [`Ramp::excess`] of a part of the ramp at `distance`, which is in 0..=length. The part's
+    /// ends are at these `offsets` from there, in either order.
+    pub fn excess_around(&self, distance: f64, offsets: [f64; 2]) -> [f64; 2] {
+        let Ramp { start, rate, excess, .. } = self.ramps[self.index.find(distance).0];
+        let [from, to] = offsets.map(|offset| held((distance + offset - start) * rate, 0.0, 1.0));
+        let rise = to - from + bulge(to, excess) - bulge(from, excess);
+        // No part of a cubic that only rises is over four times as steep at an end as its mean.
+        let multiple = |excess: f64| if rise == 0.0 { 0.0 } else { held(excess / rise, -1.0, 3.0) };
+        excess_between(from, to, excess).map(multiple)
+    }
+
     /// Each ramp that covers any distance, with where it starts and ends.
     pub fn stretches(&self) -> impl Iterator<Item = (f64, f64, &Ramp)> {
         let stretches = self.index.starts().windows(2).zip(&self.ramps);
@@ -162,10 +178,18 @@ impl Ramps {
     }
 }
 
-/// Each key's distance and value. A closed path also gets those of the laps before and after that
+#[derive(Clone, Copy)]
+struct Key {
+    distance: f64,
+    value: f64,
+    /// That of the ramp after it, if it is inherited.
+    excess: Option<[f64; 2]>,
+}
+
+/// One channel's keys. A closed path also gets those of the laps before and after that
 /// bear on this one.
-fn placed_keys(channel: &Channel, curve: &Curve, table: &Table) -> Vec<(f64, f64)> {
-    let length = table.length();
+fn placed_keys(number: usize, curve: &Curve, table: &Table) -> Vec<Key> {
+    let (channel, length) = (&curve.annotations().channels[number], table.length());
     let distances = match channel.anchor {
         Anchor::Knots => {
             table.first_cells().iter().map(|&cell| table.starts()[cell as usize]).collect()
@@ -176,14 +200,29 @@ fn placed_keys(channel: &Channel, curve: &Curve, table: &Table) -> Vec<(f64, f64
         Anchor::Distances => channel.keys.clone(),
         Anchor::Parameters => distances_at(&channel.keys, curve, table),
     };
-    let mut keys: Vec<_> = distances.into_iter().zip(channel.values.iter().copied()).collect();
+    let slopes = curve.inherited().slopes(number);
+    let key = |(index, (distance, &value))| Key {
+        distance,
+        value,
+        excess: slopes.get::<usize>(index).copied(),
+    };
+    let mut keys: Vec<_> =
+        distances.into_iter().zip(&channel.values).enumerate().map(key).collect();
     // A repeated key is no jump, and must not flatten the slope there.
-    keys.dedup();
+    let merge = |next: &mut Key, kept: &mut Key| {
+        let repeats = (next.distance, next.value) == (kept.distance, kept.value);
+        if repeats {
+            kept.excess = next.excess;
+        }
+        repeats
+    };
+    keys.dedup_by(merge);
     if curve.is_closed() {
-        let lap = |shift: f64| keys.iter().map(move |&(key, value)| (key + shift, value));
+        let lap =
+            |shift: f64| keys.iter().map(move |&key| Key { distance: key.distance + shift, ..key });
         let before = lap(-length).skip(keys.len().saturating_sub(3));
         keys = before.chain(lap(0.0)).chain(lap(length).take(3)).collect();
-        keys.dedup();
+        keys.dedup_by(merge);
     }
     keys
 }
@@ -199,6 +238,12 @@ pub(super) fn bulge(u: f64, excess: [f64; 2]) -> f64 {
 /// The derivative of [`bulge`] by u.
 pub(super) fn bulge_slope(u: f64, excess: [f64; 2]) -> f64 {
     (1.0 - u) * (1.0 - 3.0 * u) * excess[0] + u * (3.0 * u - 2.0) * excess[1]
+}
+
+/// The `excess` of the part of a cubic between two shares, in either order, by that part's own share.
+pub(super) fn excess_between(from: f64, to: f64, excess: [f64; 2]) -> [f64; 2] {
+    let mean = bulge(to, excess) - bulge(from, excess);
+    [from, to].map(|u| bulge_slope(u, excess) * (to - from) - mean)
 }
 
 /// The slope at each end of a smooth ramp as a multiple of its mean slope, less one. It and its

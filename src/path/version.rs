@@ -57,14 +57,18 @@ impl Curve {
             visit(b"LINK", cast_slice(&derivation.links));
             visit(b"KINK", cast_slice(&derivation.kinks));
         }
-        let annotations = self.annotations();
+        let (annotations, inherited) = (self.annotations(), self.inherited());
         visit(b"UPVS", cast_slice(&annotations.ups));
         visit(b"ROLL", cast_slice(&annotations.rolls));
         visit(b"MARK", cast_slice(&annotations.markers));
-        for channel in &annotations.channels {
+        visit(b"FRAM", cast_slice(&inherited.frames));
+        visit(b"FRUP", cast_slice(inherited.upright.as_slice()));
+        visit(b"TWST", cast_slice(&inherited.rolls));
+        for (number, channel) in annotations.channels.iter().enumerate() {
             visit(b"CHAN", bytes_of(&[channel.anchor as u32, channel.interpolation as u32]));
             visit(b"KEYS", cast_slice(&channel.keys));
             visit(b"VALS", cast_slice(&channel.values));
+            visit(b"SLOP", cast_slice(inherited.slopes(number)));
         }
     }
 }

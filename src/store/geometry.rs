@@ -6,7 +6,7 @@ use bytemuck::bytes_of;
 
 use super::container::{Reader, Writer};
 use super::format_1;
-use crate::curve::{Annotations, Channel, Curve, CurveKind, Derivation, MAX_CHANNELS};
+use crate::curve::{Annotations, Channel, Curve, CurveKind, Derivation, Inherited, MAX_CHANNELS};
 use crate::error::{Result, check_count, check_limit, ensure, error};
 use crate::path::{BakeOptions, CurveRecord, OptionsRecord, hash_sections};
 use crate::trajectory::{Leg, Trajectory};
@@ -57,12 +57,19 @@ pub(super) fn read_curve(reader: &mut Reader) -> Result<Curve> {
         InvalidData,
         "section CURV does not suit its kind of curve"
     );
-    curve.with_annotations(read_annotations(reader)?)
+    let (annotations, inherited) = read_annotations(reader)?;
+    curve.with_annotations(annotations)?.with_inherited(inherited)
 }
 
-fn read_annotations(reader: &mut Reader) -> Result<Annotations> {
+fn read_annotations(reader: &mut Reader) -> Result<(Annotations, Inherited)> {
     let (ups, rolls, markers) =
         (reader.array(b"UPVS")?, reader.array(b"ROLL")?, reader.array(b"MARK")?);
+    let mut inherited = Inherited {
+        frames: reader.array(b"FRAM")?,
+        upright: reader.optional(b"FRUP")?,
+        rolls: reader.array(b"TWST")?,
+        slopes: Vec::new(),
+    };
     let mut channels = Vec::new();
     while let Some([anchor, interpolation]) = reader.optional::<[u32; 2]>(b"CHAN")? {
         check_limit("channels", channels.len() + 1, MAX_CHANNELS)?;
@@ -72,9 +79,10 @@ fn read_annotations(reader: &mut Reader) -> Result<Annotations> {
             keys: reader.array(b"KEYS")?,
             values: reader.array(b"VALS")?,
         });
+        inherited.slopes.push(reader.array(b"SLOP")?);
     }
     channels.shrink_to_fit();
-    Ok(Annotations { ups, rolls, channels, markers })
+    Ok((Annotations { ups, rolls, channels, markers }, inherited))
 }
 
 /// The options, and the content version that the file's format gives them with `curve`.

@@ -60,6 +60,7 @@ pub fn curves() -> Vec<Curve> {
         bake(&test_cubic()).offset(&Offset::lane_2d(0.2)),
         ring.slice(0.8 * ring.length(), 1.1 * ring.length()),
         arc.slice(1.0, 9.0),
+        bake(&annotated()).slice(3.0, 15.0),
     ];
     curves.extend(derived.map(|path| path.unwrap().curve().clone()));
     curves.extend(trajectories().map(|swing| Curve::from_trajectory(&swing, &leg).unwrap()));

@@ -91,6 +91,27 @@ fn numbers_that_break_the_table() {
 }
 
 #[test]
+fn inherited_frames_rolls_and_slopes_that_do_not_fit() {
+    let slice = bake(&samples::annotated()).slice(3.0, 15.0).unwrap();
+    let sound = File::parse(&slice.save()).unwrap();
+    for (tag, index, number, words) in [
+        (b"FRAM", 0, 1.0, "piece 0 of the frames is unsound"),
+        (b"FRAM", 2, 1.5, "piece 0 of the frames is unsound"),
+        (b"FRAM", 4, f64::NAN, "not finite"),
+        (b"FRAM", 13, 1e9, "piece 0 of the frames is unsound"),
+        (b"TWST", 1, 1e9, "too many turns"),
+        (b"SLOP", 0, f64::INFINITY, "not finite"),
+    ] {
+        assert_refused(&with_number(sound.clone(), tag, index, number).bytes(), words);
+    }
+    for (tag, size, words) in [(b"TWST", 40, "rolls"), (b"SLOP", 16, "slopes")] {
+        let mut file = sound.clone();
+        file.section(tag).unwrap().truncate(size);
+        assert_refused(&file.bytes(), words);
+    }
+}
+
+#[test]
 fn a_chord_too_short_for_its_segment() {
     let options = BakeOptions { chords: 1, ..Default::default() };
     let file = File::parse(&Path::bake(&test_cubic(), &options).unwrap().save()).unwrap();

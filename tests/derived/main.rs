@@ -6,6 +6,7 @@ mod banked;
 mod carried;
 #[path = "../common/mod.rs"]
 mod common;
+mod inherited;
 mod lanes;
 mod routes;
 mod transforms;

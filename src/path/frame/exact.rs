@@ -13,10 +13,10 @@ use super::block::Vectors;
 use super::nodes::{derivatives, directions};
 use super::rules::Rules;
 use super::transport::{Strides, solid_angles};
-use super::twist::{Place, Twist, segment_rolls};
-use crate::curve::{Curve, STILL, Span};
+use super::twist::{Place, segment_rolls};
+use crate::curve::{Curve, STILL, Span, Twist};
 use crate::error::Result;
-use crate::math::{gain, lesser, norm};
+use crate::math::{gain, held, lesser, norm};
 use crate::path::BakeOptions;
 use crate::table::Table;
 
@@ -109,6 +109,12 @@ impl<'a> ExactFrames<'a> {
         &later[..later.iter().take_while(overlaps).count()]
     }
 
+    /// The attitude before any roll, at the nearest place in a stretch.
+    pub fn unrolled(&self, stretch: &FrameStretch, place: Place) -> Attitude {
+        let t = held(place.t, stretch.span.from, stretch.span.to);
+        stretch.attitude(&self.strides, Place { t, ..place })
+    }
+
     /// Whether a stretch has just its reference frame.
     pub(super) fn is_untwisted(&self, stretch: &FrameStretch) -> bool {
         let is_zero = |twist: &Twist| *twist == Twist::default();
@@ -187,6 +193,14 @@ impl FrameStretch<'_> {
         self.ends[1].distance - self.ends[0].distance
     }
 
+    /// The vertical of its reference frame, if that is level.
+    pub fn vertical(&self) -> Option<DVec3> {
+        match self.reference {
+            Reference::Level(up) => Some(up),
+            Reference::Transported(_) => None,
+        }
+    }
+
     fn reference_at(&self, strides: &Strides, t: f64) -> Attitude {
         match &self.reference {
             Reference::Level(up) => Attitude::new(self.span.tangent(t), *up),
@@ -203,7 +217,7 @@ impl FrameStretch<'_> {
     pub(super) fn reference_rate(&self, t: f64) -> f64 {
         /// Below this share of a segment's size, a speed has too few digits to divide by twice.
         const SLOW: f64 = 1e-5;
-        let Reference::Level(world_up) = self.reference else { return 0.0 };
+        let Some(world_up) = self.vertical() else { return 0.0 };
         let Span { segment, from, to, .. } = self.span;
         let rate = |t: f64| {
             let [_, velocity, acceleration] = segment.derivatives(t);

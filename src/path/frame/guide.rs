@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Simd, f64x8, prelude::*};
 use glam::{DVec3, DVec4};
 
-use super::exact::{ExactFrames, FrameStretch, Reference};
+use super::exact::{ExactFrames, FrameStretch};
 use super::fit::Fitter;
 use super::rules::Rules;
 use crate::curve::Curve;
@@ -69,7 +69,7 @@ impl Frames {
     fn fitted(self, curve: &Curve, options: &BakeOptions, table: &Table) -> Result<Self> {
         let frames = ExactFrames::new(curve, options, table)?;
         let is_level = |stretch: &FrameStretch| {
-            stretch.reference == Reference::Level(self.up) && frames.is_untwisted(stretch)
+            stretch.vertical() == Some(self.up) && frames.is_untwisted(stretch)
         };
         let (mut firsts, mut fitter) = (Vec::new(), Fitter::new(curve, table, &frames));
         for cell in (0..table.cells().len()).filter(|&cell| table.cells()[cell].width > 0.0) {

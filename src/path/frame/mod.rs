@@ -13,6 +13,7 @@ mod fit;
 mod flat;
 mod guide;
 pub(crate) mod nodes;
+mod pinned;
 mod placement;
 mod rules;
 mod slope;
@@ -38,7 +39,7 @@ pub(crate) use exact::ExactFrames;
 pub(crate) use guide::Frames;
 pub(crate) use placement::Placer;
 pub use placement::{Layout, Placement};
-pub use twist::MAX_ROLL_STEP;
+pub(crate) use twist::{Place, segment_rolls};
 pub(crate) use {attitude::rolled_ups, transport::solid_angle_rates};
 
 /// A place on a path and the way to face there. The two directions are unit and perpendicular.

@@ -7,8 +7,8 @@ use super::attitude::Attitude;
 use super::exact::{FrameStretch, Reference};
 use super::slope::{SlopeSearch, all_level};
 use super::transport::Strides;
-use super::twist::{Place, Twist};
-use crate::curve::{Curve, Span, TINY};
+use super::twist::Place;
+use crate::curve::{Curve, Span, TINY, Twist};
 use crate::error::{Result, ensure};
 use crate::math::{norm, unit};
 use crate::path::{BakeOptions, Blend, FrameMode};
@@ -17,7 +17,7 @@ use crate::table::Table;
 pub(super) struct Rules<'a> {
     pub curve: &'a Curve,
     table: &'a Table,
-    mode: FrameMode,
+    pub mode: FrameMode,
     blend: Blend,
     /// The world's up, as a unit vector.
     pub up: DVec3,
@@ -34,6 +34,7 @@ impl<'a> Rules<'a> {
     pub fn is_level(&self) -> bool {
         let axis = DVec3::AXES.iter().position(|&axis| axis == self.up.abs());
         match self.mode {
+            _ if !self.inherited_frames().is_empty() => false,
             FrameMode::Upright => all_level(self.table, self.up, axis),
             FrameMode::Transported => {
                 axis.is_some_and(|axis| self.table.cells().iter().all(|cell| cell.keeps_to(axis)))
@@ -55,9 +56,10 @@ impl<'a> Rules<'a> {
         }
         stretches.try_reserve(spans.len())?;
         let is_level = self.is_level();
-        if self.mode == FrameMode::Upright && !is_level {
-            self.upright(spans, &mut stretches)?;
-        } else {
+        self.pinned(spans, &mut stretches)?;
+        if stretches.is_empty() && self.mode == FrameMode::Upright && !is_level {
+            stretches = self.upright(spans)?;
+        } else if stretches.is_empty() {
             stretches.extend(spans.iter().map(|span| self.level(span, span.from, span.to)));
             match self.mode {
                 _ if is_level => {}
@@ -65,7 +67,7 @@ impl<'a> Rules<'a> {
                 _ => self.transported(&mut stretches)?,
             }
         }
-        self.fill_gaps(&mut stretches, is_level)?;
+        self.fill_gaps(spans, &mut stretches, is_level)?;
         Ok(stretches)
     }
 
@@ -166,22 +168,27 @@ impl<'a> Rules<'a> {
         Ok(())
     }
 
-    /// Adds stretches for the wiggles that cleaning left out. They take their frames from their
-    /// neighbours, and have no effect on any others.
-    fn fill_gaps(&mut self, stretches: &mut Vec<FrameStretch<'a>>, is_level: bool) -> Result<()> {
+    /// Adds stretches for the wiggles that cleaning left out, and for segments that inherit no frames.
+    /// They take their frames from their neighbours, and have no effect on any others.
+    fn fill_gaps(
+        &mut self,
+        spans: &[Span<'a>],
+        stretches: &mut Vec<FrameStretch<'a>>,
+        is_level: bool,
+    ) -> Result<()> {
         let (count, closed) = (stretches.len(), self.curve.is_closed());
         let mut gaps = Vec::new();
         for next in usize::from(closed)..=count {
             let before = next.checked_sub(1).map(|before| &stretches[before]);
             let neighbours = [before, stretches.get(if closed { next % count } else { next })];
-            let mut gap = self.gap(neighbours, closed && next == count);
+            let mut gap = self.gap(spans, neighbours, closed && next == count);
             if gap.is_empty() {
                 continue;
             }
-            let mut references = neighbours.into_iter().flatten().map(|one| &one.reference);
-            let shared = references.next().filter(|&first| references.all(|other| other == first));
-            match shared {
-                Some(&Reference::Level(up)) if is_level || !has_steep_part(&gap, up) => {
+            let mut verticals = neighbours.into_iter().flatten().map(FrameStretch::vertical);
+            let shared = verticals.next().filter(|&first| verticals.all(|other| other == first));
+            match shared.flatten() {
+                Some(up) if is_level || !has_steep_part(&gap, up) => {
                     gap.iter_mut().for_each(|stretch| stretch.reference = Reference::Level(up));
                 }
                 _ => {
@@ -202,9 +209,10 @@ impl<'a> Rules<'a> {
         Ok(())
     }
 
-    /// The curve as it was given, between two stretches or an open end.
+    /// All that lies between two stretches or an open end. It is clean where a span covers it.
     fn gap(
         &self,
+        spans: &[Span<'a>],
         [before, after]: [Option<&FrameStretch>; 2],
         wraps: bool,
     ) -> Vec<FrameStretch<'a>> {
@@ -217,8 +225,10 @@ impl<'a> Rules<'a> {
             let to = if place == last { to } else { 1.0 };
             let index = place % count;
             let segment = (from < to).then(|| self.curve.segment(index))?;
-            let span = Span { index, segment, from, to, reverses: false };
-            (segment.size() >= TINY).then(|| self.level(&span, from, to))
+            let next = spans.get(spans.partition_point(|span| (span.index, span.to) < (index, to)));
+            let clean = next.filter(|span| span.index == index && span.from <= from);
+            let given = Span { index, segment, from, to, reverses: false };
+            (segment.size() >= TINY).then(|| self.level(clean.unwrap_or(&given), from, to))
         };
         (first..=last).filter_map(part).collect()
     }

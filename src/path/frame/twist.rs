@@ -1,14 +1,11 @@
 //! Angles about the tangent, and how they blend from one knot to the next.
 
-use crate::curve::Curve;
+use crate::curve::{Curve, MAX_ROLL_STEP, Twist};
 use crate::error::{Result, ensure};
 use crate::math::held;
 use crate::path::Blend;
-use crate::path::channels::{bulge, bulge_slope, smooth_excess};
+use crate::path::channels::{bulge, bulge_slope, excess_between, smooth_excess};
 use crate::table::Table;
-
-/// The most that the rolls at neighbouring knots may differ, in radians.
-pub const MAX_ROLL_STEP: f64 = 1024.0;
 
 /// A place in one segment: its own t, and the path's distance. Or the share of a stretch that has
 /// been covered, by each of the two.
@@ -36,18 +33,6 @@ impl Place {
     }
 }
 
-/// A right-handed angle about the tangent over a stretch, in radians: a cubic in distance, plus a
-/// part that is linear in t. Any part of one, in either direction, is another.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Twist {
-    pub start: f64,
-    pub change: f64,
-    /// How much of the change is linear in t.
-    pub by_parameter: f64,
-    /// The cubic's slope at each end less its mean slope, by the share of distance.
-    pub excess: [f64; 2],
-}
-
 impl Twist {
     /// From zero, linear in distance.
     pub fn even(change: f64) -> Self {
@@ -73,15 +58,19 @@ impl Twist {
     }
 
     /// The part between two shares, which may descend.
-    pub fn between(&self, shares @ [from, to]: [Place; 2]) -> Self {
-        let (start, width) = (self.at(from), to.distance - from.distance);
-        let bulge = bulge(to.distance, self.excess) - bulge(from.distance, self.excess);
+    pub fn between(&self, [from, to]: [Place; 2]) -> Self {
         Self {
-            start,
-            change: self.at(to) - start,
+            start: self.at(from),
+            change: self.at(to) - self.at(from),
             by_parameter: self.by_parameter * (to.t - from.t),
-            excess: shares.map(|share| bulge_slope(share.distance, self.excess) * width - bulge),
+            excess: excess_between(from.distance, to.distance, self.excess),
         }
+    }
+
+    /// With the cubic's slope at each end multiplied by its pace.
+    pub fn paced(self, paces: [f64; 2]) -> Self {
+        let mean = self.change - self.by_parameter;
+        Self { excess: [0, 1].map(|end| (mean + self.excess[end]) * paces[end] - mean), ..self }
     }
 
     /// About the most that it turns through.
@@ -118,8 +107,8 @@ impl Blend {
 /// The roll over each segment, or none if the curve has no rolls.
 pub(crate) fn segment_rolls(curve: &Curve, blend: Blend, table: &Table) -> Result<Vec<Twist>> {
     let rolls = &curve.annotations().rolls;
-    if rolls.is_empty() {
-        return Ok(Vec::new());
+    if rolls.is_empty() || !curve.inherited().rolls.is_empty() {
+        return Ok(curve.inherited().rolls.clone());
     }
     let step = |knot: usize| {
         let [start, end] = Place::ends_of(table, knot).map(|end| end.distance);

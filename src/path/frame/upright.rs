@@ -8,13 +8,9 @@ use crate::error::Result;
 use crate::math::{held, norm};
 
 impl<'a> Rules<'a> {
-    /// Fills `stretches`, which starts empty.
-    pub fn upright(
-        &mut self,
-        spans: &[Span<'a>],
-        stretches: &mut Vec<FrameStretch<'a>>,
-    ) -> Result<()> {
-        let (mut search, mut steep) = (SlopeSearch::new(self.up), Vec::new());
+    pub fn upright(&mut self, spans: &[Span<'a>]) -> Result<Vec<FrameStretch<'a>>> {
+        let (mut search, mut stretches, mut steep) =
+            (SlopeSearch::new(self.up), Vec::new(), Vec::new());
         for span in spans {
             let mut from = span.from;
             for &(to, is_steep) in search.divide_span(span) {
@@ -26,10 +22,10 @@ impl<'a> Rules<'a> {
             }
         }
         let Some(first_level) = steep.iter().position(|&steep| !steep) else {
-            return self.transported(stretches);
+            return self.transported(&mut stretches).map(|()| stretches);
         };
         // On a loop, a run over the seam is brought together at the end.
-        let loops = self.loops(stretches);
+        let loops = self.loops(&stretches);
         let shift = if loops { first_level } else { 0 };
         stretches.rotate_left(shift);
         steep.rotate_left(shift);
@@ -44,7 +40,7 @@ impl<'a> Rules<'a> {
             start += run.len();
         }
         stretches.rotate_right(shift);
-        Ok(())
+        Ok(stretches)
     }
 
     fn bridge_steep(
