@@ -8,6 +8,7 @@ mod common;
 mod arbitrary;
 mod editing;
 mod file;
+mod format_1;
 mod mapping;
 mod queries;
 mod samples;
