@@ -1,4 +1,6 @@
 /* Derivatives, frames and transforms on a path that runs along +X, then bends towards +Y. */
+#include <math.h>
+
 #include "check.h"
 
 static void check_queries(const ArcwayPath *path) {
@@ -99,6 +101,33 @@ static void check_bad_input(const ArcwayPath *path) {
     CHECK_OK(arcway_path_transforms(path, NULL, 0, NULL, NULL, 0));
 }
 
+/* A quarter of the way from one up to another, a quarter turn away. */
+static ArcwayVec3 up_between(uint32_t frame_mode, uint32_t blend) {
+    const ArcwayVec3 ends[] = {{0, 0, 0}, {8, 0, 0}}, ups[] = {{0, 1, 0}, {0, 0, 1}};
+    ArcwayBakeOptions options = {.size = sizeof options, .frame_mode = frame_mode, .blend = blend};
+    ArcwayCurve *line, *banked;
+    ArcwayPath *path;
+    ArcwayFrame frame;
+    CHECK_OK(arcway_curve_polyline(ends, 2, 0, &line));
+    CHECK_OK(arcway_curve_with_ups(line, ups, 2, &banked));
+    CHECK_OK(arcway_path_bake(banked, &options, &path));
+    CHECK_OK(arcway_path_frame(path, 2, &frame));
+    CHECK_OK(arcway_path_options(path, &options));
+    CHECK(options.frame_mode == frame_mode && options.blend == blend);
+    arcway_path_release(path);
+    arcway_curve_release(banked);
+    arcway_curve_release(line);
+    return frame.up;
+}
+
+static void check_modes_and_blends(void) {
+    const double quarter_turn = acos(0), eased = 3.0 / 16 - 2.0 / 64;
+    const uint32_t automatic = ARCWAY_FRAME_MODE_AUTOMATIC;
+    CHECK(fabs(up_between(automatic, ARCWAY_BLEND_SMOOTH).z - sin(eased * quarter_turn)) < 2e-5);
+    CHECK(fabs(up_between(automatic, ARCWAY_BLEND_EVEN).z - sin(quarter_turn / 4)) < 2e-5);
+    CHECK(up_between(ARCWAY_FRAME_MODE_UPRIGHT, ARCWAY_BLEND_PARAMETER).y == 1);
+}
+
 int arcway_test_frames(void) {
     const ArcwayVec3 points[] = {{0, 0, 0}, {1, 0, 0}, {2, 0.5, 0}, {3, 1.5, 0}};
     ArcwayCurve *curve;
@@ -112,6 +141,7 @@ int arcway_test_frames(void) {
     check_queries(path);
     check_batches(path);
     check_bad_input(path);
+    check_modes_and_blends();
     arcway_path_release(path);
     arcway_curve_release(curve);
     return failures;

@@ -283,7 +283,9 @@ static void transforms_and_crowds() {
 static void paths_from_paths() {
     BakeOptions options;
     options.tolerance = 1e-5;
+    options.blend = ARCWAY_BLEND_EVEN;
     const Path path = *Path::bake(corner(), options);
+    CHECK(path.options()->blend == ARCWAY_BLEND_EVEN);
     CHECK(path.options()->tolerance == 1e-5 && path.report()->version == path.version());
     CHECK(path.audit()->passed && path.entries()->back().distance == 20);
     CHECK(Path::load(*path.save())->version() == path.version());

@@ -359,9 +359,9 @@ uint64_t scenario_run(void) {
 
     ArcwayCurve *curve = annotated(points, directions);
     const ArcwayBakeOptions options[] = {
-        {sizeof options[0], 16, 0, {0, 0, 1}, ARCWAY_FRAME_MODE_UPRIGHT, 0},
-        {sizeof options[0], 0, 1e-8, {0, 0, 0}, ARCWAY_FRAME_MODE_TRANSPORTED, 0},
-        {sizeof options[0], 0, 1e-3, {0, 0, 0}, ARCWAY_FRAME_MODE_AUTHORED, 0},
+        {sizeof options[0], 16, 0, {0, 0, 1}, ARCWAY_FRAME_MODE_UPRIGHT, ARCWAY_BLEND_SMOOTH},
+        {sizeof options[0], 0, 1e-8, {0, 0, 0}, ARCWAY_FRAME_MODE_TRANSPORTED, ARCWAY_BLEND_EVEN},
+        {sizeof options[0], 0, 1e-3, {0, 0, 0}, ARCWAY_FRAME_MODE_AUTHORED, ARCWAY_BLEND_PARAMETER},
     };
     for (int i = 0; i < 3; i++) {
         arcway_curve_retain(curve);

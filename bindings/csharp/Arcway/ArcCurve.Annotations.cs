@@ -15,7 +15,7 @@ namespace Arcway
         /// <summary>A new curve with other points and the same annotations, from doubles.</summary>
         public ArcCurve WithPointsD(ReadOnlySpan<Vector3d> points) => Calls.CurveWithPoints(this, points);
 
-        /// <summary>A new curve with an up vector at each knot. <see cref="FrameMode.Authored"/> uses them.</summary>
+        /// <summary>A new curve with an up vector at each knot. <see cref="FrameMode.Automatic"/> and <see cref="FrameMode.Authored"/> use them.</summary>
         public ArcCurve WithUps(ReadOnlySpan<Vector3> ups) => WithUpsD(Spans.Widen(ups));
 
         /// <summary>A new curve with an up vector at each knot, from doubles.</summary>

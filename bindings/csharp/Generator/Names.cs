@@ -13,6 +13,7 @@ internal static class Names
         "TRAJECTORY_KIND",
         "CURVE_KIND",
         "FRAME_MODE",
+        "BLEND",
         "KEEP",
         "ANCHOR",
         "INTERPOLATION",

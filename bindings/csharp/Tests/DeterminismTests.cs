@@ -44,9 +44,9 @@ internal static class DeterminismTests
         EveryCurve(points, directions);
 
         var curve = Annotated(points, directions);
-        Record(ArcPath.Bake(curve, new() { Chords = 16, Up = new(0, 0, 1) }));
-        Record(ArcPath.Bake(curve, new() { Tolerance = 1e-8, FrameMode = FrameMode.Transported }));
-        Record(ArcPath.Bake(curve, new() { Tolerance = 1e-3, FrameMode = FrameMode.Authored }));
+        Record(ArcPath.Bake(curve, new() { Chords = 16, Up = new(0, 0, 1), FrameMode = FrameMode.Upright }));
+        Record(ArcPath.Bake(curve, new() { Tolerance = 1e-8, FrameMode = FrameMode.Transported, Blend = Blend.Even }));
+        Record(ArcPath.Bake(curve, new() { Tolerance = 1e-3, FrameMode = FrameMode.Authored, Blend = Blend.Parameter }));
         var path = ArcPath.Bake(curve);
         Mix(path.Audit());
         Edit(path, curve, points);

@@ -1,16 +1,22 @@
 //! Reads a `Curve2D` or `Curve3D`.
 
 use arcway::glam::DVec3;
-use arcway::{BakeOptions, Curve, FrameMode, Path};
+use arcway::{BakeOptions, Blend, Curve, FrameMode, Path};
 use godot::classes::{Curve2D, Curve3D};
 use godot::prelude::*;
 
 use crate::convert::Vector;
 use crate::fault::{Fault, Outcome};
 
+/// The options for level frames. Tilts are linear in t, as Godot's own are.
+pub fn upright_options() -> BakeOptions {
+    let (frame_mode, blend) = (FrameMode::Upright, Blend::Parameter);
+    BakeOptions { frame_mode, blend, ..BakeOptions::default() }
+}
+
 /// The options for a path in the XY plane, whose frames then need no storage.
 pub fn flat_options() -> BakeOptions {
-    BakeOptions { up: DVec3::Z, ..BakeOptions::default() }
+    BakeOptions { up: DVec3::Z, ..upright_options() }
 }
 
 /// All that decides a curve's path.
@@ -53,7 +59,7 @@ impl Source {
         }
         let frame_mode =
             if source.is_up_vector_enabled() { FrameMode::Transported } else { FrameMode::Upright };
-        Ok(Some(Self { curve, options: BakeOptions { frame_mode, ..BakeOptions::default() } }))
+        Ok(Some(Self { curve, options: BakeOptions { frame_mode, ..upright_options() } }))
     }
 
     fn read_2d(source: &Curve2D) -> Outcome<Option<Self>> {

@@ -13,6 +13,14 @@ namespace Tests
     /// <summary>Containers that move, and containers of several splines.</summary>
     internal static class ContainerTests
     {
+        public static void ASceneThatStoredZeroForItsModeStaysUpright()
+        {
+            var follower = Follower(Lines((0, 0), (10, 3)));
+            follower.Path.FrameMode = 0;
+            Equal(follower.Path.Resting!.Options.FrameMode, FrameMode.Upright);
+            Equal(follower.Path.Resting!.Options.Blend, Blend.Parameter);
+        }
+
         public static void ACarriedFollowerMatchesOneThatIsRebakedAndMakesNoGarbage()
         {
             foreach (FrameMode mode in Enum.GetValues(typeof(FrameMode)))

@@ -7,11 +7,11 @@ mod shared;
 
 use std::sync::Arc;
 
-use arcway::{BakeOptions, Curve, CurveKind, Keep, Path};
+use arcway::{Curve, CurveKind, Keep, Path};
 use godot::prelude::*;
 
 use crate::convert::points as exact_points;
-use crate::curves::{Source, flat_options};
+use crate::curves::{Source, flat_options, upright_options};
 use crate::fault::{Fault, Outcome, chosen, reported};
 
 /// A curve that answers questions by true distance.
@@ -96,7 +96,7 @@ impl ArcwayPath {
         let flat = points.get_type() == VariantType::PACKED_VECTOR2_ARRAY
             || (points.try_to::<AnyArray>().ok().and_then(|points| points.front()))
                 .is_some_and(|first| first.get_type() == VariantType::VECTOR2);
-        let options = if flat { flat_options() } else { BakeOptions::default() };
+        let options = if flat { flat_options() } else { upright_options() };
         Ok(Self::holding(Path::bake(&curve, &options)?))
     }
 

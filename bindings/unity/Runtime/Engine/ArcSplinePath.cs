@@ -19,7 +19,7 @@ namespace Arcway
         [Min(0), Tooltip("The largest position error, in world units. 0 is a millionth of each segment.")]
         public float Tolerance;
 
-        [Tooltip("Authored meets each knot's up, as Unity's splines do. Upright stays level. Transported starts from the container's up.")]
+        [Tooltip("Authored meets each knot's up, as Unity's splines do. Upright stays level. Transported starts from the container's up. Automatic becomes Upright.")]
         public FrameMode FrameMode = FrameMode.Authored;
 
         [NonSerialized] private readonly List<Spline> watched = new();
@@ -64,6 +64,12 @@ namespace Arcway
 
         private ArcPath? Refresh(bool mayCarry)
         {
+            // Scenes store the mode's number, and those saved by 0.1 have 0 for upright. A spline always
+            // has ups, so Automatic would only repeat Authored.
+            if (FrameMode == FrameMode.Automatic)
+            {
+                FrameMode = FrameMode.Upright;
+            }
             Listen();
             Watch();
             var matrix = Space.localToWorldMatrix;
@@ -100,7 +106,7 @@ namespace Arcway
                 chain.Add(knots, spline.Closed);
             }
             Vector3d up = FrameMode == FrameMode.Upright ? Vector3.up : Space.up;
-            var options = new BakeOptions { Tolerance = Tolerance, FrameMode = FrameMode, Up = up };
+            var options = new BakeOptions { Tolerance = Tolerance, FrameMode = FrameMode, Blend = Blend.Parameter, Up = up };
             var next = chain.Bake(matrix, options, reusableWith == (Tolerance, FrameMode, up) ? baked : null);
             baked?.Dispose();
             (baked, outline, reusableWith) = (next, null, (Tolerance, FrameMode, up));

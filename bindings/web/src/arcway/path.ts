@@ -23,7 +23,8 @@ import {
 } from "./boundary.js";
 import { Curve } from "./curve.js";
 
-const FRAME_MODES = ["upright", "transported", "authored"] as const;
+const FRAME_MODES = ["automatic", "transported", "authored", "upright"] as const;
+const BLENDS = ["smooth", "even", "parameter"] as const;
 const WRAPS = ["auto", "clamp", "loop", "pingPong"] as const;
 /** How many floats each layout takes, in the header's order. */
 const FLOATS = {
@@ -52,7 +53,10 @@ export interface BakeOptions {
   chords?: number;
   /** The world's up. Default: +Y. */
   up?: Point;
+  /** Default: automatic, which is authored if the curve has ups, and otherwise upright. */
   frameMode?: (typeof FRAME_MODES)[number];
+  /** How rolls and ups blend between knots. Default: smooth. */
+  blend?: (typeof BLENDS)[number];
 }
 
 export interface PathReport {
@@ -120,7 +124,10 @@ export class Path extends Handle {
     putWords(A, [48, whole("chords", options.chords ?? 0)]);
     putDoubles(A + 8, [options.tolerance ?? 0]);
     putVector(A + 16, options.up ?? ZERO);
-    putWords(A + 40, [code("frameMode", FRAME_MODES, options.frameMode ?? "upright"), 0]);
+    putWords(A + 40, [
+      code("frameMode", FRAME_MODES, options.frameMode ?? "automatic"),
+      code("blend", BLENDS, options.blend ?? "smooth"),
+    ]);
     return new Path(c.arcway_path_bake(curve.pointer, A, OUT));
   }
 
@@ -167,6 +174,7 @@ export class Path extends Handle {
       tolerance: double(OUT + 8),
       up: vector(OUT + 16),
       frameMode: FRAME_MODES[word(OUT + 40)],
+      blend: BLENDS[word(OUT + 44)],
     };
   }
 

@@ -32,7 +32,7 @@ export function openBaked(old: Design, bytes: Uint8Array): Opened {
     const exact =
       curve.info().kind === "trajectory" ? asTrajectory(old, curve) : asPath(old, path, curve);
     const scene = exact && new Scene(exact);
-    const same = scene?.report.version === path.report().version;
+    const same = scene && scene.report.version === versionWithDefaults(path, curve);
     const sameShape = scene && coincide(scene.path, path);
     scene?.release();
     if (exact && same) return { design: exact, summary: "It is valid." };
@@ -50,6 +50,16 @@ export function openBaked(old: Design, bytes: Uint8Array): Opened {
     curve.release();
     path.release();
   }
+}
+
+/** The playground has no ups or rolls. Without them, upright is automatic and all blends agree. */
+function versionWithDefaults(path: Path, curve: Curve) {
+  const options = path.options();
+  const frameMode = options.frameMode === "upright" ? "automatic" : options.frameMode;
+  const plain = Path.bake(curve, { ...options, frameMode, blend: "smooth" });
+  const { version } = plain.report();
+  plain.release();
+  return version;
 }
 
 function coincide(a: Path, b: Path): boolean {
