@@ -59,7 +59,7 @@ fn exact_ups(curve: &Curve, mode: FrameMode) -> Vec<DVec3> {
             (t - knot as f64, [0, 1].map(|next| notes.rolls[(knot + next) % notes.rolls.len()]));
         let covered = if index < count * STEPS { ruler.distance(t) / ruler.length() } else { 1.0 };
         let (up, twist) = match mode {
-            FrameMode::Upright => (square(DVec3::Y, tangent(t)), 0.0),
+            FrameMode::Automatic | FrameMode::Upright => (square(DVec3::Y, tangent(t)), 0.0),
             FrameMode::Transported => (up, leftover * covered),
             FrameMode::Authored => (up, twists[knot] * share),
         };
