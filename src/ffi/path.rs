@@ -12,7 +12,7 @@ use super::boundary::{
 use super::curve::ArcwayCurve;
 use super::status::{ARCWAY_STATUS_OK, ArcwayStatus};
 use super::types::{ARCWAY_FORMAT_FLOAT3, ArcwayVec3};
-use crate::error::{check_finite, ensure};
+use crate::error::check_finite;
 use crate::{BakeOptions, Path, Result};
 
 /// A curve, its arc-length table and its error report, made together.

@@ -71,3 +71,60 @@ fn parameter_at(path: &Path, leg: &Leg, distance: f64) -> f64 {
     let [start, end] = path.segment_ends(index);
     path.parameter(lesser(start + u * (end - start), end))
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::dvec3;
+
+    use super::*;
+    use crate::curve::{Curve, Derivation, Form, Link, Piece};
+    use crate::path::FrameMode;
+
+    /// A square of side 10, and the lane 1 inside it, trimmed at each corner. It starts beside the
+    /// square's second side, so its links run on past the seam.
+    fn square_and_trimmed_lane() -> (Path, Path) {
+        let corners = [[0., 0.], [10., 0.], [10., 10.], [0., 10.]].map(|[x, z]| dvec3(x, 0., z));
+        let channel = Channel::at_knots(&[1.0, 2.0, 4.0, 3.0], Interpolation::Smooth);
+        let annotations = Annotations {
+            rolls: vec![0.0, 0.2, 0.5, 0.3],
+            markers: vec![0.0, 0.5, 1.0, 1.5],
+            channels: vec![channel],
+            ups: Vec::new(),
+        };
+        let square = Curve::polyline(&corners, true).unwrap().with_annotations(annotations);
+        let square = Path::bake(&square.unwrap(), &BakeOptions::default()).unwrap();
+
+        let knots = [[9., 1.], [9., 9.], [1., 9.], [1., 1.]].map(|[x, z]| dvec3(x, 0., z));
+        let link = |from: f64| Link { from, to: from + 8.0, by_parameter: 1, ..Link::default() };
+        let derivation = Derivation {
+            pieces: vec![Piece::from(Form::Line); 4],
+            links: [11.0, 21.0, 31.0, 41.0].map(link).into(),
+            parent_lap: 40.0,
+            ..Derivation::default()
+        };
+        let options = BakeOptions { frame_mode: FrameMode::Upright, ..BakeOptions::default() };
+        let bare = Path::bake(&Curve::from_derivation(&knots, true, derivation).unwrap(), &options);
+        let lane = dress(bare.unwrap(), &[&square]).unwrap();
+        (square, lane)
+    }
+
+    #[test]
+    fn markers_and_keys_in_a_trimmed_corner_stand_at_its_knot() {
+        let (_, lane) = square_and_trimmed_lane();
+        assert_eq!(lane.markers(), [4.0, 24.0, 28.0, 32.0]);
+        for (distance, value) in [(0.0, 2.0), (8.0, 4.0), (16.0, 3.0), (24.0, 1.0), (32.0, 2.0)] {
+            assert!((lane.channel(0, distance).unwrap() - value).abs() < 1e-12, "at {distance}");
+        }
+    }
+
+    #[test]
+    fn a_trimmed_lane_has_its_parent_s_frames_on_each_side_of_a_corner() {
+        let (square, lane) = square_and_trimmed_lane();
+        for side in [0.0, 1.0, 2.0, 3.0] {
+            for covered in [0.0, 3.0, 8.0 - 1e-9] {
+                let expected = square.frame(11.0 + 10.0 * side + covered).up;
+                assert!(lane.frame(8.0 * side + covered).up.distance(expected) < 2e-5);
+            }
+        }
+    }
+}

@@ -295,7 +295,8 @@ mod tests {
                     for to in frames.breaks(index).chain([span.to]) {
                         // Simpson's rule, whose last sample is just short of the break.
                         let step = (to - from) / 2000.0 * (1.0 - 1e-13);
-                        let weight = |k: u32| if k % 2000 == 0 { 1 } else { 2 + 2 * (k % 2) };
+                        let weight =
+                            |k: u32| if k.is_multiple_of(2000) { 1 } else { 2 + 2 * (k % 2) };
                         let rate = |k: u32| frames.twist_rate(index, from + step * f64::from(k));
                         let sum: f64 = (0..=2000).map(|k| rate(k) * f64::from(weight(k))).sum();
                         let up = transport(span, frames.up(index, from), from, to);
