@@ -66,7 +66,7 @@ pub struct ArcwaySpeedLimits {
     /// The run stops where the tangent jumps by more than this, in radians. With pi it never does.
     /// Default: 0.01.
     pub corner_angle: f64,
-    /// The speed at distance 0. Zero for a flying lap.
+    /// The speed at distance 0, which may be above the limits. Zero for a flying lap.
     pub start_speed: f64,
     /// The speed at the path's length. Zero unless `ends` is `ARCWAY_RUN_ENDS_SPEEDS`.
     pub end_speed: f64,
@@ -128,8 +128,10 @@ unsafe fn speed_limits(limits: *const ArcwaySpeedLimits) -> Result<SpeedLimits> 
     })
 }
 
-/// The fastest run along `path` within `limits`, which hold at every time. It stops at corners and
-/// cusps. With `ARCWAY_STATUS_INFEASIBLE`, the message names the limit and the distance.
+/// The fastest run along `path` within `limits`. It stops at corners and cusps. From a start that
+/// is too fast for the other limits it brakes until it is within them, and they hold from then on.
+/// A stop or an end speed that cannot be met gives `ARCWAY_STATUS_INFEASIBLE`, and a message that
+/// names the cause and the distance.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn arcway_profile_fastest(
     path: *const ArcwayPath,
@@ -137,6 +139,21 @@ pub unsafe extern "C" fn arcway_profile_fastest(
     out: *mut *mut ArcwayProfile,
 ) -> ArcwayStatus {
     unsafe { create(out, || Profile::fastest(borrow(path)?, &speed_limits(limits)?)) }
+}
+
+/// The highest `start_speed` that `arcway_profile_fastest` accepts: the one that can just brake for
+/// the first stop, or for the end speed. The start speed in `limits` is ignored. With neither to
+/// brake for, it is 1e150, the largest number that any call accepts. It fails if no start speed
+/// would do, and for a flying lap.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn arcway_profile_highest_start_speed(
+    path: *const ArcwayPath,
+    limits: *const ArcwaySpeedLimits,
+    out: *mut f64,
+) -> ArcwayStatus {
+    unsafe {
+        answer("out", out, || Profile::highest_start_speed(borrow(path)?, &speed_limits(limits)?))
+    }
 }
 
 /// Covers `length`, such as a path's, in exactly `duration`, with an `ARCWAY_EASING_*`.

@@ -38,6 +38,27 @@ static void fastest_run(const ArcwayPath *path) {
     arcway_profile_release(run);
 }
 
+static void fast_start(const ArcwayPath *path) {
+    ArcwaySpeedLimits limits = {.size = sizeof limits, .top_speed = 20, .acceleration = 2};
+    ArcwayProfile *run;
+    double highest;
+    CHECK_OK(arcway_profile_highest_start_speed(path, &limits, &highest));
+    CHECK(highest == 40);
+    limits.start_speed = highest;
+    CHECK_OK(arcway_profile_fastest(path, &limits, &run));
+    CHECK_NEAR(arcway_profile_duration(run), 20, 1e-12);
+    arcway_profile_release(run);
+
+    limits.ends = ARCWAY_RUN_ENDS_FREE_END;
+    CHECK_OK(arcway_profile_highest_start_speed(path, &limits, &highest));
+    CHECK(highest == 1e150);
+    CHECK_FAILS(arcway_profile_highest_start_speed(path, &limits, NULL), ARCWAY_STATUS_NULL_POINTER,
+                "out");
+    CHECK_FAILS(arcway_profile_highest_start_speed(NULL, &limits, &highest),
+                ARCWAY_STATUS_NULL_POINTER, "path");
+    CHECK(highest == 0);
+}
+
 static void bad_limits(const ArcwayPath *path) {
     const ArcwaySpeedLimits good = {.size = sizeof good, .top_speed = 20, .acceleration = 2};
     ArcwaySpeedLimits limits;
@@ -52,7 +73,8 @@ static void bad_limits(const ArcwayPath *path) {
     REFUSES(braking, -1, INVALID_ARGUMENT);
     REFUSES(sideways_acceleration, INFINITY, NOT_FINITE);
     REFUSES(speed_channel, 1, INVALID_ARGUMENT);
-    REFUSES(start_speed, 21, INFEASIBLE);
+    REFUSES(start_speed, 41, INFEASIBLE);
+    REFUSES(end_speed, 21, INFEASIBLE);
     CHECK_FAILS(arcway_profile_fastest(path, NULL, &run), ARCWAY_STATUS_NULL_POINTER, "limits");
     limits = good, limits.ends = ARCWAY_RUN_ENDS_FLYING_LAP;
     CHECK_FAILS(arcway_profile_fastest(path, &limits, &run), ARCWAY_STATUS_INVALID_ARGUMENT,
@@ -101,6 +123,7 @@ int arcway_test_profiles(void) {
                                        posted, 2, &curve));
     CHECK_OK(arcway_path_bake(curve, NULL, &path));
     fastest_run(path);
+    fast_start(path);
     bad_limits(path);
     timed();
     CHECK(arcway_profile_duration(NULL) == 0);

@@ -151,7 +151,7 @@ fn a_path_of_no_length_takes_no_time() {
     }
 }
 
-fn posted(distances: &[f64], speeds: &[f64], interpolation: Interpolation) -> Path {
+pub fn posted(distances: &[f64], speeds: &[f64], interpolation: Interpolation) -> Path {
     bake(
         &straight(300.0)
             .with_channel(Channel::at_distances(distances, speeds, interpolation))
@@ -178,7 +178,7 @@ fn a_request_that_cannot_be_met_names_the_limit_and_the_place() {
     let bent = points(&[[0.0, 0.0, 0.0], [7.0, 0.0, 0.0], [7.0, 90.0, 0.0]]);
     let (bent, line) = (bake(&Curve::polyline(&bent, false).unwrap()), bake(&straight(4.0)));
     for (path, start, end, words) in [
-        (&line, 81.0, 81.0, "top_speed holds the speed to 80 at distance 0"),
+        (&line, 81.0, 81.0, "top_speed holds the speed to 80 at distance 4"),
         (
             &line,
             0.0,
@@ -192,19 +192,13 @@ fn a_request_that_cannot_be_met_names_the_limit_and_the_place() {
             0.0,
             "a corner holds the speed to 0 at distance 7, so braking of 14 allows at most 14",
         ),
-        (
-            &zone,
-            16.0,
-            0.0,
-            "channel holds the speed to 1 at distance 8, so braking of 14 allows at most 15",
-        ),
         (&zone, 0.0, 16.0, "channel holds the speed to 1 at distance 292, so acceleration"),
         (&shut, 0.0, 0.0, "speed channel 0 falls to 0 at distance 40"),
         (
             &circle(60.0),
-            31.0,
             0.0,
-            "start_speed is 31, but sideways_acceleration holds the speed to 29.9",
+            31.0,
+            "end_speed is 31, but sideways_acceleration holds the speed to 29.9",
         ),
     ] {
         let speed_channel = path.channel(0, 0.0).ok().map(|_| 0);
@@ -330,8 +324,11 @@ fn rounding_beside_a_stop_is_not_fitted() {
         for share in [0.0, 1e-12, 1e-9, 1e-6] {
             let curve = Curve::bezier(&[0.0, 0.0, share, 1.0].map(|share| way * share), false);
             let path = chord_table(&curve.unwrap(), 9);
-            let (run, usage) = allocations::measure(|| Profile::fastest(&path, &car(AT_REST)));
-            assert!(run.is_ok() && usage.largest < 20_000, "{} for seed {seed}", usage.largest);
+            for start in [0.0, 5.0] {
+                let limits = car(RunEnds::Speeds { start, end: 0.0 });
+                let (run, usage) = allocations::measure(|| Profile::fastest(&path, &limits));
+                assert!(run.is_ok() && usage.largest < 20_000, "{} for seed {seed}", usage.largest);
+            }
         }
     }
 }

@@ -3,7 +3,7 @@
 use arcway::{BakeOptions, Channel, Interpolation};
 use proptest::prelude::*;
 
-use super::common::{Random, seeded, winding};
+use super::common::{Random, bake, bezier, seeded, winding};
 use super::*;
 
 /// Checks `steps` even times, and times on both sides of every cell's start.
@@ -48,7 +48,7 @@ pub fn assert_limits_hold(path: &Path, limits: &SpeedLimits, steps: u32) {
     assert_near(last.1.speed, run.state(0.0).speed, 1e-12);
 }
 
-fn any_curve(random: &mut Random, kind: u32, closed: bool) -> Curve {
+pub fn any_curve(random: &mut Random, kind: u32, closed: bool) -> Curve {
     let mut points: Vec<_> = (0..10 - usize::from(closed)).map(|_| random.point(60.0)).collect();
     match kind {
         0 => return winding(random.0, 6, 30.0, 0.3),
@@ -63,7 +63,7 @@ fn any_curve(random: &mut Random, kind: u32, closed: bool) -> Curve {
     Curve::bezier(&points, closed).unwrap()
 }
 
-fn effort() -> u32 {
+pub fn effort() -> u32 {
     std::env::var("ARCWAY_EFFORT").map_or(1, |effort| effort.parse().unwrap())
 }
 
@@ -93,7 +93,7 @@ proptest! {
 }
 
 #[test]
-fn a_run_may_start_and_end_on_a_limit_but_not_over_it() {
+fn a_run_may_end_on_a_limit_but_not_over_it() {
     let ring = Curve::circle(DVec3::ZERO, 50.0 * DVec3::X, DVec3::Y).unwrap();
     let line = Curve::polyline(&[DVec3::ZERO, 100.0 * DVec3::X, 200.0 * DVec3::X], false).unwrap();
     let posted = Channel::at_knots(&[20.0, 30.0, 20.0], Interpolation::Linear);
@@ -107,8 +107,58 @@ fn a_run_may_start_and_end_on_a_limit_but_not_over_it() {
             |speed| SpeedLimits { ends: RunEnds::Speeds { start: speed, end: speed }, ..limits };
         let run = Profile::fastest(&path, &at(20.0)).unwrap();
         for time in [0.0, run.duration()] {
-            assert!((19.92..=20.0).contains(&run.state(time).speed));
+            assert_near(run.state(time).speed, 20.0, 1e-12);
         }
-        assert!(Profile::fastest(&path, &at(20.03)).is_err());
+        assert_fails(Profile::fastest(&path, &at(20.001)), ErrorKind::Infeasible, "end_speed is");
+    }
+}
+
+/// The largest share of the sideways limit that is used near the slowest place of a cubic, at
+/// times and distances from the next double outwards.
+fn most_grip_used(path: &Path, limits: &SpeedLimits) -> f64 {
+    let run = Profile::fastest(path, limits).unwrap();
+    let pace = |&(t, _): &(f64, f64)| path.curve().derivative(t).length();
+    let (_, cusp) = path.entries().min_by(|a, b| pace(a).total_cmp(&pace(b))).unwrap();
+    let shifts = (0..400).flat_map(|step| [-1e-16, 1e-16].map(|least| least * 1.1f64.powi(step)));
+    let times = shifts.flat_map(|shift| [run.time(cusp) + shift, run.time(cusp * (1.0 + shift))]);
+    let used = times
+        .map(|time| run.state(time))
+        .map(|state| state.speed.powi(2) * path.curvature(state.distance).length());
+    used.fold(0.0, f64::max) / limits.sideways_acceleration.unwrap()
+}
+
+#[test]
+fn grip_holds_beside_a_near_cusp() {
+    let limits = SpeedLimits {
+        braking: 8.0,
+        sideways_acceleration: Some(9.0),
+        ..SpeedLimits::new(30.0, 5.0)
+    };
+    let curve = bezier(&[[0., 0., 0.], [10., 0., 10.], [0., 0., 10.], [10.0000008, 0., 0.]]);
+    let used = most_grip_used(&bake(&curve), &limits);
+    assert!((0.5..=1.0).contains(&used), "{used}");
+
+    for seed in 0..600 * u64::from(effort()) {
+        let mut random = Random(seed);
+        let (across, along) = (random.point(30.0), random.point(30.0));
+        let miss = random.point(1.0) * 10f64.powf(random.between(-10.0, -1.0));
+        let curve = Curve::bezier(&[DVec3::ZERO, across + along, along, across + miss], false);
+        let options = match seed % 4 {
+            0 => BakeOptions::with_tolerance(10f64.powf(random.between(-8.0, -1.0))),
+            1 => BakeOptions { chords: 15 + seed as u32 % 3, ..Default::default() },
+            _ => BakeOptions::default(),
+        };
+        let mut rate = || 10f64.powf(random.between(-0.5, 2.5));
+        let limits = SpeedLimits {
+            braking: rate(),
+            sideways_acceleration: Some(rate()),
+            ..SpeedLimits::new(30.0, rate())
+        };
+        let used = most_grip_used(&Path::bake(&curve.unwrap(), &options).unwrap(), &limits);
+        // At a chord table's cusp the curvature itself is partly rounding.
+        assert!(
+            used <= if options.chords > 0 { 1.0001 } else { 1.0 + 1e-9 },
+            "{used} for seed {seed}"
+        );
     }
 }

@@ -4,8 +4,10 @@
 mod allocations;
 #[path = "../common/mod.rs"]
 mod common;
+mod ends;
 mod fastest;
 mod limits;
+mod replanning;
 mod timed;
 
 use arcway::glam::{DVec3, dvec3};
@@ -24,13 +26,22 @@ fn car(ends: RunEnds) -> SpeedLimits {
     SpeedLimits { braking: 14.0, sideways_acceleration: Some(15.0), ends, ..limits }
 }
 
+/// The same limits from another start speed.
+fn from(start: f64, limits: &SpeedLimits) -> SpeedLimits {
+    let ends = match limits.ends {
+        RunEnds::Speeds { end, .. } => RunEnds::Speeds { start, end },
+        _ => RunEnds::FreeEnd { start },
+    };
+    SpeedLimits { ends, ..*limits }
+}
+
 #[track_caller]
 fn assert_near(value: f64, expected: f64, share: f64) {
     assert!((value - expected).abs() <= share * expected.abs(), "{value} is not {expected}");
 }
 
 #[track_caller]
-fn assert_fails(result: Result<Profile>, kind: ErrorKind, words: &str) {
+fn assert_fails<T: std::fmt::Debug>(result: Result<T>, kind: ErrorKind, words: &str) {
     let error = result.unwrap_err();
     assert!(error.kind() == kind && error.to_string().contains(words), "{error:?}");
 }

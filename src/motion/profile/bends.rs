@@ -1,15 +1,14 @@
 //! The ceiling that a path's shape sets: grip in its bends, and stops at its corners.
 
-use std::f64::consts::PI;
-
 use fearless_simd::{Simd, f64x8, prelude::*};
 use glam::DVec3;
 
 use super::ceiling::{Ceiling, Node, Span};
+use super::corners::{CornerFinder, Corners, solid_cells};
 use super::fastest::Rates;
 use super::fit::{CLEAR, Fitter, Limit, SAMPLES, Samples, Stretch, roughness, spread};
 use super::limits::{RunEnds, SpeedLimits};
-use crate::math::{cos_pi, greater, lesser};
+use crate::math::{greater, lesser};
 use crate::path::Path;
 use crate::simd::dispatch;
 use crate::table::Cell;
@@ -17,6 +16,11 @@ use crate::table::Cell;
 /// Curvature times a cell's width is raised by this, so that rounding on a straight is not taken
 /// for a bend that needs dividing.
 const LEAST_TURN: f64 = 1e-11;
+
+/// The floor on a squared velocity that keeps a cusp's curvature finite, as in `Path::curvature`.
+const LEAST_PACE: f64 = 1e-18;
+/// The narrowest stretch of u that is sampled. Rounding leaves the samples of a narrower one uneven.
+const NARROWEST: f64 = 1e-13;
 
 /// Samples of one stretch of a cell.
 struct Survey {
@@ -41,8 +45,7 @@ impl Survey {
             [derivatives(cell, 0, u), derivatives(cell, 1, u), derivatives(cell, 2, u)];
         let (x, y, z) = (vy * az - vz * ay, vz * ax - vx * az, vx * ay - vy * ax);
         let paces = vx * vx + vy * vy + vz * vz;
-        // The same floor as in `Path::curvature` keeps a cusp's finite.
-        let floored = paces.max(f64x8::splat(simd, 1e-18));
+        let floored = paces.max(f64x8::splat(simd, LEAST_PACE));
         let turns = ((x * x + y * y + z * z) / (floored * floored * floored)).sqrt();
         // An infinite load would fit no line, and be divided to the last level.
         let loads = ((turns + LEAST_TURN) * (cell.rate * per_grip))
@@ -90,8 +93,7 @@ struct Bend<'a> {
     cell: &'a Cell,
     /// One over the sideways acceleration, or zero.
     per_grip: f64,
-    /// A jump of the tangent is a corner if its cosine is less.
-    corner_cosine: f64,
+    corners: &'a Corners<'a>,
 }
 
 impl Bend<'_> {
@@ -99,9 +101,24 @@ impl Bend<'_> {
         Survey::new(self.cell, places, self.per_grip)
     }
 
-    fn is_corner(&self, [before, after]: [DVec3; 2]) -> bool {
-        before.dot(after)
-            < self.corner_cosine * (before.length_squared() * after.length_squared()).sqrt()
+    /// Adds flat spans under a short stretch, halving it wherever its samples could miss the peak.
+    /// Beside a stop the loads are partly rounding, so no half is trusted to be under `least_peak`.
+    fn add_flat(
+        &self,
+        places: [f64; 2],
+        distances: [f64; 2],
+        least_peak: f64,
+        ceiling: &mut Ceiling,
+    ) {
+        let survey = self.survey(&spread(places));
+        let is_floored = survey.ends.iter().all(|end| end.length_squared() < LEAST_PACE);
+        if !survey.stalls || is_floored || places[1] - places[0] < NARROWEST {
+            return ceiling.add_widened(distances, 1.0 / greater(survey.peak(), least_peak));
+        }
+        let (place, distance) =
+            (places[0].midpoint(places[1]), distances[0].midpoint(distances[1]));
+        self.add_flat([places[0], place], [distances[0], distance], least_peak, ceiling);
+        self.add_flat([place, places[1]], [distance, distances[1]], least_peak, ceiling);
     }
 }
 
@@ -112,11 +129,11 @@ impl Limit for Bend<'_> {
     }
 
     fn add_least(&self, stretch: &Stretch, ceiling: &mut Ceiling) {
-        let (survey, [from, to]) = (self.survey(&spread(stretch.places)), stretch.distances);
-        if survey.stalls && self.is_corner(survey.ends) {
-            ceiling.add(Span::flat([from; 2], 0.0));
+        let survey = self.survey(&spread(stretch.places));
+        if survey.stalls && self.corners.is_within(self.cell, survey.ends) {
+            ceiling.add(Span::flat([stretch.distances[0]; 2], 0.0));
         }
-        ceiling.add(Span::flat([from, to], 1.0 / survey.peak()));
+        self.add_flat(stretch.places, stretch.distances, survey.peak(), ceiling);
     }
 }
 
@@ -126,39 +143,40 @@ pub(super) fn shape_ceiling(path: &Path, limits: &SpeedLimits) -> Vec<Node> {
     let (table, flying) = (path.table(), limits.ends == RunEnds::FlyingLap);
     let (cells, starts) = (table.cells(), table.starts());
     let (ceiling, rates) = (Ceiling::new(limits.top_speed), Rates::new(limits));
-    let (top, angle) = (ceiling.top, limits.corner_angle);
+    let (top, corners) = (ceiling.top, &Corners::new(path, limits.corner_angle));
     let per_grip = limits.sideways_acceleration.map_or(0.0, |grip| (1.0 + 1e-6) / grip);
-    let corner_cosine = if angle < PI { cos_pi(angle / PI) } else { -2.0 };
     let solid = || {
-        let solid = cells.iter().enumerate().filter(|(_, cell)| cell.width > 0.0);
-        solid.map(|(index, cell)| (index, Bend { cell, per_grip, corner_cosine }))
+        let solid = solid_cells(table, 0..cells.len());
+        solid.map(|(index, cell)| (index, Bend { cell, per_grip, corners }))
     };
     let (places, whole) = ([0.0, 1.0], spread([0.0, 1.0]));
 
     let mut reach = vec![top; starts.len()];
     let mut surveys = Vec::with_capacity(cells.len());
-    let mut arriving =
-        solid().next_back().filter(|_| flying).map(|(_, bend)| bend.cell.tangent(1.0));
+    let (mut finder, mut stops) = (CornerFinder::new(corners, flying), Vec::new());
     for (index, bend) in solid() {
         let survey = bend.survey(&whole);
         let ends = if survey.stalls { places.map(|u| bend.cell.tangent(u)) } else { survey.ends };
-        let corner = arriving.is_some_and(|arriving| bend.is_corner([arriving, ends[0]]));
-        arriving = Some(ends[1]);
-        reach[index] = if corner { 0.0 } else { lesser(1.0 / survey.loads[0], reach[index]) };
+        reach[index] = lesser(1.0 / survey.loads[0], reach[index]);
         reach[index + 1] = lesser(1.0 / survey.loads[SAMPLES - 1], top);
-        surveys.push((corner, survey.peak(), (!survey.stalls).then_some(survey.loads)));
+        if let Some(corner @ (cell, square)) = finder.pass(index, bend.cell, ends) {
+            reach[cell] = square;
+            stops.push(corner);
+        }
+        surveys.push((survey.peak(), (!survey.stalls).then_some(survey.loads)));
     }
-    rates.sweep(&mut reach, |node| starts[node], limits);
+    rates.bound(&mut reach, |node| starts[node], limits);
 
-    let mut fitter = Fitter { ceiling, rates };
-    for ((index, bend), (corner, peak, loads)) in solid().zip(&surveys) {
+    let (mut fitter, mut stops) = (Fitter { ceiling, rates }, stops.into_iter().peekable());
+    for ((index, bend), (peak, loads)) in solid().zip(&surveys) {
         let [distances, reach] = [starts, &reach].map(|all| [all[index], all[index + 1]]);
-        if *corner {
-            fitter.ceiling.add(Span::flat([distances[0]; 2], 0.0));
+        if let Some((_, square)) = stops.next_if(|&(cell, _)| cell == index) {
+            fitter.ceiling.add(Span::flat([distances[0]; 2], square));
         }
         let fastest = lesser(rates.summit(reach, distances[1] - distances[0]), top);
-        if loads.is_none() || fastest * peak >= CLEAR {
-            fitter.fit(&bend, &Stretch { places, distances, reach }, loads.as_ref(), 1.0);
+        let stretch = Stretch { places, distances, reach };
+        if loads.is_none() || fastest * peak >= CLEAR || stretch.is_narrow() {
+            fitter.fit(&bend, &stretch, loads.as_ref(), 1.0);
         }
     }
     fitter.ceiling.finish(path.length())

@@ -10,11 +10,21 @@ use crate::math::{greater, held, lesser};
 /// The share of the squared speed that a span may give away. It costs half that share of time.
 pub(super) const LOSS: f64 = 2e-3;
 
+/// The share of a distance by which rounding may move a node, or a state, along the path.
+pub(super) const DISTANCE_ROUNDING: f64 = 4.0 * f64::EPSILON;
+
 /// A squared speed at a distance. Two at one distance make a step.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Node {
     pub distance: f64,
     pub square: f64,
+}
+
+impl Node {
+    /// Whether the run must be at rest here. A bend, however tight, allows some speed.
+    pub fn is_stop(&self) -> bool {
+        self.square == 0.0
+    }
 }
 
 /// A straight part of a ceiling. It may have no width.
@@ -85,6 +95,8 @@ impl Span {
 /// speed.
 pub(super) struct Ceiling {
     nodes: Vec<Node>,
+    /// Flat spans, in order, that may overlap those of the nodes but not each other.
+    widened: Vec<Span>,
     /// The top speed, squared.
     pub top: f64,
     end: f64,
@@ -92,8 +104,16 @@ pub(super) struct Ceiling {
 
 impl Ceiling {
     pub fn new(top_speed: f64) -> Self {
-        let top = top_speed * top_speed;
-        Self { nodes: vec![Node { distance: 0.0, square: top }], top, end: 0.0 }
+        Self::level(top_speed * top_speed)
+    }
+
+    fn level(top: f64) -> Self {
+        Self {
+            nodes: vec![Node { distance: 0.0, square: top }],
+            widened: Vec::new(),
+            top,
+            end: 0.0,
+        }
     }
 
     pub fn add(&mut self, span: Span) {
@@ -109,6 +129,23 @@ impl Ceiling {
             true => span.append(&mut self.nodes),
             false => span.append_lower(Span::flat([span.from, span.to], self.top), &mut self.nodes),
         }
+    }
+
+    /// Adds a flat span that also covers the rounding of its distances. In a hairpin, the run could
+    /// otherwise gain more than the whole limit between one double and the next.
+    pub fn add_widened(&mut self, [from, to]: [f64; 2], square: f64) {
+        let mut from = from * (1.0 - DISTANCE_ROUNDING);
+        // The lower of two spans takes the stretch that they share.
+        while let Some(last) = self.widened.last_mut().filter(|last| last.to > from) {
+            if last.squares[0] <= square {
+                from = last.to;
+            } else if last.from < from {
+                last.to = from;
+            } else {
+                self.widened.pop();
+            }
+        }
+        self.widened.push(Span::flat([from, to * (1.0 + DISTANCE_ROUNDING)], square));
     }
 
     /// Adds two or more nodes that were fitted to a smooth limit. A small step from the slope
@@ -140,7 +177,18 @@ impl Ceiling {
             Span::flat([self.end, length], self.top).append(&mut self.nodes);
         }
         self.nodes.push(Node { distance: length, square: self.top });
-        self.nodes
+        if self.widened.is_empty() {
+            return self.nodes;
+        }
+        let mut widened = Self::level(self.top);
+        for span in self.widened {
+            widened.add(Span {
+                from: lesser(span.from, length),
+                to: lesser(span.to, length),
+                ..span
+            });
+        }
+        lower(&self.nodes, &widened.finish(length))
     }
 }
 

@@ -1,49 +1,34 @@
 //! The fastest run under a ceiling: accelerate, follow the ceiling, and brake in time.
 
 use super::bends::shape_ceiling;
-use super::ceiling::{LOSS, Node, Span, lower};
+use super::ceiling::{Node, Span, lower};
+use super::ends::Ends;
 use super::limits::{RunEnds, SpeedLimits};
 use super::posted::channel_ceiling;
 use super::{Piece, Profile};
-use crate::error::{Error, Result, ensure, error};
-use crate::math::{greater, held, lesser, norm};
+use crate::error::{Result, ensure};
+use crate::math::{MAX_COORDINATE, greater, held, lesser};
 use crate::path::Path;
 
-/// A start or end speed whose square is within this share of a limit counts as meeting it.
-const SLACK: f64 = 1e-12;
-
 impl Profile {
-    /// The fastest run along `path` within `limits`, which hold at every time. It stops at corners
-    /// and cusps. If it cannot be done, the error names the limit and the distance.
+    /// The fastest run along `path` within `limits`. It stops at corners and cusps. From a start
+    /// that is too fast for the other limits it brakes until it is within them, and they hold from
+    /// then on. If a stop or the end speed cannot be met, the error names the cause and the distance.
     pub fn fastest(path: &Path, limits: &SpeedLimits) -> Result<Self> {
-        limits.check()?;
         let flying = limits.ends == RunEnds::FlyingLap;
-        ensure!(!flying || path.is_closed(), InvalidArgument, "a flying lap needs a closed path");
-        let shape = shape_ceiling(path, limits);
-        let posted =
-            limits.speed_channel.map(|channel| channel_ceiling(path, limits, channel, &shape));
-        let posted = posted.transpose()?.unwrap_or_default();
-        let both = if posted.is_empty() { Vec::new() } else { lower(&shape, &posted) };
-        let nodes = if posted.is_empty() { &shape } else { &both };
-
-        let (rates, last) = (Rates::new(limits), nodes.len() - 1);
-        let squares = rates.swept(nodes, limits);
-        for (end, speed) in limits.end_speeds().into_iter().enumerate() {
-            let (most, distance) = (squares[end * last], nodes[end * last].distance);
-            let Some(speed) = speed.filter(|speed| speed * speed * (1.0 - SLACK) > most) else {
-                continue;
-            };
-            // A speed that is on a limit gives up the margin that the ceiling keeps below it.
-            let in_margin = nodes.contains(&Node { distance, square: most })
-                && most >= speed * speed * (1.0 - 4.0 * LOSS);
-            if !(in_margin && allows(path, limits, distance, speed)?) {
-                return Err(explain([&shape, &posted], limits, end, speed, most.sqrt()));
-            }
-        }
+        let ceilings = Ceilings::new(path, limits)?;
+        let (ends, rates) = (Ends::new(path, limits, &ceilings), Rates::new(limits));
+        let start = ends.start()?;
+        let nodes = ends.ceiling(start)?;
+        let mut squares: Vec<_> = nodes.iter().map(|node| node.square).collect();
+        let rates = Rates { start_square: start, ..rates };
+        rates.sweep(&mut squares, |node| nodes[node].distance, limits);
 
         let room = nodes.len() + nodes.len() / 4 + 8;
         let (pieces, times) = (Vec::with_capacity(room), Vec::with_capacity(room));
         let mut run = Run { pieces, times, time: 0.0, speed: squares[0].sqrt() };
+        let braking = nodes[0].distance;
+        run.add([0.0, braking], braking, [start.sqrt(), run.speed], -rates.fall);
         for (nodes, ends) in nodes.windows(2).zip(squares.windows(2)) {
             run.cross(&Span::between(nodes[0], nodes[1]), [ends[0], ends[1]], &rates);
         }
@@ -52,17 +37,49 @@ impl Profile {
         run.times.push(run.time);
         Self::new(run.pieces, run.times, flying)
     }
+
+    /// The highest start speed that [`Self::fastest`] accepts: the one that can just brake for the
+    /// first stop, or for the end speed. The start speed in `limits` is ignored. With neither to
+    /// brake for, it is [`MAX_COORDINATE`], the largest number that any call accepts.
+    ///
+    /// It fails if no start speed would do, and for a flying lap, which is given none.
+    pub fn highest_start_speed(path: &Path, limits: &SpeedLimits) -> Result<f64> {
+        let from_rest = limits.starting_at(0.0)?;
+        let highest =
+            Ends::new(path, &from_rest, &Ceilings::new(path, &from_rest)?).highest_start();
+        let speed = lesser(highest.sqrt(), MAX_COORDINATE);
+        // Even this start may fall short of the end speed.
+        if limits.end_speeds()[1].is_some_and(|end| end > 0.0) {
+            Self::fastest(path, &limits.starting_at(speed)?)?;
+        }
+        Ok(speed)
+    }
 }
 
-/// Whether the limits themselves allow `speed` at `distance`.
-#[cold]
-fn allows(path: &Path, limits: &SpeedLimits, distance: f64, speed: f64) -> Result<bool> {
-    let posted = limits.speed_channel.map(|channel| path.channel(channel, distance)).transpose()?;
-    // The table's curvature is a little off the exact one, from which a caller would work.
-    let sideways = speed * speed * norm(path.curvature(distance)) * (1.0 - LOSS);
-    Ok(speed <= limits.top_speed
-        && posted.is_none_or(|limit| speed * (1.0 - SLACK) <= limit)
-        && limits.sideways_acceleration.is_none_or(|grip| sideways <= grip))
+/// The ceilings that a path's shape and its speed channel set.
+pub(super) struct Ceilings {
+    pub shape: Vec<Node>,
+    /// Empty with no speed channel, as is the lower of the two.
+    pub posted: Vec<Node>,
+    both: Vec<Node>,
+}
+
+impl Ceilings {
+    fn new(path: &Path, limits: &SpeedLimits) -> Result<Self> {
+        limits.check()?;
+        let flying = limits.ends == RunEnds::FlyingLap;
+        ensure!(!flying || path.is_closed(), InvalidArgument, "a flying lap needs a closed path");
+        let shape = shape_ceiling(path, limits);
+        let posted =
+            limits.speed_channel.map(|channel| channel_ceiling(path, limits, channel, &shape));
+        let posted = posted.transpose()?.unwrap_or_default();
+        let both = if posted.is_empty() { Vec::new() } else { lower(&shape, &posted) };
+        Ok(Self { shape, posted, both })
+    }
+
+    pub fn lowest(&self) -> &[Node] {
+        if self.posted.is_empty() { &self.shape } else { &self.both }
+    }
 }
 
 /// How fast the squared speed can change with distance.
@@ -73,12 +90,23 @@ pub(super) struct Rates {
     /// Between equal speeds, the share of the way that is spent accelerating.
     pub rising_share: f64,
     pub falling_share: f64,
+    /// The squared speed at distance 0, or zero for a flying lap.
+    pub start_square: f64,
 }
 
 impl Rates {
     pub fn new(limits: &SpeedLimits) -> Self {
         let (rise, fall) = (2.0 * limits.acceleration, 2.0 * limits.braking);
-        Self { rise, fall, rising_share: fall / (rise + fall), falling_share: rise / (rise + fall) }
+        let (rising_share, falling_share) = (fall / (rise + fall), rise / (rise + fall));
+        let start_square = limits.end_speeds()[0].map_or(0.0, |speed| speed * speed);
+        Self { rise, fall, rising_share, falling_share, start_square }
+    }
+
+    /// The squared speed at `distance` after braking all the way from the start. No limit can hold
+    /// the run under it.
+    #[inline(always)]
+    pub fn braked(&self, distance: f64) -> f64 {
+        self.start_square - self.fall * distance
     }
 
     /// The highest squared speed between two that are `width` apart and within reach of each other.
@@ -93,25 +121,30 @@ impl Rates {
         lesser(first + self.rise * past, last + self.fall * before)
     }
 
-    /// The run's squared speed at each node of a ceiling.
-    #[inline(never)]
-    pub fn swept(&self, nodes: &[Node], limits: &SpeedLimits) -> Vec<f64> {
-        let mut squares: Vec<_> = nodes.iter().map(|node| node.square).collect();
-        self.sweep(&mut squares, |node| nodes[node].distance, limits);
-        squares
-    }
-
-    /// Lowers the squared speeds along a whole path to what its ends and each other allow.
-    pub fn sweep(
+    /// Turns the squared speeds that some limits allow along a whole path into ones that the run
+    /// cannot pass, even if it starts too fast for those limits.
+    #[inline(always)]
+    pub fn bound(
         &self,
         squares: &mut [f64],
         distance: impl Fn(usize) -> f64,
         limits: &SpeedLimits,
     ) {
-        let last = squares.len() - 1;
-        for (node, speed) in [0, last].into_iter().zip(limits.end_speeds()) {
-            squares[node] =
-                speed.map_or(squares[node], |speed| lesser(speed * speed, squares[node]));
+        let braked = (0..squares.len()).map(|node| self.braked(distance(node)));
+        for (square, braked) in squares.iter_mut().zip(braked.take_while(|&braked| braked > 0.0)) {
+            *square = greater(*square, braked);
+        }
+        self.sweep(squares, distance, limits);
+    }
+
+    /// Lowers the squared speeds along a whole path to what its ends and each other allow.
+    fn sweep(&self, squares: &mut [f64], distance: impl Fn(usize) -> f64, limits: &SpeedLimits) {
+        let (last, [start, end]) = (squares.len() - 1, limits.end_speeds());
+        if start.is_some() {
+            squares[0] = lesser(self.start_square, squares[0]);
+        }
+        if let Some(speed) = end {
+            squares[last] = lesser(speed * speed, squares[last]);
         }
         self.sweep_once(squares, &distance);
         if limits.ends == RunEnds::FlyingLap {
@@ -201,44 +234,5 @@ impl Run {
         let next = self.time + duration;
         let last_place = next * (0.5 * f64::EPSILON);
         self.time = next - if next - self.time > duration { last_place } else { 0.0 };
-    }
-}
-
-/// Why the start (`end` is 0) or the end (1) can be no faster than `most`.
-#[cold]
-fn explain(
-    [shape, posted]: [&[Node]; 2],
-    limits: &SpeedLimits,
-    end: usize,
-    speed: f64,
-    most: f64,
-) -> Error {
-    let (names, ends) = (["start_speed", "end_speed"], [0.0, shape[shape.len() - 1].distance]);
-    let (rate_name, rate) =
-        [("braking", limits.braking), ("acceleration", limits.acceleration)][end];
-    let sources = [
-        (shape, "sideways_acceleration", "a corner"),
-        (posted, "the speed channel", "the speed channel"),
-    ];
-    let on_nodes = sources.into_iter().flat_map(|(nodes, slows, stops)| {
-        nodes.iter().map(move |&Node { distance, square }| match square {
-            0.0 => (stops, distance, square),
-            _ if square < limits.top_speed * limits.top_speed => (slows, distance, square),
-            _ => ("top_speed", distance, square),
-        })
-    });
-    let other_end =
-        limits.end_speeds()[1 - end].map(|speed| (names[1 - end], ends[1 - end], speed * speed));
-    let allows = |&(_, distance, square): &(&str, f64, f64)| {
-        square + 2.0 * rate * (distance - ends[end]).abs()
-    };
-    let tightest = on_nodes.chain(other_end).min_by(|a, b| allows(a).total_cmp(&allows(b)));
-    let (cause, distance, square) = tightest.unwrap_or_default();
-    let (name, there) = (names[end], square.sqrt());
-    let limit =
-        format!("{name} is {speed}, but {cause} holds the speed to {there} at distance {distance}");
-    match distance == ends[end] {
-        true => error!(Infeasible, "{limit}"),
-        false => error!(Infeasible, "{limit}, so {rate_name} of {rate} allows at most {most}"),
     }
 }

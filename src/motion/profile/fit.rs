@@ -5,7 +5,7 @@
 
 use fearless_simd::{Simd, f64x8, prelude::*};
 
-use super::ceiling::{Ceiling, LOSS, Span};
+use super::ceiling::{Ceiling, DISTANCE_ROUNDING, LOSS, Span};
 use super::fastest::Rates;
 use crate::math::{greater, lesser};
 use crate::simd::dispatch;
@@ -50,6 +50,16 @@ pub(super) struct Stretch {
     pub reach: [f64; 2],
 }
 
+impl Stretch {
+    /// Whether the rounding of a distance can change a load across it by more than the millionth
+    /// that is kept in hand.
+    #[inline(always)]
+    pub fn is_narrow(&self) -> bool {
+        let [from, to] = self.distances;
+        to - from < 1e7 * DISTANCE_ROUNDING * to
+    }
+}
+
 pub(super) struct Fitter {
     pub ceiling: Ceiling,
     pub rates: Rates,
@@ -64,7 +74,7 @@ impl Fitter {
         loads: Option<&Samples>,
         share: f64,
     ) {
-        if share < FINEST {
+        if share < FINEST || loads.is_some() && stretch.is_narrow() {
             return limit.add_least(stretch, &mut self.ceiling);
         }
         let mut gaps = Gaps::unknown();
@@ -184,7 +194,9 @@ impl Gaps {
         let (rise, fall) = (rates.rise * width * SHARES[1], rates.fall * width * SHARES[1]);
         let mut ends = [top; SAMPLES];
         [ends[0], ends[GAPS]] = [lesser(stretch.reach[0], top), lesser(stretch.reach[1], top)];
-        let own = least(square, ends.simd_into(load.simd));
+        let shares = f64x8::simd_from(load.simd, SHARES);
+        let braked = splat(rates.braked(stretch.distances[0])) - shares * (rates.fall * width);
+        let own = least(most(square, braked), ends.simd_into(load.simd));
         let rising = least(own, own.shift_elements_right::<1>(top) + rise);
         let falling = least(own, own.shift_elements_left::<1>(top) + fall);
         let rising = least(rising, rising.shift_elements_right::<2>(top) + 2.0 * rise);
@@ -205,9 +217,11 @@ impl Gaps {
             least(risen * rates.rising_share + next_reach * rates.falling_share, splat(top));
         let peak = most(load, next_load)
             + is_smooth.select(most(bulge, splat(0.0)) * 0.25, splat(roughness));
+        // After a fast start, the run may still be over the limit at the samples.
+        let is_bounded = is_smooth & reach.simd_le(square) & next_reach.simd_le(next_square);
         let free = is_under(summit, peak)
-            | is_smooth & is_under(risen, next_load) & is_clear(reach, risen)
-            | is_smooth & is_under(fallen, load) & is_clear(fallen, next_reach);
+            | is_bounded & is_under(risen, next_load) & is_clear(reach, risen)
+            | is_bounded & is_under(fallen, load) & is_clear(fallen, next_reach);
 
         // Midway, the chord of the squares is over the limit by at most this share. A span that
         // has to be lowered is still close in its middle, so it may miss by more.
@@ -215,7 +229,7 @@ impl Gaps {
             (step * square) * (step * next_square) + most(bulge * square, bulge * next_square);
         let sag = sag * 0.25;
         let excess = (most(sag * 0.35, sag * -0.8) + doubt * square * 0.25) * (1.0 / LOSS);
-        let last_lane = f64x8::simd_from(load.simd, SHARES).simd_eq(splat(1.0));
+        let last_lane = shares.simd_eq(splat(1.0));
         let followed = excess.simd_le(splat(1.0)) & !(free | last_lane);
         let margin = followed.select(most(sag, splat(0.0)), splat(0.0));
         let margin = most(margin, margin.rotate_elements_right::<1>());

@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use crate::error::{Result, check_finite, check_number, ensure};
+use crate::error::{Result, check_finite, check_number, ensure, error};
 use crate::math::MAX_COORDINATE;
 
 /// The limits of [`Profile::fastest`](super::Profile::fastest), in the path's unit of distance and
@@ -28,7 +28,7 @@ pub struct SpeedLimits {
 /// How a run starts and ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum RunEnds {
-    /// At these speeds. One that is on a limit that varies is lowered, by at most 0.4%.
+    /// At these speeds. A start above the limits brakes until it is within them.
     Speeds {
         /// The speed at distance 0.
         start: f64,
@@ -66,6 +66,21 @@ impl SpeedLimits {
             RunEnds::FreeEnd { start } => [Some(start), None],
             RunEnds::FlyingLap => [None; 2],
         }
+    }
+
+    /// The same limits with another start speed.
+    pub(super) fn starting_at(&self, start: f64) -> Result<Self> {
+        let ends = match self.ends {
+            RunEnds::Speeds { end, .. } => RunEnds::Speeds { start, end },
+            RunEnds::FreeEnd { .. } => RunEnds::FreeEnd { start },
+            RunEnds::FlyingLap => {
+                return Err(error!(
+                    InvalidArgument,
+                    "ends is a flying lap, which has no start speed"
+                ));
+            }
+        };
+        Ok(Self { ends, ..*self })
     }
 
     pub(super) fn check(&self) -> Result<()> {

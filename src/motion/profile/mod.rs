@@ -2,6 +2,8 @@
 
 mod bends;
 mod ceiling;
+mod corners;
+mod ends;
 mod fastest;
 mod fit;
 mod formula;

@@ -33,8 +33,9 @@ pub(super) fn channel_ceiling(
 ) -> Result<Vec<Node>> {
     let (ramps, length) = (path.ramps(channel)?, path.length());
     let (ceiling, rates) = (Ceiling::new(limits.top_speed), Rates::new(limits));
-    let (mut fitter, squares, mut node) =
-        (Fitter { ceiling, rates }, rates.swept(shape, limits), 0);
+    let mut squares: Vec<_> = shape.iter().map(|node| node.square).collect();
+    rates.bound(&mut squares, |node| shape[node].distance, limits);
+    let (mut fitter, mut node) = (Fitter { ceiling, rates }, 0);
     // Distances never descend from one call to the next.
     let mut reach_at = |distance: f64| {
         while node + 2 < shape.len() && shape[node + 1].distance < distance {
