@@ -16,6 +16,9 @@ class Profile
     static Result<Profile> fastest(const Path &path, const SpeedLimits &limits) {
         return detail::handle<Profile>(arcway_profile_fastest, path.get(), &limits);
     }
+    static Result<double> highest_start_speed(const Path &path, const SpeedLimits &limits) {
+        return detail::value<double>(arcway_profile_highest_start_speed, path.get(), &limits);
+    }
     static Result<Profile> eased(double length, double duration, uint32_t easing) {
         return detail::handle<Profile>(arcway_profile_eased, length, duration, easing);
     }

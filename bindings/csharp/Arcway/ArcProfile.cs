@@ -17,9 +17,16 @@ namespace Arcway
 
         /// <summary>
         /// The fastest run along <paramref name="path"/> within <paramref name="limits"/>. It stops at corners and
-        /// cusps.
+        /// cusps. From a start above the limits it brakes until it is within them.
         /// </summary>
         public static ArcProfile Fastest(ArcPath path, in SpeedLimits limits) => Calls.ProfileFastest(path, limits);
+
+        /// <summary>
+        /// The highest start speed that <see cref="Fastest"/> accepts: the one that can just brake for the first stop,
+        /// or for the end speed. With neither, it is 1e150. The start speed in <paramref name="limits"/> is ignored.
+        /// </summary>
+        public static double HighestStartSpeed(ArcPath path, in SpeedLimits limits) =>
+            Calls.ProfileHighestStartSpeed(path, limits);
 
         /// <summary>Covers <paramref name="length"/> in exactly <paramref name="duration"/>.</summary>
         public static ArcProfile Eased(double length, double duration, Easing easing) =>

@@ -8,6 +8,7 @@ use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
 use crate::bake::locked;
 use crate::fault::{Fault, Outcome, chosen, index};
+use crate::path::ArcwayPath;
 
 const EASINGS: [Easing; 11] = [
     Easing::Linear,
@@ -76,7 +77,8 @@ pub struct ArcwayProfile {
     #[export]
     #[init(val = [0.0, 1.0].into())]
     ratios: PackedFloat64Array,
-    /// The speed at the start, unless this is a flying lap.
+    /// The speed at the start, unless this is a flying lap. From above its limits, a fastest run
+    /// brakes until it is within them.
     #[export(range = (0.0, 100.0, 0.01, or_greater))]
     start_speed: f64,
     /// The speed at the end, unless this is a flying lap.
@@ -139,6 +141,17 @@ impl ArcwayProfile {
     /// From rest to rest, along a smoothstep.
     #[constant]
     const EASING_SMOOTHSTEP: i64 = 10;
+
+    /// The highest `start_speed` from which a fastest run along `path` can brake for its first
+    /// corner, or for `end_speed`. It is in the units of `path`, which no parent node scales.
+    #[func]
+    fn highest_start_speed(&self, path: Option<Gd<ArcwayPath>>) -> Outcome<f64> {
+        let Settings::Fastest(limits) = self.settings()? else {
+            return Err(Fault("the profile's kind must be KIND_FASTEST".into()));
+        };
+        let path = ArcwayPath::held("path", path)?;
+        Ok(Profile::highest_start_speed(&path, &limits)?)
+    }
 
     #[func]
     fn set_kind(&mut self, kind: i64) {

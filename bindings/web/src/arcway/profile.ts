@@ -14,6 +14,7 @@ export interface SpeedLimits {
   /** The run stops where the tangent jumps by more than this. Default: 0.01 radians. */
   cornerAngle?: number;
   ends?: (typeof ENDS)[number];
+  /** From above the limits, the run brakes until it is within them. */
   startSpeed?: number;
   endSpeed?: number;
 }
@@ -24,6 +25,20 @@ export interface ProfileState {
   acceleration: number;
 }
 
+function putLimits(limits: SpeedLimits): void {
+  putWords(A, [72, code("ends", ENDS, limits.ends ?? "speeds")]);
+  putDoubles(A + 8, [
+    limits.topSpeed,
+    limits.acceleration,
+    limits.braking ?? 0,
+    limits.sidewaysAcceleration ?? 0,
+    limits.cornerAngle ?? 0,
+    limits.startSpeed ?? 0,
+    limits.endSpeed ?? 0,
+  ]);
+  putWords(A + 64, [0, 0]);
+}
+
 /** Maps time to distance, speed and acceleration. */
 export class Profile extends Handle {
   private constructor(status: number) {
@@ -31,18 +46,18 @@ export class Profile extends Handle {
   }
 
   static fastest(path: Path, limits: SpeedLimits): Profile {
-    putWords(A, [72, code("ends", ENDS, limits.ends ?? "speeds")]);
-    putDoubles(A + 8, [
-      limits.topSpeed,
-      limits.acceleration,
-      limits.braking ?? 0,
-      limits.sidewaysAcceleration ?? 0,
-      limits.cornerAngle ?? 0,
-      limits.startSpeed ?? 0,
-      limits.endSpeed ?? 0,
-    ]);
-    putWords(A + 64, [0, 0]);
+    putLimits(limits);
     return new Profile(c.arcway_profile_fastest(path.pointer, A, OUT));
+  }
+
+  /**
+   * The highest `startSpeed` that `fastest` accepts: the one that can just brake for the first
+   * stop, or for the end speed. With neither, it is 1e150.
+   */
+  static highestStartSpeed(path: Path, limits: SpeedLimits): number {
+    putLimits(limits);
+    check(c.arcway_profile_highest_start_speed(path.pointer, A, OUT));
+    return double(OUT);
   }
 
   /** The time from start to end, or of one flying lap. */
