@@ -74,6 +74,9 @@ class Trajectory : public Handle<Trajectory, ArcwayTrajectory, arcway_trajectory
     Result<Homing> launch(const Leg &leg) const {
         return detail::value<Homing>(arcway_trajectory_launch, get(), &leg);
     }
+    Result<Homing> launch(const Leg &leg, Point up) const {
+        return detail::value<Homing>(arcway_trajectory_launch_with_up, get(), &leg, &up);
+    }
     Status home(Homing &homing, Point target, double distance) const {
         return arcway_trajectory_home(get(), &homing, &target, distance);
     }

@@ -37,16 +37,34 @@ static void refusals(const ArcwayTrajectory *wave, ArcwayHoming launched) {
     CHECK_FAILS(arcway_trajectory_launch(wave, NULL, shots), ARCWAY_STATUS_NULL_POINTER, "leg");
 }
 
+static void swing_turns_about_up(const ArcwayTrajectory *wave, ArcwayLeg leg) {
+    const ArcwayVec3 up = {0, 0, 2}, none = {0, 0, 0}, target = {0, 20, 5};
+    ArcwayHoming shot;
+    CHECK_OK(arcway_trajectory_launch_with_up(wave, &leg, &up, &shot));
+    CHECK_OK(arcway_trajectory_home(wave, &shot, &target, 0.25));
+    CHECK_NEAR(gap(shot.offset, VEC(-1, 0, 0)), 0, 1e-12);
+    CHECK_NEAR(gap(shot.heading, VEC(0, 1, 0)), 0, 1e-12);
+    CHECK(shot.up.z == 1 && shot.to_target.y == target.y - shot.position.y);
+    shot.reserved_2 = 1;
+    CHECK_FAILS(arcway_trajectory_home(wave, &shot, &target, 0.25), ARCWAY_STATUS_INVALID_ARGUMENT,
+                "reserved");
+    CHECK_FAILS(arcway_trajectory_launch_with_up(wave, &leg, &none, &shot),
+                ARCWAY_STATUS_INVALID_ARGUMENT, "up");
+    CHECK_FAILS(arcway_trajectory_launch_with_up(wave, &leg, NULL, &shot),
+                ARCWAY_STATUS_NULL_POINTER, "up");
+}
+
 int arcway_test_homing(void) {
     const ArcwayLeg leg = {{0, 0, 0}, {20, 0, 0}, {0, 1, 0}};
     ArcwayTrajectory *wave;
     ArcwayHoming shot;
-    CHECK(sizeof shot == 88);
+    CHECK(sizeof shot == 176);
     CHECK_OK(arcway_trajectory_sine(3, 1, 1, 2, &wave));
     CHECK_OK(arcway_trajectory_launch(wave, &leg, &shot));
     CHECK(!shot.arrived && shot.t == 0 && shot.offset.y == 1 && shot.direction.x > 0);
     chase(wave, shot);
     refusals(wave, shot);
+    swing_turns_about_up(wave, leg);
     arcway_trajectory_release(wave);
     return failures;
 }

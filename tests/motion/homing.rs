@@ -1,9 +1,10 @@
 use arcway::{ErrorKind, Homing};
+use bytemuck::{cast_mut, cast_slice};
 use common::Random;
 
 use super::*;
 
-fn trajectories() -> impl Strategy<Value = Trajectory> {
+pub fn trajectories() -> impl Strategy<Value = Trajectory> {
     let numbers = |most| prop::collection::vec(-8.0..8.0, 0..most);
     prop_oneof![
         Just(Trajectory::linear()),
@@ -26,8 +27,14 @@ fn leg(random: &mut Random, scale: f64) -> Leg {
     }
 }
 
+/// Any direction, and often the one that makes `leg` vertical.
+fn any_up(random: &mut Random, leg: &Leg) -> DVec3 {
+    let is_vertical = leg.to != leg.from && random.between(0.0, 4.0) < 1.0;
+    if is_vertical { leg.to - leg.from } else { random.point(1.0) }
+}
+
 /// Takes a step, and checks all that holds for every step.
-fn step(trajectory: &Trajectory, homing: &mut Homing, target: DVec3, distance: f64) {
+pub fn step(trajectory: &Trajectory, homing: &mut Homing, target: DVec3, distance: f64) {
     let before = *homing;
     trajectory.home(homing, target, distance).unwrap();
     let moved = ((homing.position - before.position) / distance).length();
@@ -50,7 +57,7 @@ proptest! {
         distance in prop_oneof![0.1..1.0, 1.0..30.0],
     ) {
         let leg = leg(&mut Random(seed), 1.0);
-        let mut homing = trajectory.launch(&leg)?;
+        let mut homing = trajectory.launch_with_up(&leg, any_up(&mut Random(!seed), &leg))?;
         for _ in 0..20_000 {
             let before = homing;
             step(&trajectory, &mut homing, leg.to, distance);
@@ -77,7 +84,8 @@ proptest! {
     ) {
         let mut random = Random(seed);
         let leg = leg(&mut random, scale);
-        let (mut homing, mut target) = (trajectory.launch(&leg)?, leg.to);
+        let up = any_up(&mut random, &leg);
+        let (mut homing, mut target) = (trajectory.launch_with_up(&leg, up)?, leg.to);
         for _ in 0..200 {
             let distance = scale * 10f64.powf(random.between(-4.0, 0.7));
             target = match random.between(0.0, 8.0) as u32 {
@@ -112,17 +120,22 @@ proptest! {
     #[test]
     fn a_batch_gives_the_same_bits(trajectory in trajectories(), seed: u64, count in 0..80usize) {
         let mut random = Random(seed);
-        let launch = |_| trajectory.launch(&leg(&mut random, 1.0)).unwrap();
-        let mut singles: Vec<Homing> = (0..count).map(launch).collect();
+        let launch = |_| {
+            let leg = leg(&mut random, 1.0);
+            (trajectory.launch_with_up(&leg, any_up(&mut random, &leg)).unwrap(), leg.to)
+        };
+        let (mut singles, mut targets): (Vec<Homing>, Vec<DVec3>) = (0..count).map(launch).unzip();
         let mut batch = singles.clone();
         for _ in 0..10 {
-            let targets: Vec<DVec3> = (0..count).map(|_| random.point(10.0)).collect();
+            for target in &mut targets {
+                *target = if random.between(0.0, 3.0) < 1.0 { *target } else { random.point(10.0) };
+            }
             let distances: Vec<f64> = (0..count).map(|_| random.between(-1.0, 3.0).max(0.0).powi(3)).collect();
             trajectory.home_batch(&mut batch, &targets, &distances)?;
             for (index, single) in singles.iter_mut().enumerate() {
                 trajectory.home(single, targets[index], distances[index])?;
             }
-            prop_assert_eq!(&batch, &singles);
+            prop_assert_eq!(cast_slice::<_, u64>(&batch), cast_slice::<_, u64>(&singles));
         }
     }
 }
@@ -162,10 +175,12 @@ fn steps_of_any_size_hold_on_the_wildest_trajectories() {
 #[test]
 fn a_step_of_nothing_changes_nothing_and_arrival_is_not_sticky() {
     let arch = Trajectory::sine(0.0, 0.0, false, 1.0).unwrap();
-    let launched = arch.launch(&ALONG_X).unwrap();
+    let launched = arch.launch_with_up(&ALONG_X, DVec3::Z).unwrap();
     let mut homing = launched;
-    arch.home(&mut homing, ALONG_X.to, 0.0).unwrap();
-    assert_eq!(homing, launched);
+    for target in [ALONG_X.to, DVec3::ONE] {
+        arch.home(&mut homing, target, 0.0).unwrap();
+        assert_eq!(homing, launched);
+    }
 
     step(&arch, &mut homing, ALONG_X.to, 5.0);
     let landed = homing;
@@ -195,4 +210,19 @@ fn a_bad_item_is_named_and_left_alone_while_the_rest_fly() {
     fails(line.home(&mut homings[0], DVec3::X, -1.0), ErrorKind::InvalidArgument, "distance");
     homings[0].t = 2.0;
     fails(line.home(&mut homings[0], DVec3::X, 1.0), ErrorKind::InvalidArgument, "homing.t");
+}
+
+#[test]
+fn reserved_room_must_be_zero() {
+    let line = Trajectory::linear();
+    let launched = line.launch(&ALONG_X).unwrap();
+    // The words of `reserved`, `reserved_1` and `reserved_2` in the C struct.
+    for word in [21, 40, 41, 42, 43] {
+        let mut homings = [launched; 9];
+        cast_mut::<_, [u32; 44]>(&mut homings[7])[word] = 1;
+        let spoilt = homings[7];
+        let outcome = line.home_batch(&mut homings, &[ALONG_X.to; 9], &[0.1; 9]);
+        fails(outcome, ErrorKind::InvalidArgument, "homings[7]'s reserved");
+        assert!(homings[7] == spoilt && homings[8].t > 0.0);
+    }
 }

@@ -7,6 +7,7 @@ mod common;
 
 mod followers;
 mod homing;
+mod homing_swing;
 mod markers;
 mod placing;
 

@@ -53,6 +53,7 @@ impl Trajectory {
         {
             block.load(homings, targets, distances);
             block.sample(self, homings.len());
+            block.turn();
             block.guess();
             for _ in 0..TRIES {
                 block.sample(self, homings.len());
@@ -62,10 +63,8 @@ impl Trajectory {
                 }
             }
             for (i, homing) in homings.iter_mut().enumerate() {
-                if block.is_right[i] {
-                    (homing.position, homing.direction) =
-                        (block.moved.get(i), block.direction.get(i));
-                    (homing.t, homing.arrived) = (block.sample_t[i], 0);
+                if block.is_right[i] && homing.is_reserved_zero() {
+                    homing.update(&block.moved(i));
                 } else {
                     singly(number * BLOCK + i, homing);
                 }
@@ -75,12 +74,16 @@ impl Trajectory {
     }
 }
 
-/// In a short block the last rows hold leftovers, whose results are not used.
+/// A short block repeats its last item, as rows of zeros would divide by zero. Their results are
+/// not used.
 #[derive(Zeroable)]
 #[repr(C, align(64))]
 struct Block {
     position: Vectors,
     offset: Vectors,
+    up: Vectors,
+    heading: Vectors,
+    to_target: Vectors,
     target: Vectors,
     t: Column,
     distance: Column,
@@ -96,11 +99,16 @@ struct Block {
 
 impl Block {
     fn load(&mut self, homings: &[Homing], targets: &[DVec3], distances: &[f64]) {
-        self.distance[..distances.len()].copy_from_slice(distances);
-        for (i, (homing, &target)) in (0..BLOCK).zip(homings.iter().zip(targets)) {
+        for i in 0..BLOCK {
+            let item = i.min(homings.len() - 1);
+            let homing = &homings[item];
             self.position.set(i, homing.position);
             self.offset.set(i, homing.offset);
-            self.target.set(i, target);
+            self.up.set(i, homing.up);
+            self.heading.set(i, homing.heading);
+            self.to_target.set(i, homing.to_target);
+            self.target.set(i, targets[item]);
+            self.distance[i] = distances[item];
             (self.t[i], self.sample_t[i]) = (homing.t, homing.t);
         }
     }
@@ -108,16 +116,35 @@ impl Block {
     #[inline(always)]
     fn step(&self, i: usize) -> Step {
         let (position, offset) = (self.position.get(i), self.offset.get(i));
-        let homing = Homing { position, offset, t: self.t[i], ..Homing::default() };
+        let (up, heading, to_target) = (self.up.get(i), self.heading.get(i), self.to_target.get(i));
+        let homing =
+            Homing { position, offset, t: self.t[i], up, heading, to_target, ..Homing::default() };
         Step { homing, target: self.target.get(i), distance: self.distance[i], k: self.k[i] }
+    }
+
+    #[inline(always)]
+    fn moved(&self, i: usize) -> Homing {
+        let (position, direction) = (self.moved.get(i), self.direction.get(i));
+        let (t, to_target) = (self.sample_t[i], self.to_target.get(i));
+        Homing { position, direction, t, to_target, ..self.step(i).homing }
     }
 
     fn sample(&mut self, trajectory: &Trajectory, count: usize) {
         trajectory.sample(&self.sample_t[..count.next_multiple_of(GROUP)], &mut self.sampled);
     }
 
-    fn guess(&mut self) {
+    fn turn(&mut self) {
         self.k = self.sampled[0];
+        dispatch!(_ => {
+            for i in 0..BLOCK {
+                let turned = self.step(i).turned().homing;
+                self.offset.set(i, turned.offset);
+                self.heading.set(i, turned.heading);
+            }
+        });
+    }
+
+    fn guess(&mut self) {
         dispatch!(_ => {
             for i in 0..BLOCK {
                 let step = self.step(i);
@@ -138,6 +165,7 @@ impl Block {
                 self.sample_t[i] = step.t_at(self.share[i]);
                 self.moved.set(i, moved.position);
                 self.direction.set(i, moved.direction);
+                self.to_target.set(i, moved.to_target);
                 self.is_right[i] = is_right;
             }
         });

@@ -10,7 +10,7 @@ use std::fmt::Display;
 
 use glam::DVec3;
 
-use super::Homing;
+use super::{Homing, LEAST_SQUARE};
 use crate::error::Result;
 use crate::math::{MAX_COORDINATE, greater, held, lesser, norm, unit};
 use crate::trajectory::Trajectory;
@@ -73,22 +73,27 @@ impl Step {
     /// is the step's end. If not, try again at [`Self::corrected`], and then [`Self::manoeuvre`].
     #[inline(always)]
     pub fn cruise(&self, share: f64, k: f64, slope: f64, stretches: usize) -> (Homing, bool) {
-        let Self { homing: Homing { position, offset, t, .. }, target, distance, .. } = *self;
+        let Self {
+            homing: Homing { position, offset, t, up, heading, .. }, target, distance, ..
+        } = *self;
         let (shift, velocity) = (self.shift(share, k), self.velocity(slope));
         let (wanted, squared_speed) = (distance * distance, velocity.length_squared());
-        let size = (position.abs() + offset.abs() + target.abs()).element_sum() + distance;
+        let size = (position.abs() + offset.abs() + target.abs() + up.abs() + heading.abs())
+            .element_sum()
+            + distance;
         let is_right = (size <= MAX_COORDINATE)
             & (0.0..=1.0).contains(&t)
             & (share > 0.0)
             & (share < LAST_SHARE)
             & (share * self.t_left() * f64::from(stretches as u32) <= STRIDE)
             & (distance > 1e-140)
-            & (squared_speed > 1e-280)
+            & (squared_speed > LEAST_SQUARE)
             & (squared_speed < 1e300)
             & ((shift.length_squared() - wanted).abs() <= 1.999 * TOLERANCE * wanted);
         let direction = velocity * (squared_speed.sqrt() * (1.0 / squared_speed));
         let (position, t) = (position + shift, self.t_at(share));
-        (Homing { position, direction, t, arrived: 0, ..self.homing }, is_right)
+        let to_target = target - position;
+        (Homing { position, direction, t, arrived: 0, to_target, ..self.homing }, is_right)
     }
 
     /// A step of Newton's method from `share`.
@@ -145,7 +150,7 @@ impl Step {
             true => (homing.position + end.shift, self.t_at(end.share), 0),
             false => (target, 1.0, 1),
         };
-        Ok(Homing { position, direction, t, arrived, ..homing })
+        Ok(Homing { position, direction, t, arrived, to_target: target - position, ..homing })
     }
 
     fn probe(&self, trajectory: &Trajectory, share: f64) -> Probe {
