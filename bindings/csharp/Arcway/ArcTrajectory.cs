@@ -70,7 +70,13 @@ namespace Arcway
         public void Velocities(ReadOnlySpan<Leg> legs, ReadOnlySpan<double> times, VectorSpan output) =>
             Calls.TrajectoryVelocities(this, legs, times, output);
 
-        /// <summary>A projectile at the start of <paramref name="leg"/>, facing the way that it will set off.</summary>
+        /// <summary>
+        /// A projectile at the start of <paramref name="leg"/>, facing the way that it will set off. As the line to
+        /// the target turns, its swing turns about <paramref name="up"/>: a weave stays sideways, and a lob stays up.
+        /// </summary>
+        public Homing Launch(in Leg leg, Vector3d up) => Calls.TrajectoryLaunchWithUp(this, leg, up);
+
+        /// <summary>A projectile at the start of <paramref name="leg"/>, with up inferred from the leg.</summary>
         public Homing Launch(in Leg leg) => Calls.TrajectoryLaunch(this, leg);
 
         /// <summary>

@@ -54,7 +54,8 @@ internal static class Declarations
             + string.Join(", ", function.Parameters.Select(each => $"{Raw(each)} {Camel(each.Name)}")) + ");",
     ];
 
-    private static bool IsHidden(Variable field) => field.Name is "size" or "reserved" or "layout";
+    private static bool IsHidden(Variable field) =>
+        field.Name is "size" or "layout" || field.Name.StartsWith("reserved", StringComparison.Ordinal);
 
     /// <summary>A ToString that shows the fields. The vector has its own.</summary>
     private static string[] Text(string type, IEnumerable<Variable> fields)

@@ -11,7 +11,8 @@ use crate::engine::Handle;
 use crate::fault::{Complaint, Fault, Outcome, finite, reported, set_finite, warnings};
 use crate::trajectory::ArcwayTrajectory;
 
-/// The class must also have `UP`, across which it swings, and `fn face(&mut self, direction)`.
+/// The class must also have `UP`, across which it swings, `fn face(&mut self, direction)`, and
+/// `fn up_for(offset)`, about which an offset that the user has set turns.
 macro_rules! homing_class {
     (
         $(#[$($doc:tt)*])*
@@ -48,7 +49,8 @@ macro_rules! homing_class {
             #[init(val = $speed)]
             speed: f64,
             /// The direction and scale of the swing, in global space: point it up for a lob. Zero
-            /// swings to the side, by the trajectory's own amounts. It is read at launch.
+            /// swings to the side, by the trajectory's own amounts. It is read at launch. In 3D
+            /// its level part turns with the line to the target.
             #[export]
             offset: $vector,
             /// Turns the node to face the way it flies.
@@ -202,9 +204,10 @@ macro_rules! homing_class {
                     to: self.target_position.exact(),
                     offset: self.offset.exact(),
                 };
+                let up = if leg.offset == DVec3::ZERO { Self::UP } else { Self::up_for(leg.offset) };
                 match &self.trajectory {
-                    Some(shape) => fly(shape.bind().trajectory(), self.flight, leg, Self::UP, distance),
-                    None => fly(&Trajectory::linear(), self.flight, leg, Self::UP, distance),
+                    Some(shape) => fly(shape.bind().trajectory(), self.flight, leg, up, distance),
+                    None => fly(&Trajectory::linear(), self.flight, leg, up, distance),
                 }
             }
         }
@@ -221,8 +224,8 @@ fn fly(
 ) -> Outcome<Homing> {
     let mut flight = match flight {
         Some(flight) => flight,
-        None if leg.offset != DVec3::ZERO => trajectory.launch(&leg)?,
-        None => trajectory.launch(&Leg::sideways(leg.from, leg.to, up)?)?,
+        None if leg.offset != DVec3::ZERO => trajectory.launch_with_up(&leg, up)?,
+        None => trajectory.launch_with_up(&Leg::sideways(leg.from, leg.to, up)?, up)?,
     };
     // Unless a script has moved the node, the flight's doubles are better than its floats.
     if flight.position.distance(leg.from) > f64::from(f32::EPSILON) * leg.from.length() {
@@ -242,6 +245,11 @@ homing_class! {
 impl ArcwayHoming2D {
     const UP: DVec3 = DVec3::Z;
 
+    /// A lob's up is in the plane, so its offset does not turn.
+    fn up_for(offset: DVec3) -> DVec3 {
+        offset
+    }
+
     fn face(&mut self, direction: DVec3) {
         self.base_mut().set_global_rotation(Vector2::rounded(direction).angle());
     }
@@ -260,6 +268,10 @@ homing_class! {
 
 impl ArcwayHoming3D {
     const UP: DVec3 = DVec3::Y;
+
+    fn up_for(_offset: DVec3) -> DVec3 {
+        Self::UP
+    }
 
     fn face(&mut self, direction: DVec3) {
         let back = if self.use_model_front { direction } else { -direction };

@@ -26,7 +26,7 @@ namespace Arcway
                 Dispose();
                 (Kind, Parameters) = (shape.Kind, parameters.ToArray());
             }
-            Homing = Trajectory.Launch(shape.Leg(from, to));
+            Homing = Trajectory.Launch(shape.Leg(from, to), TrajectoryShape.Up);
             IsFlying = true;
         }
 

@@ -33,7 +33,9 @@ namespace Arcway
 
         /// <summary>The leg between two points.</summary>
         public Leg Leg(Vector3d from, Vector3d to) =>
-            Sideways ? Arcway.Leg.Sideways(from, to, new Vector3d(0, 1)) : new Leg(from, to, new Vector3d(0, 1));
+            Sideways ? Arcway.Leg.Sideways(from, to, Up) : new Leg(from, to, Up);
+
+        internal static Vector3d Up => new Vector3d(0, 1);
 
         internal ReadOnlySpan<double> Parameters(Span<double> four)
         {
