@@ -114,9 +114,9 @@
 #define ARCWAY_CURVE_KIND_DERIVED 9
 
 /**
- * Level and head up, for cars and cameras.
+ * Authored if the curve has ups, and otherwise upright.
  */
-#define ARCWAY_FRAME_MODE_UPRIGHT 0
+#define ARCWAY_FRAME_MODE_AUTOMATIC 0
 
 /**
  * With the least twist, for coasters and loops.
@@ -127,6 +127,26 @@
  * From the curve's up vector at each knot.
  */
 #define ARCWAY_FRAME_MODE_AUTHORED 2
+
+/**
+ * Level and head up, for cars and cameras.
+ */
+#define ARCWAY_FRAME_MODE_UPRIGHT 3
+
+/**
+ * Rolls and ups blend by distance, with a continuous rate.
+ */
+#define ARCWAY_BLEND_SMOOTH 0
+
+/**
+ * Rolls and ups are linear in distance between knots.
+ */
+#define ARCWAY_BLEND_EVEN 1
+
+/**
+ * Rolls and ups are linear in t between knots, as in Godot and Unity.
+ */
+#define ARCWAY_BLEND_PARAMETER 2
 
 /**
  * A follower keeps its place on the curve: it stays put unless its own part was edited.
@@ -357,12 +377,12 @@
 /**
  * This header's minor version.
  */
-#define ARCWAY_VERSION_MINOR 1
+#define ARCWAY_VERSION_MINOR 2
 
 /**
  * This header's patch version.
  */
-#define ARCWAY_VERSION_PATCH 1
+#define ARCWAY_VERSION_PATCH 0
 
 /**
  * This header's version as one number, which grows with each release.
@@ -479,9 +499,9 @@ typedef struct ArcwayBakeOptions {
    */
   uint32_t frame_mode;
   /**
-   * Zero.
+   * `ARCWAY_BLEND_*`.
    */
-  uint32_t reserved;
+  uint32_t blend;
 } ArcwayBakeOptions;
 
 /**
@@ -820,7 +840,8 @@ typedef struct ArcwayHoming {
    */
   struct ArcwayVec3 direction;
   /**
-   * The direction and scale of its swing, as in an `ArcwayLeg`.
+   * The direction and scale of its swing, as in an `ArcwayLeg`. It turns with the line to the
+   * target.
    */
   struct ArcwayVec3 offset;
   /**
@@ -835,6 +856,26 @@ typedef struct ArcwayHoming {
    * Zero.
    */
   uint32_t reserved;
+  /**
+   * The unit axis about which its swing turns, or zero if it does not turn. Do not change it.
+   */
+  struct ArcwayVec3 up;
+  /**
+   * The level unit vector along the line to the target, either way. Do not change it.
+   */
+  struct ArcwayVec3 heading;
+  /**
+   * From it to the target after its latest step. Do not change it.
+   */
+  struct ArcwayVec3 to_target;
+  /**
+   * Zero.
+   */
+  double reserved_1;
+  /**
+   * Zero.
+   */
+  double reserved_2;
 } ArcwayHoming;
 
 /**
@@ -872,7 +913,7 @@ typedef struct ArcwaySpeedLimits {
    */
   double corner_angle;
   /**
-   * The speed at distance 0. Zero for a flying lap.
+   * The speed at distance 0, which may be above the limits. Zero for a flying lap.
    */
   double start_speed;
   /**
@@ -1551,7 +1592,7 @@ ArcwayStatus arcway_path_map_distance(const struct ArcwayPath *path,
                                       double *out);
 
 /**
- * A new curve with an up vector at each knot, for `ARCWAY_FRAME_MODE_AUTHORED`. A count of 0
+ * A new curve with an up vector at each knot, for automatic or authored frames. A count of 0
  * removes them.
  */
 ArcwayStatus arcway_curve_with_ups(const struct ArcwayCurve *curve,
@@ -1889,8 +1930,9 @@ ArcwayStatus arcway_path_slice(const struct ArcwayPath *path,
 ArcwayStatus arcway_path_reversed(const struct ArcwayPath *path, struct ArcwayPath **out);
 
 /**
- * A route along each of `parts` in turn, with the options of the first. A straight bridge crosses
- * each gap, and so closes the route if it is `closed`.
+ * A route along each of `parts` in turn, with the options of the first. A gap that rounding
+ * explains is welded. A straight bridge crosses any other, and so closes the route if it is
+ * `closed`.
  */
 ArcwayStatus arcway_path_join(const struct ArcwayPath *const *parts,
                               size_t count,
@@ -1898,7 +1940,19 @@ ArcwayStatus arcway_path_join(const struct ArcwayPath *const *parts,
                               struct ArcwayPath **out);
 
 /**
- * The lane at `offset` from a path, which goes round each corner and cusp in an arc. `weave` may
+ * As `arcway_path_join`, and each gap up to `distance` wide is welded too: the two ends are eased
+ * together and keep their directions.
+ */
+ArcwayStatus arcway_path_join_within(const struct ArcwayPath *const *parts,
+                                     size_t count,
+                                     uint32_t closed,
+                                     double distance,
+                                     struct ArcwayPath **out);
+
+/**
+ * The lane at `offset` from a path. It goes round the outside of a corner in an arc. Inside a
+ * corner, or a bend tighter than the offset, it is trimmed where it crosses itself; if nothing is
+ * left, the call fails with `ARCWAY_STATUS_INVALID_ARGUMENT`. `weave` may
  * be null; its k(t) is stretched over the path, with t as the share of that path's length.
  */
 ArcwayStatus arcway_path_offset(const struct ArcwayPath *path,
@@ -1991,7 +2045,18 @@ ArcwayStatus arcway_path_stored_crossings(const struct ArcwayPath *path,
                                           size_t *total);
 
 /**
- * A projectile at the start of `leg`, facing the way that it will set off.
+ * A projectile at the start of `leg`, facing the way that it will set off. As the line to the
+ * target turns, its swing turns about `up`: a weave stays sideways, and a lob stays up.
+ */
+ArcwayStatus arcway_trajectory_launch_with_up(const struct ArcwayTrajectory *trajectory,
+                                              const struct ArcwayLeg *leg,
+                                              const struct ArcwayVec3 *up,
+                                              struct ArcwayHoming *out);
+
+/**
+ * `arcway_trajectory_launch_with_up`, with up inferred. A leg from `arcway_leg_sideways` with Y or
+ * Z up turns about that axis. A lob keeps its offset, as does a leg whose offset is not at right
+ * angles.
  */
 ArcwayStatus arcway_trajectory_launch(const struct ArcwayTrajectory *trajectory,
                                       const struct ArcwayLeg *leg,
@@ -2001,7 +2066,8 @@ ArcwayStatus arcway_trajectory_launch(const struct ArcwayTrajectory *trajectory,
  * Moves a projectile `distance` (speed x time, not negative) in a straight line, to within 0.1%,
  * along what is left of the trajectory between it and `target`. If all that is left is nearer than
  * that, it lands exactly on the target and `arrived` is set. While the target stays at the leg's
- * end, every position is on the leg. On failure `homing` is left as it was.
+ * end, every position is on the leg. When it moves, the swing turns with the line to it. On
+ * failure `homing` is left as it was.
  */
 ArcwayStatus arcway_trajectory_home(const struct ArcwayTrajectory *trajectory,
                                     struct ArcwayHoming *homing,
@@ -2019,12 +2085,24 @@ ArcwayStatus arcway_trajectory_home_batch(const struct ArcwayTrajectory *traject
                                           size_t count);
 
 /**
- * The fastest run along `path` within `limits`, which hold at every time. It stops at corners and
- * cusps. With `ARCWAY_STATUS_INFEASIBLE`, the message names the limit and the distance.
+ * The fastest run along `path` within `limits`. It stops at corners and cusps. From a start that
+ * is too fast for the other limits it brakes until it is within them, and they hold from then on.
+ * A stop or an end speed that cannot be met gives `ARCWAY_STATUS_INFEASIBLE`, and a message that
+ * names the cause and the distance.
  */
 ArcwayStatus arcway_profile_fastest(const struct ArcwayPath *path,
                                     const struct ArcwaySpeedLimits *limits,
                                     struct ArcwayProfile **out);
+
+/**
+ * The highest `start_speed` that `arcway_profile_fastest` accepts: the one that can just brake for
+ * the first stop, or for the end speed. The start speed in `limits` is ignored. With neither to
+ * brake for, it is 1e150, the largest number that any call accepts. It fails if no start speed
+ * would do, and for a flying lap.
+ */
+ArcwayStatus arcway_profile_highest_start_speed(const struct ArcwayPath *path,
+                                                const struct ArcwaySpeedLimits *limits,
+                                                double *out);
 
 /**
  * Covers `length`, such as a path's, in exactly `duration`, with an `ARCWAY_EASING_*`.

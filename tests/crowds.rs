@@ -169,3 +169,82 @@ fn a_step_of_many_laps_is_counted_and_not_walked() {
     let (outcome, total) = step(&common::line(10.0), Wrap::Loop, crowd, &[5.0], &mut []);
     assert_eq!((outcome.unwrap_err().kind(), total), (ErrorKind::BufferTooSmall, 1_000_000_000));
 }
+
+/// The places of one follower in a lane, at every `step` of travel.
+fn ride_in_lane(path: &Path, lane: f64, layout: Layout, step: f64) -> Vec<Vec3> {
+    let count = (path.length() / step) as usize + 2;
+    let travels = &mut (0..count).map(|index| index as f64 * step).collect::<Vec<_>>();
+    let crowd = Crowd { travels, speeds: &vec![0.0; count], lanes: &vec![lane; count] };
+    let options = options(Wrap::Auto, layout);
+    if layout == Layout::Position2d {
+        let mut out = vec![Vec2::ZERO; count];
+        path.advance_crowd(crowd, 0.0, &options, &mut out).unwrap();
+        return out.into_iter().map(|place| place.extend(0.0)).collect();
+    }
+    let mut out = vec![Vec3::ZERO; count];
+    path.advance_crowd(crowd, 0.0, &options, &mut out).unwrap();
+    out
+}
+
+fn longest_step(places: &[Vec3]) -> f64 {
+    places.windows(2).map(|pair| pair[0].distance(pair[1])).fold(0.0, f32::max).into()
+}
+
+#[test]
+fn a_lane_goes_round_a_corner_as_an_offset_path_does() {
+    let corner = common::points(&[[0., 0., 0.], [20., 0., 0.], [20., 20., 0.]]);
+    let on_ground: Vec<_> = corner.iter().map(|point| dvec3(point.x, 0.0, point.y)).collect();
+    for (points, layout) in [(corner, Layout::Position2d), (on_ground, Layout::Position)] {
+        for (closed, sideways) in [(false, 1.5), (false, -1.5), (true, 0.5), (true, -1.5)] {
+            let path = common::polyline(&points, closed);
+            let places = ride_in_lane(&path, sideways, layout, 0.1);
+            assert!(longest_step(&places) <= 0.1501, "{}", longest_step(&places));
+            let planar = layout == Layout::Position2d;
+            let lane = path.offset(&arcway::Offset { planar, ..arcway::Offset::lane(sideways) });
+            let gap = |place: &Vec3| lane.as_ref().unwrap().closest(place.as_dvec3()).unwrap().gap;
+            // The closed path's two sharp corners are so wide inside that they meet the third.
+            assert!(closed && sideways.abs() > 1.0 || places.iter().all(|place| gap(place) < 1e-4));
+        }
+    }
+}
+
+#[test]
+fn a_lane_goes_round_the_tip_of_a_reversal_and_passes_over_a_wiggle() {
+    let there_and_back = common::points(&[[0., 0., 0.], [10., 0., 0.], [0., 0., 0.]]);
+    let speck = common::points(&[[0., 0., 0.], [5., 0., 0.], [5. - 1e-6, 0., 1e-6], [10., 0., 0.]]);
+    for sideways in [-1.0, 1.0] {
+        let ride = |points| {
+            ride_in_lane(&common::polyline(points, false), sideways, Layout::Position, 0.05)
+        };
+        let round_tip = ride(&there_and_back);
+        assert!(longest_step(&round_tip) < 0.076 && round_tip[200].distance(11.0 * Vec3::X) < 1e-5);
+        assert!(ride(&speck).iter().all(|place| (f64::from(place.z) - sideways).abs() < 1e-5));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(64))]
+
+    /// A jump would stay as long when the steps get shorter.
+    #[test]
+    fn a_lane_never_jumps(seed: u64, closed: bool, flat: bool, count in 2usize..90, lane in -4.0..4.0) {
+        let (mut random, mut at) = (Random(seed), dvec3(0.0, 0.0, 0.0));
+        let mut corner = |_| {
+            let length = 10f64.powf(random.between(-2.0, 0.7));
+            at += random.point(length) * if flat { dvec3(1.0, 1.0, 0.0) } else { dvec3(1.0, 0.2, 1.0) };
+            at
+        };
+        let path = common::polyline(&(0..count).map(&mut corner).collect::<Vec<_>>(), closed);
+        let layout = if flat { Layout::Position2d } else { Layout::Position };
+        for (_, knot) in path.entries() {
+            let travels = &mut [knot - 1e-9, knot + 1e-9];
+            let (crowd, mut out) = (Crowd { travels, speeds: &[0.0; 2], lanes: &[lane; 2] }, [Vec3::ZERO; 2]);
+            let options = options(Wrap::Auto, layout);
+            match flat {
+                true => path.advance_crowd(crowd, 0.0, &options, Strided::<Vec2>::field(&mut out, 0)?)?,
+                false => path.advance_crowd(crowd, 0.0, &options, &mut out)?,
+            }
+            prop_assert!(longest_step(&out) < 1e-4, "{} at {knot}", longest_step(&out));
+        }
+    }
+}

@@ -257,12 +257,12 @@ class Path : public Handle<Path, ArcwayPath, arcway_path_retain, arcway_path_rel
     Result<Path> offset(const Offset &offset, const Trajectory &weave = {}) const {
         return detail::handle<Path>(arcway_path_offset, get(), &offset, weave.get());
     }
-    static Result<Path> join(Span<const Path> parts, bool closed = false) {
+    static Result<Path> join(Span<const Path> parts, bool closed = false, double weld = 0) {
         std::vector<const ArcwayPath *> raw;
         for (const Path &part : parts) {
             raw.push_back(part.get());
         }
-        return detail::handle<Path>(arcway_path_join, raw.data(), raw.size(), closed);
+        return detail::handle<Path>(arcway_path_join_within, raw.data(), raw.size(), closed, weld);
     }
     Result<ParentPlace> to_parent(double distance) const {
         return detail::value<ParentPlace>(arcway_path_to_parent, get(), distance);

@@ -8,7 +8,8 @@ use std::iter::successors;
 
 use glam::DVec3;
 
-use super::{Curve, DEGREE, Form, Segment, Side, TINY};
+use super::span::{STOPPED, longest};
+use super::{Curve, DEGREE, Form, Segment, Span, TINY};
 use crate::math::{angle_between, gain, greater, held, lesser, norm, unit};
 
 /// A change of direction below this many radians is a kink. From it up, it is a corner.
@@ -22,33 +23,10 @@ const FLOAT_ROUNDING: f64 = 4.0 * f32::EPSILON as f64;
 const MOST_ROUNDING: f64 = 1e-4;
 /// The most that any tolerance makes a wiggle, as a share of the adjoining segments.
 const MOST_STRAY: f64 = 0.05;
-/// The most speed that doubles leave at a true stop, as a share of the segment's size.
-const STOPPED: f64 = 1e-14;
 /// Above this share of its size, a segment's speed needs no special care.
-const SLOW: f64 = 0.01;
+pub(crate) const SLOW: f64 = 0.01;
 /// The most segments in one wiggle, which keeps the search linear.
 const LONGEST_WIGGLE: usize = 32;
-
-/// A stretch of one segment's t that is smooth, and can stop only at its ends.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Span<'a> {
-    /// Which of the curve's segments it is part of. It shares that segment's t.
-    pub index: usize,
-    /// That segment, cleaned.
-    pub segment: Segment<'a>,
-    pub from: f64,
-    pub to: f64,
-    /// Whether it goes back the way that the span before it came, as at a cusp.
-    pub reverses: bool,
-}
-
-impl Span<'_> {
-    /// The unit tangent. At an end where the span stops, it is the limit from within.
-    pub fn tangent(&self, t: f64) -> DVec3 {
-        let side = if t - self.from <= self.to - t { Side::Leaving } else { Side::Arriving };
-        self.segment.direction(t, side).unwrap_or(DVec3::X)
-    }
-}
 
 /// How far the curve may stray near `point` without turning, beside segments of this `length`.
 pub(crate) fn wiggle_size(tolerance: Option<f64>, point: DVec3, length: f64) -> f64 {
@@ -57,7 +35,7 @@ pub(crate) fn wiggle_size(tolerance: Option<f64>, point: DVec3, length: f64) -> 
 }
 
 /// What floats can explain near `point`, beside segments of this `length`.
-pub(crate) fn rounding(point: DVec3, length: f64) -> f64 {
+fn rounding(point: DVec3, length: f64) -> f64 {
     lesser(FLOAT_ROUNDING * (norm(point) + length), MOST_ROUNDING * length)
 }
 
@@ -65,13 +43,7 @@ impl Curve {
     /// The spans in order. Where a wiggle is left out, there is a gap between two. A curve of no
     /// length has none.
     pub(crate) fn clean_spans(&self, tolerance: Option<f64>) -> Vec<Span<'_>> {
-        let whole = |index: usize| Span {
-            index,
-            segment: self.segment(index),
-            from: 0.0,
-            to: 1.0,
-            reverses: false,
-        };
+        let whole = |index: usize| Span::whole(index, self.segment(index));
         let mut segments: Vec<_> = (0..self.segment_count()).map(whole).collect();
         segments.retain(|span| span.segment.size() >= TINY);
         for Span { segment, .. } in &mut segments {
@@ -89,6 +61,7 @@ impl Curve {
                 &mut spans,
             );
         }
+        spans.iter_mut().for_each(|span| span.find_stops());
         let mut arriving =
             spans.last().filter(|_| self.is_closed()).map(|last| last.tangent(last.to));
         for span in &mut spans {
@@ -120,9 +93,7 @@ fn clean_cubic(segment: &mut Segment, allowed: f64) {
         |velocity: DVec3| if norm(velocity) > 6.75 * allowed { velocity } else { DVec3::ZERO };
     let (chord, given) = (a + b + c, [a, a + 2.0 * b + 3.0 * c]);
     let mut velocities = given.map(zeroed);
-    let longest =
-        velocities.into_iter().fold(DVec3::ZERO, |a, b| if norm(a) > norm(b) { a } else { b });
-    if let Some(along) = unit(chord).or(unit(longest)) {
+    if let Some(along) = unit(chord).or(unit(longest(&velocities))) {
         let straight = velocities.map(|velocity| along * velocity.dot(along));
         if (0..2).map(|end| norm(given[end] - straight[end])).sum::<f64>() <= 6.75 * allowed {
             velocities = straight;
@@ -297,14 +268,34 @@ fn split_at_stops<'a>(whole: Span<'a>, allowed: f64, spans: &mut Vec<Span<'a>>) 
     };
     part_at(0.0);
     for [from, to] in segment.smooth_stretches(0.0, 1.0) {
-        let later = |&t: &f64| segment.slow_point(t, to);
-        let slowest = successors(later(&from), later).take(DEGREE);
-        slowest.filter(|&t| speed_share(segment, t) <= SLOW).for_each(&mut part_at);
+        let mut start = from;
+        for end in inflections_of_speed(segment).into_iter().flatten().chain([to]) {
+            let later = |&t: &f64| segment.slow_point(t, end);
+            let slowest =
+                successors(later(&std::mem::replace(&mut start, end)), later).take(DEGREE);
+            slowest.filter(|&t| speed_share(segment, t) <= SLOW).for_each(&mut part_at);
+        }
         part_at(to);
     }
     if spans.len() == count {
         spans.push(whole);
     }
+}
+
+/// Where a cubic's squared speed changes its convexity, ascending. No two minima lie between a pair
+/// of these, however close they are.
+fn inflections_of_speed(segment: &Segment) -> [Option<f64>; 2] {
+    let Form::Cubic(terms) = segment.form else { return [None; 2] };
+    let [a, b, c] = terms.map(|term| term * gain(segment.size()));
+    let (square, half_linear, constant) =
+        (27.0 * c.dot(c), 9.0 * b.dot(c), 2.0 * b.dot(b) + 3.0 * a.dot(c));
+    let discriminant = half_linear * half_linear - square * constant;
+    if discriminant <= 0.0 || square < 1e-30 {
+        return [None; 2];
+    }
+    [-1.0, 1.0].map(|sign| {
+        Some((sign * discriminant.sqrt() - half_linear) / square).filter(|&t| t > 0.0 && t < 1.0)
+    })
 }
 
 fn speed_share(segment: &Segment, t: f64) -> f64 {

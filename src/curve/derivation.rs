@@ -108,6 +108,9 @@ pub(crate) struct Derivation {
     /// For each segment, the most that the turn at its first knot counts for to a run, in radians.
     /// It is less than the true turn where offsetting made some of that. Empty if all count in full.
     pub kinks: Vec<f64>,
+    /// The angle that offsetting made between its tangent and its parent's, at its start and at its
+    /// end. A route does not count that as a corner.
+    pub end_leans: [f64; 2],
     /// How far a position may be from the exact curve's at the same distance.
     pub fit_error: f64,
     /// The length of a closed parent, or zero.
@@ -143,7 +146,7 @@ impl Derivation {
         if !self.kinks.is_empty() {
             check_count("kinks", self.kinks.len(), segments)?;
         }
-        let angles = self.kinks.iter().all(|kink| (0.0..=PI).contains(kink));
+        let angles = self.kinks.iter().chain(&self.end_leans).all(|kink| (0.0..=PI).contains(kink));
         ensure!(angles, InvalidArgument, "a kink is not an angle from 0 to pi");
         let mut parent = 0;
         for (index, link) in self.links.iter().enumerate() {
@@ -189,6 +192,11 @@ impl Curve {
         }
         let end = if after > before { after } else { after + kinks.len() };
         (before + 1..=end).map(|knot| kinks[knot % kinks.len()]).fold(0.0, greater)
+    }
+
+    /// As [`Derivation::end_leans`].
+    pub(crate) fn end_leans(&self) -> [f64; 2] {
+        self.derivation().map_or([0.0; 2], |derivation| derivation.end_leans)
     }
 
     /// How far this curve may be from the exact one that it stands for. Only a curve that was

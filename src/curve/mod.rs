@@ -10,6 +10,7 @@ mod kind;
 mod polynomial;
 mod rounded;
 mod segment;
+mod span;
 mod spline;
 
 use std::sync::Arc;
@@ -21,7 +22,7 @@ use crate::math::within;
 use crate::trajectory::{Leg, Trajectory};
 pub use annotations::{Anchor, Annotations, Channel, Interpolation, MAX_CHANNELS, MAX_KEYS};
 pub(crate) use arc::Turn;
-pub(crate) use clean::{CORNER_ANGLE, Span, extent, rounding, wiggle_size};
+pub(crate) use clean::{CORNER_ANGLE, SLOW, extent, wiggle_size};
 pub(crate) use derivation::{Chain, Derivation, Link, Piece};
 pub use inherited::MAX_ROLL_STEP;
 pub(crate) use inherited::{FramePiece, Inherited, Twist};
@@ -29,6 +30,7 @@ pub use kind::CurveKind;
 use kind::count_segments;
 pub(crate) use polynomial::DEGREE;
 pub(crate) use segment::{Form, STILL, Segment, Side, TINY};
+pub(crate) use span::Span;
 
 /// The most segments of one curve.
 pub const MAX_SEGMENTS: usize = 1 << 22;

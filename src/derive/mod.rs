@@ -1,15 +1,14 @@
 //! New paths from old: transforms, slices, routes and lanes.
 
-mod bank;
 mod carry;
 mod draft;
 mod fit;
+mod join;
+mod lane;
 mod map;
-mod offset;
-mod rail;
-mod route;
-mod stops;
+mod slice;
 mod transform;
+mod weld;
 
+pub use lane::Offset;
 pub use map::ParentPlace;
-pub use offset::Offset;

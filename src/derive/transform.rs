@@ -77,7 +77,9 @@ impl Curve {
                     .collect();
                 let fit_error = self.fit_error() * linear.stretch;
                 let kinks = self.derivation().map(|own| own.kinks.clone()).unwrap_or_default();
-                let derivation = Derivation { pieces, kinks, fit_error, ..Derivation::default() };
+                let end_leans = self.end_leans();
+                let derivation =
+                    Derivation { pieces, kinks, end_leans, fit_error, ..Derivation::default() };
                 Self::from_derivation(&knots(), closed, derivation)
             }
         }

@@ -103,13 +103,27 @@ pub unsafe extern "C" fn arcway_path_reversed(
     unsafe { create(out, || borrow(path)?.reversed()) }
 }
 
-/// A route along each of `parts` in turn, with the options of the first. A straight bridge crosses
-/// each gap, and so closes the route if it is `closed`.
+/// A route along each of `parts` in turn, with the options of the first. A gap that rounding
+/// explains is welded. A straight bridge crosses any other, and so closes the route if it is
+/// `closed`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn arcway_path_join(
     parts: *const *const ArcwayPath,
     count: usize,
     closed: u32,
+    out: *mut *mut ArcwayPath,
+) -> ArcwayStatus {
+    unsafe { arcway_path_join_within(parts, count, closed, 0.0, out) }
+}
+
+/// As `arcway_path_join`, and each gap up to `distance` wide is welded too: the two ends are eased
+/// together and keep their directions.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn arcway_path_join_within(
+    parts: *const *const ArcwayPath,
+    count: usize,
+    closed: u32,
+    distance: f64,
     out: *mut *mut ArcwayPath,
 ) -> ArcwayStatus {
     unsafe {
@@ -119,12 +133,14 @@ pub unsafe extern "C" fn arcway_path_join(
                 borrow(part).map_err(|_| error!(NullPointer, "parts[{index}] is null"))
             };
             let parts = array("parts", parts, count)?.iter().enumerate().map(part);
-            Path::join(&parts.collect::<Result<Vec<_>>>()?, closed != 0)
+            Path::join_within(&parts.collect::<Result<Vec<_>>>()?, closed != 0, distance)
         })
     }
 }
 
-/// The lane at `offset` from a path, which goes round each corner and cusp in an arc. `weave` may
+/// The lane at `offset` from a path. It goes round the outside of a corner in an arc. Inside a
+/// corner, or a bend tighter than the offset, it is trimmed where it crosses itself; if nothing is
+/// left, the call fails with `ARCWAY_STATUS_INVALID_ARGUMENT`. `weave` may
 /// be null; its k(t) is stretched over the path, with t as the share of that path's length.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn arcway_path_offset(

@@ -9,9 +9,9 @@ use crate::error::ensure;
 /// This header's major version.
 pub const ARCWAY_VERSION_MAJOR: u32 = 0;
 /// This header's minor version.
-pub const ARCWAY_VERSION_MINOR: u32 = 1;
+pub const ARCWAY_VERSION_MINOR: u32 = 2;
 /// This header's patch version.
-pub const ARCWAY_VERSION_PATCH: u32 = 1;
+pub const ARCWAY_VERSION_PATCH: u32 = 0;
 /// This header's version as one number, which grows with each release.
 pub const ARCWAY_VERSION: u32 =
     ARCWAY_VERSION_MAJOR * 1_000_000 + ARCWAY_VERSION_MINOR * 1_000 + ARCWAY_VERSION_PATCH;

@@ -124,6 +124,9 @@ impl Path {
         }
 
         let mut placer = Placer::new(self, &options.placement);
+        if !crowd.lanes.is_empty() {
+            placer.round_corners();
+        }
         let (mut moved, mut outcome) = (Moved::default(), Ok(()));
         for (first, travels) in (0..).step_by(BLOCK).zip(crowd.travels.chunks_mut(BLOCK)) {
             let (items, count) = (first..first + travels.len(), travels.len());

@@ -29,6 +29,7 @@ pub struct Path {
     curve: Curve,
     options: BakeOptions,
     frames: Frames,
+    corner_reach: CornerReach,
     boxes: Boxes,
     channels: Channels,
     knots: edit::Knots,
@@ -70,7 +71,8 @@ impl Path {
         let boxes = Boxes::new(&table)?;
         let channels = Channels::new(&curve, &table)?;
         let knots = edit::Knots::new(&curve);
-        Ok(Self { table, curve, options, frames, boxes, channels, knots, version })
+        let corner_reach = CornerReach::default();
+        Ok(Self { table, curve, options, frames, corner_reach, boxes, channels, knots, version })
     }
 
     /// The distance from start to end, or of one lap.

@@ -56,6 +56,9 @@ impl Curve {
             visit(b"PIEC", cast_slice(&derivation.pieces));
             visit(b"LINK", cast_slice(&derivation.links));
             visit(b"KINK", cast_slice(&derivation.kinks));
+            if derivation.end_leans != [0.0; 2] {
+                visit(b"LEAN", bytes_of(&derivation.end_leans));
+            }
         }
         let (annotations, inherited) = (self.annotations(), self.inherited());
         visit(b"UPVS", cast_slice(&annotations.ups));

@@ -44,7 +44,8 @@ pub(super) fn read_curve(reader: &mut Reader) -> Result<Curve> {
             let [fit_error, parent_lap] = reader.record(b"DERV")?;
             let (pieces, links) = (reader.array(b"PIEC")?, reader.array(b"LINK")?);
             let kinks = reader.array(b"KINK")?;
-            let derivation = Derivation { pieces, links, kinks, fit_error, parent_lap };
+            let end_leans = reader.optional(b"LEAN")?.unwrap_or_default();
+            let derivation = Derivation { pieces, links, kinks, end_leans, fit_error, parent_lap };
             Curve::from_derivation(&points, closed != 0, derivation)?
         }
         CurveKind::Arc if parameter.abs() / TAU > (2 + reader.remaining() / TURN_BYTES) as f64 => {

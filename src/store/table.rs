@@ -13,7 +13,7 @@ use crate::path::{BakeOptions, Path};
 use crate::table::{Cell, Fitted, MAX_CELLS, SHORTEST_CHORD, Table};
 
 /// Rises whenever baking gives other bits. A path saved with a lower one is baked again on loading.
-pub const BAKER_REVISION: u32 = 2;
+pub const BAKER_REVISION: u32 = 3;
 
 /// No baker, past or future, stores a cell in fewer bytes.
 const LEAST_CELL_BYTES: usize = 64;

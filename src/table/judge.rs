@@ -115,8 +115,15 @@ pub(super) fn assess<S: Simd>(
     let error = safety * gap + is_noise.select(splat(0.0), tail * 0.125);
     let stopped = part.mask(samples.stops[0] | samples.stops[1]);
     let allowed = match precision.fit {
-        Some(fit) => gain * fit,
-        None => default_allowance::<S>(whole, length, least_bend(terms), stopped),
+        Some(fit) if !samples.is_fitted => gain * fit,
+        fit => {
+            let default = default_allowance::<S>(whole, length, least_bend(terms), stopped);
+            match fit {
+                // A tolerance alone would leave a lane's short segments bends that are not there.
+                Some(fit) => stopped.select(gain * fit, lesser(gain * fit, default)),
+                None => default,
+            }
+        }
     };
     let allowed = greater(allowed, noise * 4.0);
 

@@ -32,6 +32,10 @@ static void exact_paths(const ArcwayCurve *curve, const ArcwayPath *corner) {
     CHECK_OK(arcway_path_to_parent(path, 14, &place));
     CHECK(place.parent == 1 && place.distance == 2);
     expect(path, 19, 14, VEC(2, 0, 0));
+    CHECK_OK(arcway_path_join_within(parts, 2, 0, 4.9, &path));
+    expect(path, 19, 14, VEC(2, 0, 0));
+    CHECK_FAILS(arcway_path_join_within(parts, 2, 0, -1, &path), ARCWAY_STATUS_INVALID_ARGUMENT,
+                "distance");
 }
 
 static void lanes(const ArcwayPath *corner) {

@@ -12,6 +12,11 @@ pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
+/// `cases`, or many times as many if `ARCWAY_EFFORT` says so.
+pub fn effort(cases: u32) -> u32 {
+    cases * std::env::var("ARCWAY_EFFORT").map_or(1, |times| times.parse().unwrap())
+}
+
 /// A small seeded generator, for inputs that must not change with a dependency.
 pub struct Random(pub u64);
 
@@ -118,4 +123,13 @@ pub const CIRCUITS: [&str; 6] = ["Monza", "Norisring", "Silverstone", "Spa", "Su
 pub fn circuit(name: &str) -> Option<Vec<DVec3>> {
     let rows = table(&format!("tracks/{name}.csv"))?;
     Some(rows.iter().map(|row| dvec3(row[0], row[1], 0.0)).collect())
+}
+
+/// The points of each lane of one of the road and rail networks. Z is up.
+pub fn network(name: &str) -> Option<Vec<Vec<DVec3>>> {
+    let point = |text: &str| {
+        DVec3::from_slice(&text.split(',').map(|x| x.parse().unwrap()).collect::<Vec<f64>>())
+    };
+    let lane = |row: &str| row.rsplit('\t').next().unwrap().split(' ').map(point).collect();
+    Some(data(&format!("networks/{name}.tsv"))?.lines().skip(1).map(lane).collect())
 }

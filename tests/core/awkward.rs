@@ -26,7 +26,7 @@ pub fn for_all(
     draw: fn(&mut Random) -> Curve,
     check: impl Fn(&Curve, &mut Random) -> Checked,
 ) {
-    let effort = std::env::var("ARCWAY_EFFORT").map_or(1, |effort| effort.parse().unwrap());
+    let effort = u64::from(crate::common::effort(1));
     let failure = |seed| {
         let mut random = Random(seed);
         let curve = draw(&mut random);

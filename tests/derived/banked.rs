@@ -1,13 +1,12 @@
 //! The error bound of lanes that lean, and of lanes of lanes, against the rules worked out afresh.
 
-use std::f64::consts::PI;
-
 use arcway::glam::{DQuat, DVec3, dvec3};
-use arcway::{BakeOptions, Curve, FrameMode, Offset, Path};
+use arcway::{BakeOptions, Blend, Curve, FrameMode, Offset, Path};
 use proptest::prelude::*;
 
 use crate::common::{self, seeded};
-use crate::lanes::assert_promise;
+use crate::flat_lane::FlatLane;
+use crate::lanes::{assert_promise, near_trims};
 use crate::tight;
 
 /// Samples in each segment: those that [`assert_promise`] asks for.
@@ -21,8 +20,30 @@ fn angle(from: DVec3, to: DVec3, tangent: DVec3) -> f64 {
     from.cross(to).dot(tangent.normalize()).atan2(from.dot(to))
 }
 
+/// How much of a segment's change has been made at t. The smooth rule is Fritsch and Butland's.
+fn blended(path: &Path, blend: Blend, changes: &[f64], segment: usize, t: f64) -> f64 {
+    let (count, start) = (changes.len(), |knot: usize| path.distance(knot as f64));
+    let width = |segment: usize| start(segment + 1) - start(segment);
+    let slope = |knot: usize| {
+        let [before, after] = [knot + count - 1, knot].map(|segment| segment % count);
+        let [first, second] = [before, after].map(|segment| changes[segment] / width(segment));
+        let weight = (1.0 + width(after) / (width(before) + width(after))) / 3.0;
+        let is_level = first * second <= 0.0 || !path.is_closed() && knot.is_multiple_of(count);
+        if is_level { 0.0 } else { first * second / (weight * second + (1.0 - weight) * first) }
+    };
+    let x = (path.distance(t) - start(segment)) / width(segment);
+    match blend {
+        Blend::Parameter => changes[segment] * (t - segment as f64),
+        Blend::Even => changes[segment] * x,
+        Blend::Smooth => {
+            let arch = (1.0 - x) * slope(segment) - x * slope(segment + 1);
+            changes[segment] * x * x * (3.0 - 2.0 * x) + width(segment) * x * (1.0 - x) * arch
+        }
+    }
+}
+
 /// The up at each step of a smooth curve. Transport is solved by the Runge-Kutta method.
-fn exact_ups(curve: &Curve, mode: FrameMode) -> Vec<DVec3> {
+fn exact_ups(curve: &Curve, mode: FrameMode, blend: Blend) -> Vec<DVec3> {
     let (count, notes) = (curve.segment_count(), curve.annotations());
     let (step, tangent) = (1.0 / STEPS as f64, |t: f64| curve.derivative(t).normalize());
     let (mut ups, mut twists) = (vec![], vec![]);
@@ -53,17 +74,19 @@ fn exact_ups(curve: &Curve, mode: FrameMode) -> Vec<DVec3> {
     ups.push(up);
     let leftover = if curve.is_closed() { angle(up, ups[0], tangent(0.0)) } else { 0.0 };
     let ruler = tight(curve, 1e-8);
+    let rolls = &notes.rolls;
+    let change = |knot: usize| rolls[(knot + 1) % rolls.len()] - rolls[knot];
+    let changes: Vec<_> = (0..count).map(change).collect();
     let rolled = |(index, up): (usize, DVec3)| {
         let (t, knot) = (index as f64 * step, (index / STEPS).min(count - 1));
-        let (share, [from, to]) =
-            (t - knot as f64, [0, 1].map(|next| notes.rolls[(knot + next) % notes.rolls.len()]));
         let covered = if index < count * STEPS { ruler.distance(t) / ruler.length() } else { 1.0 };
         let (up, twist) = match mode {
-            FrameMode::Automatic | FrameMode::Upright => (square(DVec3::Y, tangent(t)), 0.0),
+            FrameMode::Upright => (square(DVec3::Y, tangent(t)), 0.0),
             FrameMode::Transported => (up, leftover * covered),
-            FrameMode::Authored => (up, twists[knot] * share),
+            _ => (up, blended(&ruler, blend, &twists, knot, t)),
         };
-        DQuat::from_axis_angle(tangent(t), twist + from + share * (to - from)) * up
+        let roll = rolls[knot] + blended(&ruler, blend, &changes, knot, t);
+        DQuat::from_axis_angle(tangent(t), twist + roll) * up
     };
     ups.into_iter().enumerate().map(rolled).collect()
 }
@@ -73,7 +96,7 @@ proptest! {
 
     #[test]
     fn a_leaning_lane_keeps_the_promise(
-        seed: u64, closed: bool, mode in 0u32..3, power in 0..8, sideways in -2.0..2.0,
+        seed: u64, closed: bool, mode in 1u32..4, blend in 0u32..3, power in 0..8, sideways in -2.0..2.0,
     ) {
         let mut random = common::Random(seed);
         let knot = |index: u32| {
@@ -84,10 +107,11 @@ proptest! {
         let curve = curve.with_ups(&[(); 6].map(|()| DVec3::Y + random.point(0.4))).unwrap();
         let curve = curve.with_rolls(&[(); 6].map(|()| random.between(-1.0, 1.0))).unwrap();
         let (frame_mode, tolerance) = (mode.try_into().unwrap(), (power > 0).then(|| 0.1f64.powi(power)));
-        let centre = Path::bake(&curve, &BakeOptions { frame_mode, tolerance, ..BakeOptions::default() });
+        let blend = blend.try_into().unwrap();
+        let centre = Path::bake(&curve, &BakeOptions { frame_mode, blend, tolerance, ..BakeOptions::default() });
         let lane = centre.unwrap().offset(&Offset { up: 1.0, ..Offset::lane(sideways) }).unwrap();
         prop_assert!(lane.report().max_error <= tolerance.unwrap_or(1e-3));
-        let ups = exact_ups(&curve, frame_mode);
+        let ups = exact_ups(&curve, frame_mode, blend);
         assert_promise(&lane, curve.segment_count(), |t| {
             let up = ups[(t * STEPS as f64).round() as usize];
             curve.position(t) + curve.derivative(t).normalize().cross(up) * sideways + up
@@ -95,43 +119,22 @@ proptest! {
     }
 }
 
-/// Inside a tight bend a lane has two cusps, and runs backwards between them. Its own lane is then
-/// two offsets of the first curve, joined by half circles, so its length has a closed form.
-/// The first fit blurs the direction at each cusp, which the reported error does not count.
+/// The first lane has a corner where it was trimmed, which the second rounds or trims again.
 #[test]
-fn the_lane_of_a_lane_with_cusps_is_where_it_should_be() {
+fn the_lane_of_a_trimmed_lane_keeps_the_promise() {
     for (seed, tolerance) in (0..24).zip([None, Some(1e-3), Some(1e-5)].into_iter().cycle()) {
         let mut random = common::Random(seed);
-        let (first, second) = (random.between(1.0, 3.0), random.between(-0.4, 0.4));
+        let (first, second) = (random.between(0.6, 1.5), random.between(-0.4, 0.4));
         // The parabola y = x² from x = -2 to 2, whose tightest radius is a half.
         let parabola =
             [[-2., 4., 0.], [-2. / 3., -4. / 3., 0.], [2. / 3., -4. / 3., 0.], [2., 4., 0.]];
         let frame_mode = [FrameMode::Upright, FrameMode::Transported][seed as usize % 2];
         let options = BakeOptions { up: DVec3::Z, frame_mode, tolerance, ..BakeOptions::default() };
-        let centre = Path::bake(&common::bezier(&parabola), &options).unwrap();
-        let lane =
-            centre.offset(&Offset::lane(-first)).unwrap().offset(&Offset::lane(-second)).unwrap();
-
-        let arc = |x: f64| (2.0 * x * (2.0 * x).hypot(1.0) + (2.0 * x).asinh()) / 4.0;
-        let beside = |x: f64, shift: f64| {
-            dvec3(x, x * x, 0.0) + dvec3(-2.0 * x, 1.0, 0.0).normalize() * shift
-        };
-        // Where the radius of curvature equals a shift, and the length of that offset up to x.
-        let cusp = |shift: f64| ((2.0 * shift).powf(2.0 / 3.0) - 1.0).max(0.0).sqrt() / 2.0;
-        let length = |from: f64, to: f64, shift: f64| {
-            let signed = |x: f64| arc(x) - shift * (2.0 * x).atan();
-            let stops = [from, (-cusp(shift)).clamp(from, to), cusp(shift).clamp(from, to), to];
-            stops.windows(2).map(|ends| (signed(ends[1]) - signed(ends[0])).abs()).sum::<f64>()
-        };
-        let (turn, error) = (cusp(first), lane.report().max_error + 4e-3 * second.abs());
-        let mut start = 0.0;
-        for (from, to, sign) in [(-2.0, -turn, 1.0), (-turn, turn, -1.0), (turn, 2.0, 1.0)] {
-            let shift = first + sign * second;
-            for x in (0..=50).map(|step| from + (to - from) * f64::from(step) / 50.0) {
-                let miss = lane.position(start + length(from, x, shift)).distance(beside(x, shift));
-                assert!(miss <= error, "{miss:e} is over {error:e} at {x} for seed {seed}");
-            }
-            start += length(from, to, shift) + PI * second.abs();
+        let mut parent = Path::bake(&common::bezier(&parabola), &options).unwrap();
+        for offset in [first, second] {
+            let lane = parent.offset(&Offset::lane(-offset)).unwrap();
+            FlatLane::new(parent.curve(), offset).assert_matches(&lane, 0.0);
+            parent = lane;
         }
     }
 }
@@ -139,11 +142,13 @@ fn the_lane_of_a_lane_with_cusps_is_where_it_should_be() {
 /// How far the lane strays from where the parent's frames put it, as a share of the offset.
 fn stray_from_frames(centre: &Path) -> f64 {
     let lane = centre.offset(&Offset::lane(0.01)).unwrap();
-    let stray = |step: u32| {
-        let frame = centre.frame(centre.length() * (f64::from(step) + 0.37) / 200.0);
+    let is_near_trim = near_trims(&lane, centre, 0.01);
+    let stray = |distance: f64| {
+        let frame = centre.frame(distance);
         lane.closest(frame.position + 0.01 * frame.right()).unwrap().gap / 0.01
     };
-    (0..200).map(stray).fold(0.0, f64::max)
+    let distances = (0..200).map(|step| centre.length() * (f64::from(step) + 0.37) / 200.0);
+    distances.filter(|&distance| !is_near_trim(distance)).map(stray).fold(0.0, f64::max)
 }
 
 /// A chord table's frames are fitted, and its lane follows those of a closed form.

@@ -74,7 +74,8 @@ static void fly(const ArcwayTrajectory *trajectory) {
         targets[i] = draw_point();
         take(arcway_trajectory_position(trajectory, &legs[i], times[i], out), 24);
         take(arcway_trajectory_velocity(trajectory, &legs[i], times[i], out), 24);
-        ok(arcway_trajectory_launch(trajectory, &legs[i], &homings[i]));
+        ok(i % 2 ? arcway_trajectory_launch_with_up(trajectory, &legs[i], &targets[i], &homings[i])
+                 : arcway_trajectory_launch(trajectory, &legs[i], &homings[i]));
         ok(arcway_trajectory_home(trajectory, &homings[i], &targets[i], 4));
     }
     ok(arcway_trajectory_home_batch(trajectory, homings, targets, times, N));
@@ -314,14 +315,14 @@ static void edit(const ArcwayPath *path, const ArcwayCurve *curve, ArcwayVec3 *p
 static void derive(const ArcwayPath *path, const ArcwayTrajectory *weave) {
     const ArcwayAffine shear = {{2, 0, 0}, {0.5, 1, 0}, {0, 0, -1}, {1e6, 0, 0}};
     const ArcwayOffset lane = {sizeof lane, 0, 0.25, 0.125, 0.25, 0};
-    const ArcwayOffset planar = {sizeof planar, 1, 0.125, 0, 0, 0};
+    const ArcwayOffset planar = {sizeof planar, 1, 0.375, 0, 0, 0};
     ArcwayPath *made[6];
     ok(arcway_path_slice(path, 150, 30, &made[0]));
     ok(arcway_path_reversed(made[0], &made[1]));
     ok(arcway_path_offset(made[0], &lane, weave, &made[2]));
     ok(arcway_path_offset(made[1], &planar, NULL, &made[3]));
     const ArcwayPath *const parts[] = {made[0], made[3]};
-    ok(arcway_path_join(parts, 2, 1, &made[4]));
+    ok(arcway_path_join_within(parts, 2, 1, 0.5, &made[4]));
     for (int i = 0; i < 5; i++) {
         take(arcway_path_to_parent(made[i], 20, out), 16);
         take(arcway_path_from_parent(made[i], 0, 20, out), 8);

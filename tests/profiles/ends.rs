@@ -4,7 +4,7 @@ use arcway::{Channel, Interpolation};
 
 use super::common::{Random, bake, bezier, line, points, polyline};
 use super::fastest::posted;
-use super::limits::{any_curve, effort};
+use super::limits::any_curve;
 use super::*;
 
 #[test]
@@ -32,7 +32,7 @@ fn it_speeds_up_again_after_a_limit_that_it_could_not_brake_for() {
 /// The textbook sweeps on a grid, under limits that are raised to the speed of braking from the start.
 #[test]
 fn any_fast_start_matches_a_dense_solution() {
-    for seed in 0..60 * u64::from(effort()) {
+    for seed in 0..u64::from(crate::common::effort(60)) {
         let mut random = Random(seed);
         let curve = any_curve(&mut random, seed as u32 % 2, false);
         let speeds: Vec<_> = (0..curve.knot_count()).map(|_| random.between(3.0, 40.0)).collect();

@@ -63,12 +63,8 @@ pub fn any_curve(random: &mut Random, kind: u32, closed: bool) -> Curve {
     Curve::bezier(&points, closed).unwrap()
 }
 
-pub fn effort() -> u32 {
-    std::env::var("ARCWAY_EFFORT").map_or(1, |effort| effort.parse().unwrap())
-}
-
 proptest! {
-    #![proptest_config(seeded(300 * effort()))]
+    #![proptest_config(seeded(crate::common::effort(300)))]
 
     #[test]
     fn limits_hold_everywhere(seed: u64, kind in 0..6u32, closed: bool, chords in 0..4u32, posted in 0..6u32) {
@@ -138,7 +134,7 @@ fn grip_holds_beside_a_near_cusp() {
     let used = most_grip_used(&bake(&curve), &limits);
     assert!((0.5..=1.0).contains(&used), "{used}");
 
-    for seed in 0..600 * u64::from(effort()) {
+    for seed in 0..u64::from(crate::common::effort(600)) {
         let mut random = Random(seed);
         let (across, along) = (random.point(30.0), random.point(30.0));
         let miss = random.point(1.0) * 10f64.powf(random.between(-10.0, -1.0));

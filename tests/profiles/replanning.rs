@@ -3,7 +3,7 @@
 use arcway::{BakeOptions, Channel, Interpolation};
 
 use super::common::{Random, bake, points};
-use super::limits::{any_curve, effort};
+use super::limits::any_curve;
 use super::*;
 
 /// The rest of `path` after `state`, and a run along it that carries on from that speed.
@@ -104,11 +104,8 @@ fn any_limits(random: &mut Random, path: &Path) -> SpeedLimits {
         ends: RunEnds::FreeEnd { start: 0.0 },
         ..SpeedLimits::new(rate(), rate())
     };
-    // A slice does not keep the slopes of a smooth channel, so its limits are other ones.
-    let smooth = path.curve().annotations().channels[0].interpolation == Interpolation::Smooth;
     // Nor need a set tolerance keep the curvature, so an end speed stays clear of that limit.
     let end = if path.options().tolerance.is_some() && grip > 0 && end == 2 { 1 } else { end };
-    let end = if smooth && posted == 0 { 0 } else { end };
     let free = Profile::fastest(path, &limits).unwrap();
     if let Some(share) = [0.0, random.between(0.0, 0.9), 1.0].get(end as usize) {
         limits.ends =
@@ -120,7 +117,7 @@ fn any_limits(random: &mut Random, path: &Path) -> SpeedLimits {
 
 #[test]
 fn no_state_of_any_run_is_refused() {
-    for seed in 0..300 * u64::from(effort()) {
+    for seed in 0..u64::from(crate::common::effort(300)) {
         let mut random = Random(seed);
         let path = any_path(&mut random);
         let limits = any_limits(&mut random, &path);

@@ -33,8 +33,11 @@ namespace Arcway
         /// </summary>
         public double FromParent(double distance, int parent = 0) => Calls.PathFromParent(this, parent, distance);
 
-        /// <summary>A route along each of <paramref name="parts"/> in turn. A straight bridge crosses each gap.</summary>
-        public static unsafe ArcPath Join(ReadOnlySpan<ArcPath> parts, bool closed = false)
+        /// <summary>
+        /// A route along each of <paramref name="parts"/> in turn. A gap that rounding explains is welded, as is one
+        /// up to <paramref name="weld"/> wide. A straight bridge crosses any other.
+        /// </summary>
+        public static unsafe ArcPath Join(ReadOnlySpan<ArcPath> parts, bool closed = false, double weld = 0)
         {
             var (holds, pointers) = (new Hold[parts.Length], new IntPtr[parts.Length]);
             for (var i = 0; i < parts.Length; i++)
@@ -45,7 +48,8 @@ namespace Arcway
             IntPtr route;
             fixed (IntPtr* first = pointers)
             {
-                ArcwayException.Check(Native.arcway_path_join(first, (nuint)parts.Length, closed ? 1u : 0u, &route));
+                var (count, loops) = ((nuint)parts.Length, closed ? 1u : 0u);
+                ArcwayException.Check(Native.arcway_path_join_within(first, count, loops, weld, &route));
             }
             GC.KeepAlive(holds);
             return new ArcPath(route);

@@ -95,7 +95,7 @@ internal static class DeterminismTests
         {
             (legs[i], times[i], targets[i]) = (DrawLeg(), Draw(), DrawPoint());
             Mix(trajectory.PositionD(legs[i], times[i]), trajectory.VelocityD(legs[i], times[i]));
-            homings[i] = trajectory.Launch(legs[i]);
+            homings[i] = i % 2 == 1 ? trajectory.Launch(legs[i], targets[i]) : trajectory.Launch(legs[i]);
             trajectory.Home(ref homings[i], targets[i], 4);
         }
         trajectory.HomeBatch(homings, targets, times);
@@ -287,8 +287,8 @@ internal static class DeterminismTests
         var slice = path.Slice(150, 30);
         var reversed = slice.Reversed();
         var lane = slice.Offset(new() { Sideways = 0.25, Up = 0.125, WeaveSideways = 0.25 }, weave);
-        var planar = reversed.Offset(new() { Planar = true, Sideways = 0.125 });
-        foreach (var made in new[] { slice, reversed, lane, planar, ArcPath.Join([slice, planar], closed: true) })
+        var planar = reversed.Offset(new() { Planar = true, Sideways = 0.375 });
+        foreach (var made in new[] { slice, reversed, lane, planar, ArcPath.Join([slice, planar], closed: true, weld: 0.5) })
         {
             Mix(made.ToParent(20));
             Mix(made.FromParent(20));

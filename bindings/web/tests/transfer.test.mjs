@@ -61,9 +61,7 @@ pageTest("a download is what tests/download.arcway holds", async (app) => {
   await app.choose("Rounded");
   const files = [await app.download(), readFileSync("tests/download.arcway")];
   const [fresh, kept] = files.map((bytes) => Path.load(bytes));
-  // The kept file is of format 1, whose default frames had other names.
-  const options = { ...kept.options(), frameMode: "automatic", blend: "smooth" };
-  assert.deepEqual(fresh.save(), Path.bake(kept.curve(), options).save());
+  assert.deepEqual(fresh.save(), kept.save());
 });
 
 pageTest("layers and chords reach the C", async (app) => {

@@ -16,7 +16,7 @@ use super::transport::{Strides, solid_angles};
 use super::twist::{Place, segment_rolls};
 use crate::curve::{Curve, STILL, Span, Twist};
 use crate::error::Result;
-use crate::math::{gain, held, lesser, norm};
+use crate::math::{gain, held, norm};
 use crate::path::BakeOptions;
 use crate::table::Table;
 
@@ -215,23 +215,10 @@ impl FrameStretch<'_> {
 
     /// The reference frame's own rate of twist, by t.
     pub(super) fn reference_rate(&self, t: f64) -> f64 {
-        /// Below this share of a segment's size, a speed has too few digits to divide by twice.
-        const SLOW: f64 = 1e-5;
         let Some(world_up) = self.vertical() else { return 0.0 };
-        let Span { segment, from, to, .. } = self.span;
-        let rate = |t: f64| {
-            let [_, velocity, acceleration] = segment.derivatives(t);
-            let Attitude { tangent, up } = Attitude::new(self.span.tangent(t), world_up);
-            let yaw_rate = acceleration.dot(tangent.cross(up)) / norm(velocity);
-            let rate = -yaw_rate * world_up.dot(tangent) / world_up.dot(up);
-            if rate.is_finite() { rate } else { 0.0 }
-        };
-        if norm(segment.velocity(t)) > SLOW * segment.size() {
-            return rate(t);
-        }
-        // At a stop the rate has a limit, which is extrapolated from within.
-        let step = lesser(10.0 * SLOW, 0.25 * (to - from)).copysign(from + to - 2.0 * t);
-        2.0 * rate(t + step) - rate(t + 2.0 * step)
+        let Attitude { tangent, up } = Attitude::new(self.span.tangent(t), world_up);
+        let (yaw_rate, level) = (self.span.turn(t).dot(tangent.cross(up)), world_up.dot(up));
+        if level > 1e-100 { -yaw_rate * world_up.dot(tangent) / level } else { 0.0 }
     }
 }
 

@@ -7,6 +7,7 @@
 mod attitude;
 mod axes;
 mod block;
+mod corners;
 mod derivatives;
 mod exact;
 mod fit;
@@ -34,13 +35,13 @@ pub(crate) use attitude::Attitude;
 pub use axes::{Axes, Axis};
 pub(crate) use block::BLOCK;
 use block::Block;
+pub(crate) use corners::CornerReach;
 pub use derivatives::Kinematics;
 pub(crate) use exact::ExactFrames;
 pub(crate) use guide::Frames;
 pub(crate) use placement::Placer;
 pub use placement::{Layout, Placement};
 pub(crate) use twist::{Place, segment_rolls};
-pub(crate) use {attitude::rolled_ups, transport::solid_angle_rates};
 
 /// A place on a path and the way to face there. The two directions are unit and perpendicular.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]

@@ -5,6 +5,7 @@ use glam::DVec3;
 
 use super::axes::{Axes, quaternion};
 use super::block::{BLOCK, Block, Row, Vectors};
+use super::corners::Corners;
 use super::flat::headings;
 use crate::error::{Result, check_all_finite, check_count, check_point, ensure, numbered};
 use crate::path::Path;
@@ -66,6 +67,11 @@ impl Layout {
 
     fn is_flat(self) -> bool {
         matches!(self, Self::Rows2x4 | Self::Columns2x3 | Self::Position2d | Self::Pose2d)
+    }
+
+    /// Which way along the frame's right a lane lies. With +Z up, the normal in the plane points left.
+    fn side(self) -> f64 {
+        if self.is_flat() { -1.0 } else { 1.0 }
     }
 
     #[rustfmt::skip]
@@ -176,19 +182,35 @@ pub(crate) struct Placer<'a> {
     quads: [[[f32; 4]; BLOCK]; 4],
     path: &'a Path,
     placement: &'a Placement,
+    corners: Option<Corners<'a>>,
 }
 
 impl<'a> Placer<'a> {
     #[inline(always)]
     pub fn new(path: &'a Path, placement: &'a Placement) -> Self {
         let (turn, quads) = ([[0.0; BLOCK]; 4], [[[0.0; 4]; BLOCK]; 4]);
-        Self { path, placement, block: Block::new(), right: Vectors::ZERO, turn, quads }
+        let (block, right) = (Block::new(), Vectors::ZERO);
+        Self { path, placement, block, right, turn, quads, corners: None }
+    }
+
+    /// Makes items that have lanes go round the path's corners.
+    pub fn round_corners(&mut self) {
+        self.corners = Corners::new(self.path, self.placement.layout.is_flat());
     }
 
     /// Works out one block, and returns whether its distances were all finite. Each item is moved
     /// sideways by its lane, and turned about if its facing is -1 and not 1.
     pub fn place(&mut self, distances: &[f64], lanes: &Row, facings: &Row) -> bool {
         let finite = self.block.fill(self.path, distances, self.placement.layout.is_flat());
+        if let Some(corners) = &self.corners {
+            let Block { position, forward, up, .. } = &mut self.block;
+            for (index, (&distance, lane)) in distances.iter().zip(lanes).enumerate() {
+                let right = forward.get(index).cross(up.get(index));
+                let offset = self.placement.layout.side() * lane;
+                position
+                    .set(index, position.get(index) + corners.correction(distance, offset, right));
+            }
+        }
         dispatch!(_ => self.convert(distances.len(), lanes, facings));
         finite
     }
@@ -211,8 +233,7 @@ impl<'a> Placer<'a> {
         let Placement { layout, axes, origin } = *self.placement;
         let (Block { position, forward, up, .. }, right) = (&mut self.block, &mut self.right);
         let padded = count.next_multiple_of(16).min(BLOCK);
-        // With +Z up, the normal in the plane points left.
-        let (axes, side) = if layout.is_flat() { (axes.flattened(), -1.0) } else { (axes, 1.0) };
+        let (axes, side) = (if layout.is_flat() { axes.flattened() } else { axes }, layout.side());
         for index in 0..padded {
             let sideways = forward.get(index).cross(up.get(index));
             position.set(index, (position.get(index) - origin) + sideways * (side * lanes[index]));

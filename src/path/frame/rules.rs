@@ -227,7 +227,7 @@ impl<'a> Rules<'a> {
             let segment = (from < to).then(|| self.curve.segment(index))?;
             let next = spans.get(spans.partition_point(|span| (span.index, span.to) < (index, to)));
             let clean = next.filter(|span| span.index == index && span.from <= from);
-            let given = Span { index, segment, from, to, reverses: false };
+            let given = Span::whole(index, segment);
             (segment.size() >= TINY).then(|| self.level(clean.unwrap_or(&given), from, to))
         };
         (first..=last).filter_map(part).collect()

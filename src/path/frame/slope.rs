@@ -124,11 +124,8 @@ impl SlopeSearch {
     /// Finds the parts of the polynomial with each `term`. A place where it stops joins a neighbour.
     #[inline(always)]
     fn divide(&mut self, term: impl Fn(usize) -> DVec3) {
-        let [east, north, up] = self.axes;
-        let hull = velocity_controls(|power| {
-            let term = term(power);
-            DVec3::new(term.dot(east), term.dot(north), term.dot(up))
-        });
+        let hull =
+            velocity_controls(|power| DVec3::from(self.axes.map(|axis| axis.dot(term(power)))));
         self.parts.clear();
         let mut next = Some((hull, [0.0, 1.0]));
         while let Some((mut hull, [from, to])) = next.take().or_else(|| self.pending.pop()) {

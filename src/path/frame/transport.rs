@@ -79,6 +79,9 @@ fn transported(span: &Span, start: Attitude, from: f64, to: f64) -> (Attitude, f
 /// [`places`](super::nodes::places), and what rounding may have done to it.
 #[inline(never)]
 pub(super) fn solid_angles(span: &Span, first: DVec3, from: f64, to: f64) -> ([f64; 8], f64) {
+    if span.straight.is_some() {
+        return ([0.0; 8], 0.0);
+    }
     let segment = &span.segment;
     let [_, velocities, bends] =
         &derivatives(segment, gain(segment.size()), &gauss_places(from, to));

@@ -3,6 +3,7 @@
 use fearless_simd::Simd;
 
 use super::{PLACES, Sampler, Samples, Window, sample};
+use crate::curve::STILL;
 use crate::simd::dispatch;
 use crate::table::job::Spans;
 use crate::table::lanes::{Part, Vectors};
@@ -11,7 +12,7 @@ use crate::table::quadrature::NODES;
 #[inline(always)]
 pub(super) fn sample_cubics(spans: &Spans, out: &mut Samples) {
     dispatch!(simd => for part in Part::all(simd, spans.count) {
-        sample(part, &Cubics::new(&Window::new(part, spans, out)), out);
+        sample(part, &Cubics::new(&Window::new(part, spans, out)), STILL, out);
     });
 }
 

@@ -10,7 +10,7 @@ use glam::DVec3;
 use super::job::{Jobs, Spans};
 use super::lanes::{Lanes, Numbers, Part, Vectors};
 use super::quadrature::COUNT;
-use crate::curve::{Form, STILL, Side};
+use crate::curve::{Form, Side};
 use cubics::sample_cubics;
 use others::{sample_arcs, sample_one_by_one, sample_polynomials};
 
@@ -45,6 +45,8 @@ pub(super) struct Samples {
     pub width: Lanes,
     /// For each end, a bit for each span that stops there.
     pub stops: [u8; 2],
+    /// Whether the segments were fitted to another curve, as a lane's are.
+    pub is_fitted: bool,
     /// The number of lanes in use.
     pub count: usize,
 }
@@ -73,7 +75,7 @@ impl Way {
 
     #[inline(never)]
     pub fn sample(self, spans: &Spans, out: &mut Samples) {
-        out.count = spans.count;
+        (out.count, out.is_fitted) = (spans.count, matches!(self, Self::Polynomial));
         match self {
             Self::Cubic => sample_cubics(spans, out),
             Self::Polynomial => sample_polynomials(spans, out),
@@ -132,9 +134,10 @@ trait Sampler<S: Simd> {
     fn chord(&self) -> Vectors<S>;
 }
 
+/// An end whose speed is under the share `still` of its segment's size counts as a stop.
 #[inline(always)]
-fn sample<S: Simd>(part: Part<S>, sampler: &impl Sampler<S>, out: &mut Samples) {
-    let still = part.load(&out.width) * (4.0 * STILL);
+fn sample<S: Simd>(part: Part<S>, sampler: &impl Sampler<S>, still: f64, out: &mut Samples) {
+    let still = part.load(&out.width) * (4.0 * still);
     for (end, velocity) in sampler.velocities(0).into_iter().enumerate() {
         let speed = velocity.length();
         part.store(speed, &mut out.speeds[0][end]);

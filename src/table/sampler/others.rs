@@ -6,11 +6,15 @@ use fearless_simd::Simd;
 use glam::DVec3;
 
 use super::{HALF, PLACES, Sampler, Samples, Window, sample};
-use crate::curve::{DEGREE, Form};
+use crate::curve::{DEGREE, Form, STILL};
 use crate::simd::{baseline, dispatch};
 use crate::table::job::Spans;
 use crate::table::lanes::{LANES, Lanes, Part, Vectors};
 use crate::table::quadrature::{COUNT, NODES};
+
+/// [`STILL`] for a lane's segment. Where its parent stops, a lane keeps a little speed from the turn
+/// of its arm. Taking that as a stop gives it the curvature that the parent's own cells have there.
+const FITTED_STILL: f64 = 1e-3;
 
 /// At each of some values of t in each lane, the offset (0) or the velocity (1).
 type ByT<'a> = &'a dyn Fn(usize, &[Lanes], &mut [[Lanes; 3]]);
@@ -61,7 +65,7 @@ impl<S: Simd> Sampler<S> for Others<'_, S> {
 }
 
 #[inline(never)]
-fn sample_by_t(spans: &Spans, evaluate: ByT, out: &mut Samples) {
+fn sample_by_t(spans: &Spans, evaluate: ByT, still: f64, out: &mut Samples) {
     let (from, to): (Lanes, Lanes) =
         (spans.spans.map(|one| one.from), spans.spans.map(|one| one.to));
     let mut found = [[[[0.0; LANES]; 3]; COUNT]; 2];
@@ -76,7 +80,7 @@ fn sample_by_t(spans: &Spans, evaluate: ByT, out: &mut Samples) {
     }
     baseline!(simd => for part in Part::all(simd, spans.count) {
         let window = Window::new(part, spans, out);
-        sample(part, &Others { part, window, found: &found }, out);
+        sample(part, &Others { part, window, found: &found }, still, out);
     });
 }
 
@@ -94,7 +98,7 @@ pub(super) fn sample_one_by_one(spans: &Spans, out: &mut Samples) {
             }
         }
     };
-    sample_by_t(spans, &evaluate, out);
+    sample_by_t(spans, &evaluate, STILL, out);
 }
 
 pub(super) fn sample_arcs(spans: &Spans, out: &mut Samples) {
@@ -111,7 +115,7 @@ pub(super) fn sample_arcs(spans: &Spans, out: &mut Samples) {
             }
         }
     };
-    sample_by_t(spans, &evaluate, out);
+    sample_by_t(spans, &evaluate, STILL, out);
 }
 
 pub(super) fn sample_polynomials(spans: &Spans, out: &mut Samples) {
@@ -136,5 +140,5 @@ pub(super) fn sample_polynomials(spans: &Spans, out: &mut Samples) {
             }
         });
     };
-    sample_by_t(spans, &evaluate, out);
+    sample_by_t(spans, &evaluate, FITTED_STILL, out);
 }

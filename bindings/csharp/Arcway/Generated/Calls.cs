@@ -1257,6 +1257,19 @@ namespace Arcway
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static Homing TrajectoryLaunchWithUp(ArcTrajectory trajectory, in Leg leg, Vector3d up)
+        {
+            var trajectoryHold = ArcHandle.Enter(trajectory, nameof(trajectory));
+            Homing output;
+            fixed (Leg* legAt = &leg)
+            {
+                ArcwayException.Check(Native.arcway_trajectory_launch_with_up(trajectoryHold.Pointer, legAt, &up, &output));
+            }
+            GC.KeepAlive(trajectoryHold);
+            return output;
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static Homing TrajectoryLaunch(ArcTrajectory trajectory, in Leg leg)
         {
             var trajectoryHold = ArcHandle.Enter(trajectory, nameof(trajectory));
@@ -1307,6 +1320,17 @@ namespace Arcway
             ArcwayException.Check(Native.arcway_profile_fastest(pathHold.Pointer, &limits, &output));
             GC.KeepAlive(pathHold);
             return new ArcProfile(output);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static double ProfileHighestStartSpeed(ArcPath path, SpeedLimits limits)
+        {
+            var pathHold = ArcHandle.Enter(path, nameof(path));
+            limits.Size = sizeof(SpeedLimits);
+            double output;
+            ArcwayException.Check(Native.arcway_profile_highest_start_speed(pathHold.Pointer, &limits, &output));
+            GC.KeepAlive(pathHold);
+            return output;
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]

@@ -60,12 +60,25 @@ namespace Arcway
     /// <summary>The values of <c>ARCWAY_FRAME_MODE_*</c>.</summary>
     public enum FrameMode
     {
-        /// <summary>Level and head up, for cars and cameras.</summary>
-        Upright = 0,
+        /// <summary>Authored if the curve has ups, and otherwise upright.</summary>
+        Automatic = 0,
         /// <summary>With the least twist, for coasters and loops.</summary>
         Transported = 1,
         /// <summary>From the curve's up vector at each knot.</summary>
         Authored = 2,
+        /// <summary>Level and head up, for cars and cameras.</summary>
+        Upright = 3,
+    }
+
+    /// <summary>The values of <c>ARCWAY_BLEND_*</c>.</summary>
+    public enum Blend
+    {
+        /// <summary>Rolls and ups blend by distance, with a continuous rate.</summary>
+        Smooth = 0,
+        /// <summary>Rolls and ups are linear in distance between knots.</summary>
+        Even = 1,
+        /// <summary>Rolls and ups are linear in t between knots, as in Godot and Unity.</summary>
+        Parameter = 2,
     }
 
     /// <summary>The values of <c>ARCWAY_KEEP_*</c>.</summary>

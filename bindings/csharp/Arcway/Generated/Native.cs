@@ -13,7 +13,7 @@ namespace Arcway
 #else
         private const string Library = "arcway";
 #endif
-        public const int HeaderVersion = 0 * 1000000 + 1 * 1000 + 1;
+        public const int HeaderVersion = 0 * 1000000 + 2 * 1000 + 0;
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern byte* arcway_last_error();
@@ -400,6 +400,9 @@ namespace Arcway
         public static extern int arcway_path_join(IntPtr* parts, nuint count, uint closed, IntPtr* output);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int arcway_path_join_within(IntPtr* parts, nuint count, uint closed, double distance, IntPtr* output);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int arcway_path_offset(IntPtr path, Offset* offset, IntPtr weave, IntPtr* output);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -427,6 +430,9 @@ namespace Arcway
         public static extern int arcway_path_stored_crossings(IntPtr path, uint wrap, double from, double to, Crossing* output, nuint capacity, nuint* total);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int arcway_trajectory_launch_with_up(IntPtr trajectory, Leg* leg, Vector3d* up, Homing* output);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int arcway_trajectory_launch(IntPtr trajectory, Leg* leg, Homing* output);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -437,6 +443,9 @@ namespace Arcway
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int arcway_profile_fastest(IntPtr path, SpeedLimits* limits, IntPtr* output);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int arcway_profile_highest_start_speed(IntPtr path, SpeedLimits* limits, double* output);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int arcway_profile_eased(double length, double duration, uint easing, IntPtr* output);

@@ -63,9 +63,10 @@ namespace Arcway
         public Vector3d Up;
         /// <summary><see cref="Arcway.FrameMode"/>.</summary>
         public FrameMode FrameMode;
-        internal int Reserved;
+        /// <summary><see cref="Arcway.Blend"/>.</summary>
+        public Blend Blend;
         /// <inheritdoc/>
-        public override readonly string ToString() => FormattableString.Invariant($"{{ Chords = {Chords}, Tolerance = {Tolerance}, Up = {Up}, FrameMode = {FrameMode} }}");
+        public override readonly string ToString() => FormattableString.Invariant($"{{ Chords = {Chords}, Tolerance = {Tolerance}, Up = {Up}, FrameMode = {FrameMode}, Blend = {Blend} }}");
     }
 
     /// <summary>What baking achieved, and what it costs.</summary>
@@ -317,7 +318,7 @@ namespace Arcway
         public Vector3d Position;
         /// <summary>The unit tangent of its flight there.</summary>
         public Vector3d Direction;
-        /// <summary>The direction and scale of its swing, as in an <c>Leg</c>.</summary>
+        /// <summary>The direction and scale of its swing, as in an <c>Leg</c>. It turns with the line to the target.</summary>
         public Vector3d Offset;
         /// <summary>How much of the trajectory is behind it, in 0..1.</summary>
         public double T;
@@ -325,8 +326,16 @@ namespace Arcway
         /// <summary>True if its latest step ended exactly on the target, otherwise false.</summary>
         public bool Arrived { readonly get => arrived != 0; set => arrived = value ? 1u : 0u; }
         internal int Reserved;
+        /// <summary>The unit axis about which its swing turns, or zero if it does not turn. Do not change it.</summary>
+        public Vector3d Up;
+        /// <summary>The level unit vector along the line to the target, either way. Do not change it.</summary>
+        public Vector3d Heading;
+        /// <summary>From it to the target after its latest step. Do not change it.</summary>
+        public Vector3d ToTarget;
+        internal double Reserved1;
+        internal double Reserved2;
         /// <inheritdoc/>
-        public override readonly string ToString() => FormattableString.Invariant($"{{ Position = {Position}, Direction = {Direction}, Offset = {Offset}, T = {T}, Arrived = {Arrived} }}");
+        public override readonly string ToString() => FormattableString.Invariant($"{{ Position = {Position}, Direction = {Direction}, Offset = {Offset}, T = {T}, Arrived = {Arrived}, Up = {Up}, Heading = {Heading}, ToTarget = {ToTarget} }}");
     }
 
     /// <summary>What the fastest run must stay within, in the path's unit of distance and any one unit of time. Each limit applies on its own: braking takes no grip from cornering.</summary>
@@ -346,7 +355,7 @@ namespace Arcway
         public double SidewaysAcceleration;
         /// <summary>The run stops where the tangent jumps by more than this, in radians. With pi it never does. Default: 0.01.</summary>
         public double CornerAngle;
-        /// <summary>The speed at distance 0. Zero for a flying lap.</summary>
+        /// <summary>The speed at distance 0, which may be above the limits. Zero for a flying lap.</summary>
         public double StartSpeed;
         /// <summary>The speed at the path's length. Zero unless <c>Ends</c> is <see cref="Arcway.RunEnds.Speeds"/>.</summary>
         public double EndSpeed;

@@ -48,16 +48,17 @@ impl ArcwayPath {
         Ok(Self::holding(self.path()?.reversed()?))
     }
 
-    /// A route along each of `parts` in turn. A straight bridge crosses each gap.
+    /// A route along each of `parts` in turn. A gap that rounding explains is welded, as is one up to
+    /// `weld` wide. A straight bridge crosses any other.
     #[func]
-    fn join(parts: AnyArray, #[opt(default = false)] closed: bool) -> Made {
+    fn join(parts: AnyArray, #[opt(default = false)] closed: bool, #[opt(default = 0.0)] weld: f64) -> Made {
         let parts = parts.iter_shared().map(|part| {
             let wrong = |_| Fault("an item of parts is not an ArcwayPath".into());
             Self::held("parts", Some(part.try_to().map_err(wrong)?))
         });
         let parts = parts.collect::<Outcome<Vec<_>>>()?;
         let parts: Vec<&Path> = parts.iter().map(|part| &**part).collect();
-        Ok(Self::holding(Path::join(&parts, closed)?))
+        Ok(Self::holding(Path::join_within(&parts, closed, weld)?))
     }
 
     /// The place that `distance` along a lane, slice, reverse or route stands for: which `parent`

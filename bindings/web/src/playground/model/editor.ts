@@ -168,12 +168,12 @@ export class Editor {
     const before = this.libraryTime;
     for (const lane of this.lanes) lane.release();
     this.lanes = [];
-    try {
-      for (const sideways of layers?.showLanes ? [-layers.laneOffset, layers.laneOffset] : []) {
+    for (const sideways of layers?.showLanes ? [-layers.laneOffset, layers.laneOffset] : []) {
+      try {
         this.lanes.push(this.timed(() => path.offset({ sideways })));
+      } catch (error) {
+        this.fail("Could not make a lane", error);
       }
-    } catch (error) {
-      this.fail("Could not make the lanes", error);
     }
     this.#lanesAreSlow = this.libraryTime - before > SLOW_LANES_MS;
   }

@@ -1,0 +1,225 @@
+//! Finds where a lane leaves one loop, and where it carries on.
+
+use std::iter::successors;
+
+use glam::DVec3;
+
+use super::loops::Loop;
+use super::polygon::{Place, Polygon};
+use super::untrimmed::LanePoint;
+use crate::math::{gain, held, norm, root, unit};
+
+/// Two ends that do not cross are mitred if the cosine between them is above this.
+const MITRED: f64 = 0.5;
+
+pub(super) struct Crossings<'a> {
+    polygon: &'a Polygon<'a>,
+    found: &'a Loop,
+    /// The first and last vertices that are near enough to the loop to count.
+    bounds: [isize; 2],
+}
+
+impl<'a> Crossings<'a> {
+    /// `bounds` are the lane's first and last vertices.
+    pub fn new(polygon: &'a Polygon<'a>, found: &'a Loop, bounds: [isize; 2]) -> Self {
+        Self { polygon, found, bounds: polygon.with_margin(found, bounds) }
+    }
+
+    /// The places between which the lane is cut, going on from `from` to the backward edge `cusp`,
+    /// and whether they stay apart.
+    pub fn way_out(&self, from: Place, cusp: isize) -> ([Place; 2], bool) {
+        match self.first_crossing(from, cusp) {
+            Some(crossing) => (self.meeting(crossing), false),
+            None => self.without_crossing(cusp),
+        }
+    }
+
+    /// Where an open lane starts (0) or ends (1), if the loop swallows that one of its `ends`. Such
+    /// a loop has no crossing, so the lane ends where it comes within its offset of the parent's end.
+    pub fn open_end(&self, ends: [isize; 2], end: usize) -> Option<Place> {
+        let (polygon, found, vertex) = (self.polygon, self.found, self.polygon.vertex(ends[end]));
+        if !(found.first..=found.last).contains(&ends[end])
+            || !polygon.is_too_near(ends[end], found, ends)
+        {
+            return None;
+        }
+        let past_cap = |point: &LanePoint| {
+            let away = found.flat(point.relative_to(vertex.position - vertex.arm));
+            (norm(away) - found.offset(vertex).abs(), unit(away).unwrap_or_default())
+        };
+        let (way, near) = [(1, 0.0), (-1, 1.0)][end];
+        let (outer, inner) = [
+            (found.backward.start, found.backward.end),
+            (found.backward.end - 1, found.backward.start - 1),
+        ][end];
+        let is_in_cap =
+            |edge: isize, share: f64| past_cap(&polygon.point(Place { edge, share })).0 < 0.0;
+        let edges = successors(Some(outer), |edge| Some(edge + way));
+        let exits = edges
+            .take_while(|edge| (self.bounds[0]..self.bounds[1]).contains(edge))
+            .filter(|&edge| {
+                !polygon.is_backward(edge) && is_in_cap(edge, near) && !is_in_cap(edge, 1.0 - near)
+            });
+        let slide = |edge: isize| self.slide(Place { edge, share: near }, way, past_cap);
+        let mut exits = exits.map(slide);
+        Some(
+            exits
+                .find(|&place| polygon.is_clear(place, found, ends))
+                .unwrap_or_else(|| slide(inner)),
+        )
+    }
+
+    /// Where the edges from `from` to the backward edge `cusp` first cross a later one in the loop.
+    fn first_crossing(&self, from: Place, cusp: isize) -> Option<[Place; 2]> {
+        let polygon = self.polygon;
+        let [first, last] = self.bounds;
+        let (side, gain) =
+            (self.found.offset(polygon.vertex(cusp)).signum(), gain(self.found.reach));
+        let cross = |a: DVec3, b: DVec3| (a * gain).cross(b * gain).dot(self.found.normal) * side;
+        let chord = |edge: isize| polygon.vertex(edge + 1).position - polygon.vertex(edge).position;
+        (first.max(from.edge)..cusp).find_map(|edge| {
+            let (start, own) = (polygon.vertex(edge).position, chord(edge));
+            let least = if edge == from.edge { from.share - 1e-6 } else { 0.0 };
+            let (mut best, mut other) = (None::<[Place; 2]>, cusp + 1);
+            while other < last {
+                let apart = polygon.vertex(other).position - start;
+                // Only a crossing that turns towards the lane's own side leads out of the loop.
+                let area = cross(own, chord(other));
+                if area > 0.0 && !polygon.is_backward(other) {
+                    let (share, other_share) =
+                        (cross(apart, chord(other)) / area, cross(apart, own) / area);
+                    let most = best.map_or(1.0, |[best, _]| best.share);
+                    if (least..=most).contains(&share) && (0.0..=1.0).contains(&other_share) {
+                        let share = held(share, 0.0, 1.0);
+                        best = Some([
+                            Place { edge, share },
+                            Place { edge: other, share: other_share },
+                        ]);
+                    }
+                }
+                let clearance = norm(self.found.flat(apart)) - norm(own);
+                other = polygon.skip(other, last, clearance, |vertex| polygon.along(vertex));
+            }
+            best
+        })
+    }
+
+    /// The exit and the entry of a loop whose edges do not cross, and whether they stay apart. A
+    /// thin loop does cross, unseen. A turn of half a circle or more may not.
+    fn without_crossing(&self, cusp: isize) -> ([Place; 2], bool) {
+        let polygon = self.polygon;
+        let next = (cusp..self.bounds[1]).find(|&edge| !polygon.is_backward(edge));
+        let cusps = [Place::end_of(cusp - 1), Place::start_of(next.unwrap_or(self.bounds[1]))];
+        let mitre = self.mitre(cusps);
+        let [leaving, arriving] = cusps.map(|place| polygon.point(place).tangent);
+        let meeting = self.exact_crossing(mitre);
+        match meeting.or((leaving.dot(arriving) > MITRED).then_some(mitre)) {
+            Some(meeting) => (meeting, false),
+            None => (cusps, true),
+        }
+    }
+
+    /// Where two ends that nearly meet cross, or else their mitre.
+    pub fn meeting(&self, ends: [Place; 2]) -> [Place; 2] {
+        let mitre = self.mitre(ends);
+        self.exact_crossing(mitre).unwrap_or(mitre)
+    }
+
+    /// Cuts two overlapping ends back to the plane that bisects them.
+    fn mitre(&self, ends: [Place; 2]) -> [Place; 2] {
+        let [leaving, arriving] = ends.map(|place| self.polygon.point(place));
+        let Some(ahead) = unit(self.found.flat(leaving.tangent + arriving.tangent)) else {
+            return ends;
+        };
+        let step = leaving.step_to(&arriving).dot(ahead);
+        if step >= 0.0 {
+            return ends;
+        }
+        ends.map(|place| self.slide_to_plane(place, &leaving, ahead, 0.5 * step))
+    }
+
+    /// The next edge in a direction that has a t of its own, unless the way there is not forwards.
+    fn neighbour(&self, mut edge: isize, way: isize) -> Option<isize> {
+        loop {
+            edge += way;
+            if !(self.bounds[0]..self.bounds[1]).contains(&edge) || self.polygon.is_backward(edge) {
+                return None;
+            }
+            if !self.polygon.is_joint(edge) {
+                return Some(edge);
+            }
+        }
+    }
+
+    /// Moves a place along forward edges for as long as `excess` is below zero. That gives a value
+    /// and its gradient by position.
+    fn slide(
+        &self,
+        mut place: Place,
+        way: isize,
+        excess: impl Fn(&LanePoint) -> (f64, DVec3),
+    ) -> Place {
+        let (polygon, far) = (self.polygon, f64::from(way > 0));
+        let goes_on = |place: Place| excess(&polygon.point(place)).0 < 0.0;
+        if !goes_on(place) {
+            return place;
+        }
+        while polygon.is_joint(place.edge) || goes_on(Place { share: far, ..place }) {
+            let Some(edge) = self.neighbour(place.edge, way) else {
+                return Place { share: far, ..place };
+            };
+            place = Place { edge, share: 1.0 - far };
+            if !goes_on(place) {
+                return place;
+            }
+        }
+        let width = polygon.vertex(place.edge + 1).t - polygon.vertex(place.edge).t;
+        let share = root(place.share, far, place.share, |share| {
+            let point = polygon.point(Place { share, ..place });
+            let (value, gradient) = excess(&point);
+            (value, gradient.dot(point.sample.velocity) * width)
+        });
+        Place { share, ..place }
+    }
+
+    /// Moves a place to the plane that is `distance` from `from` along the unit vector `ahead`.
+    fn slide_to_plane(&self, place: Place, from: &LanePoint, ahead: DVec3, distance: f64) -> Place {
+        let past = |point: &LanePoint| from.step_to(point).dot(ahead) - distance;
+        let sign = if past(&self.polygon.point(place)) < 0.0 { 1.0 } else { -1.0 };
+        self.slide(place, sign as isize, |point| (sign * past(point), ahead * sign))
+    }
+
+    /// The crossing of the exact lane, from two places near it. Each step of Newton's method goes to
+    /// where the two tangents meet. It is taken in space and not in t, which a cusp would upset.
+    fn exact_crossing(&self, mut places: [Place; 2]) -> Option<[Place; 2]> {
+        for _ in 0..16 {
+            let points @ [leaving, arriving] = places.map(|place| self.polygon.point(place));
+            let gap = self.found.flat(leaving.step_to(&arriving));
+            if norm(gap) <= leaving.sample.noise + arriving.sample.noise {
+                return Some(places);
+            }
+            let direction = |point: &LanePoint| {
+                let (own, parents) =
+                    (self.found.flat(point.sample.velocity), self.found.flat(point.tangent));
+                unit(own)
+                    .filter(|_| {
+                        own.dot(parents) > 1e-6 * norm(point.sample.velocity) + point.sample.noise
+                    })
+                    .or(unit(parents))
+            };
+            let ways @ [first, second] = [direction(&leaving)?, direction(&arriving)?];
+            let cross = |a: DVec3, b: DVec3| a.cross(b).dot(self.found.normal);
+            let sine = cross(first, second);
+            if norm(gap) >= sine.abs() * (self.found.reach + norm(gap)) * 1e3 {
+                return None;
+            }
+            let steps = [cross(gap, second) / sine, cross(gap, first) / sine];
+            let next = [0, 1]
+                .map(|end| self.slide_to_plane(places[end], &points[end], ways[end], steps[end]));
+            if std::mem::replace(&mut places, next) == next {
+                return None;
+            }
+        }
+        None
+    }
+}

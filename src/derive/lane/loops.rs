@@ -1,0 +1,175 @@
+//! How far each loop of an untrimmed lane reaches.
+//!
+//! A loop is a run of backward edges, with the stretch on either side that is nearer to the parent
+//! than its offset (the local invalid loop of Choi and Park, 1999). Only a crossing in it is
+//! trimmed, so the lane of a figure of eight still crosses itself.
+
+use std::ops::Range;
+
+use glam::DVec3;
+
+use super::polygon::{Place, Polygon, Vertex};
+use super::untrimmed::{LEAST_LEVEL, Shape};
+use crate::math::{greater, held, lesser, norm, unit};
+
+/// The most edges of the parent that one vertex is compared with.
+const MOST_COMPARED: usize = 256;
+/// The most vertices by which a loop's crossing is sought beyond it.
+const MOST_MARGIN: isize = 64;
+
+#[derive(Clone)]
+pub(super) struct Loop {
+    /// From its first backward edge to its last.
+    pub backward: Range<isize>,
+    /// Its vertices that are on a backward edge or too near the parent.
+    pub first: isize,
+    pub last: isize,
+    /// The unit vector along which it is seen to cross itself.
+    pub normal: DVec3,
+    /// The longest arm in it.
+    pub reach: f64,
+}
+
+impl Loop {
+    /// A vector as seen along the normal.
+    pub fn flat(&self, vector: DVec3) -> DVec3 {
+        vector.reject_from_normalized(self.normal)
+    }
+
+    /// How far a vertex stands beside the parent as seen along the normal, with the side as its sign.
+    pub fn offset(&self, vertex: &Vertex) -> f64 {
+        unit(self.normal.cross(vertex.tangent)).map_or(0.0, |side| side.dot(vertex.arm))
+    }
+
+    fn absorb(&mut self, other: &Self) {
+        self.backward = self.backward.start.min(other.backward.start)
+            ..self.backward.end.max(other.backward.end);
+        (self.first, self.last) = (self.first.min(other.first), self.last.max(other.last));
+        self.reach = greater(self.reach, other.reach);
+    }
+}
+
+impl Polygon<'_> {
+    /// The loops among `edges`, in order. These begin and end with a forward edge, or are one lap
+    /// from a forward edge. A loop may pass them only on a closed lane, by less than a lap.
+    pub fn loops(&self, edges: Range<isize>) -> Vec<Loop> {
+        let spare = if self.is_closed() { self.edges() } else { 0 };
+        let bounds = [edges.start - spare, edges.end + spare];
+        let (mut loops, mut next) = (Vec::<Loop>::new(), edges.start);
+        while let Some(start) = (next..edges.end).find(|&edge| self.is_backward(edge)) {
+            let mut found = self.backward_run(start, bounds[1]);
+            while found.last - found.first < self.edges() {
+                if let Some(earlier) = loops.pop_if(|earlier| earlier.last + 1 >= found.first) {
+                    found.absorb(&earlier);
+                } else if found.last < bounds[1] && self.is_backward(found.last) {
+                    found.absorb(&self.backward_run(found.last, bounds[1]));
+                } else if found.first > bounds[0]
+                    && self.is_in_loop(found.first - 1, &found, bounds)
+                {
+                    found.first -= 1;
+                } else if found.last < bounds[1] && self.is_in_loop(found.last + 1, &found, bounds)
+                {
+                    found.last += 1;
+                } else {
+                    break;
+                }
+            }
+            next = found.last;
+            loops.push(found);
+        }
+        loops
+    }
+
+    /// The vertices in which a loop's crossing is sought. A shallow overlap is hard to see, so they
+    /// reach a little beyond it.
+    pub fn with_margin(&self, found: &Loop, bounds: [isize; 2]) -> [isize; 2] {
+        [(found.first, -1), (found.last, 1)].map(|(end, way)| {
+            let further = (1..MOST_MARGIN).map(|step| end + way * step);
+            let is_near =
+                |&vertex: &isize| (self.distance(vertex) - self.distance(end)).abs() < found.reach;
+            (end + way * (1 + further.take_while(is_near).count() as isize))
+                .clamp(bounds[0], bounds[1])
+        })
+    }
+
+    fn backward_run(&self, start: isize, limit: isize) -> Loop {
+        let end = (start..limit).find(|&edge| !self.is_backward(edge)).unwrap_or(limit);
+        let up = self.lane.up;
+        let (mut axis, mut reach, mut whole, mut from_above) = (DVec3::ZERO, 0.0, 0.0, 0.0);
+        for edge in start..end {
+            let (from, to) = (self.vertex(edge), self.vertex(edge + 1));
+            let (turn, arm) = (to.tangent - from.tangent, from.arm + to.arm);
+            (axis, reach) = (axis + from.tangent.cross(to.tangent), greater(norm(from.arm), reach));
+            whole += arm.dot(turn);
+            if from.tangent.reject_from_normalized(up).length_squared() > LEAST_LEVEL {
+                from_above += arm.dot(turn.reject_from_normalized(up));
+            }
+        }
+        // A road's loop is seen from above. Any other is seen along the axis of its turn.
+        let normal = unit(axis).filter(|_| from_above < 0.5 * whole).unwrap_or(up);
+        Loop { backward: start..end, first: start, last: end, normal, reach }
+    }
+
+    /// Whether a vertex beside a loop is on a backward edge, or too near the parent thereabouts.
+    fn is_in_loop(&self, vertex: isize, found: &Loop, bounds: [isize; 2]) -> bool {
+        self.is_backward(vertex.min(bounds[1] - 1)) || self.is_too_near(vertex, found, bounds)
+    }
+
+    /// Whether a vertex is nearer than its offset to the parent in the loop, or on its far side.
+    pub fn is_too_near(&self, vertex: isize, found: &Loop, bounds: [isize; 2]) -> bool {
+        let own = self.vertex(vertex);
+        match vertex < found.backward.end {
+            true => self.is_near_parent(own, found, found.backward.start.max(vertex), bounds[1]),
+            false => self.is_near_parent(own, found, found.backward.end, bounds[0]),
+        }
+    }
+
+    /// Whether a place among a loop's backward edges is no nearer to the parent than its offset.
+    pub fn is_clear(&self, place: Place, found: &Loop, bounds: [isize; 2]) -> bool {
+        let point = self.point(place);
+        let (position, arm, tangent) = (point.relative_to(DVec3::ZERO), point.arm, point.tangent);
+        let own = Vertex { position, arm, tangent, ..*self.vertex(place.edge) };
+        !bounds.into_iter().any(|limit| self.is_near_parent(&own, found, place.edge, limit))
+    }
+
+    /// Searches the parent from beside vertex `other` towards `limit`, as far as the loop could reach.
+    fn is_near_parent(&self, own: &Vertex, found: &Loop, mut other: isize, limit: isize) -> bool {
+        let range =
+            2.0 * (self.distance(found.last) - self.distance(found.first)) + 4.0 * found.reach;
+        let (distance, offset) = (self.distance(other), found.offset(own).abs());
+        let rounding = 1e-9 * offset + 8.0 * f64::EPSILON * norm(own.position);
+        for _ in 0..MOST_COMPARED {
+            if other == limit || (self.distance(other) - distance).abs() > range {
+                break;
+            }
+            let beside = self.vertex(other);
+            let clearance = norm(found.flat(beside.position - beside.arm - own.position)) - offset;
+            let next = self.skip(other, limit, clearance, |vertex| self.distance(vertex));
+            let allowed = lesser(offset, found.offset(beside).abs()) - rounding;
+            if (next - other).abs() == 1
+                && self.gap_to_parent(own.position, other.min(next), found) < allowed
+            {
+                return true;
+            }
+            other = next;
+        }
+        false
+    }
+
+    /// From `point` to the parent beside an edge, as seen along a loop's normal. It is never too small.
+    fn gap_to_parent(&self, point: DVec3, edge: isize, found: &Loop) -> f64 {
+        let (from, to) = (self.vertex(edge), self.vertex(edge + 1));
+        let (Shape::Beside(span), false) = (self.lane.parts[from.part].shape, self.is_joint(edge))
+        else {
+            return f64::INFINITY;
+        };
+        let (segment, mut t) = (&self.lane.span(span).segment, from.t.midpoint(to.t));
+        let away = |t: f64| found.flat(point - segment.start - segment.offset(t));
+        for _ in 0..3 {
+            let velocity = found.flat(segment.velocity(t));
+            let Some(direction) = unit(velocity) else { break };
+            t = held(t + away(t).dot(direction) / norm(velocity), from.t, to.t);
+        }
+        norm(away(t))
+    }
+}

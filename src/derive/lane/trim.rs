@@ -1,0 +1,84 @@
+//! Cuts each loop out of a lane, at the place where it crosses itself.
+
+use super::crossings::Crossings;
+use super::loops::Loop;
+use super::polygon::{Place, Polygon};
+
+/// A stretch of the untrimmed lane that is kept. All of it runs forwards.
+#[derive(Clone, Copy)]
+pub(super) struct Kept {
+    pub from: Place,
+    pub to: Place,
+    /// Whether it does not meet the stretch before it, so that a curve has to be put between them.
+    pub is_apart: bool,
+}
+
+impl Polygon<'_> {
+    /// What is left, in order. On a closed lane it is one lap from a place that is not trimmed.
+    pub fn trim(&self) -> Vec<Kept> {
+        let forward = |&edge: &isize| !self.is_backward(edge) && !self.is_joint(edge);
+        let (Some(first), Some(last)) =
+            ((0..self.edges()).find(forward), (0..self.edges()).rfind(forward))
+        else {
+            return Vec::new();
+        };
+        if !self.is_closed() {
+            let (bounds, loops) = ([first, last + 1], self.loops(first..last + 1));
+            let end = |found: Option<&Loop>, end: usize| {
+                found.and_then(|found| Crossings::new(self, found, bounds).open_end(bounds, end))
+            };
+            let start = end(loops.first(), 0).unwrap_or(Place::start_of(first));
+            return self.walk(
+                [start, end(loops.last(), 1).unwrap_or(Place::end_of(last))],
+                bounds,
+                &loops,
+            );
+        }
+        let Some(start) = self.clear_vertex(first) else { return Vec::new() };
+        let bounds = [start, start + self.edges()];
+        let ends = [Place::start_of(bounds[0]), Place::end_of(bounds[1] - 1)];
+        self.walk(ends, bounds, &self.loops(bounds[0]..bounds[1]))
+    }
+
+    /// A vertex of a closed lane that is well outside every loop, if there is one.
+    fn clear_vertex(&self, forward_edge: isize) -> Option<isize> {
+        let loops = self.loops(forward_edge..forward_edge + self.edges());
+        let Some(lap_on) = loops.first().map(|found| found.first + self.edges()) else {
+            return Some(0);
+        };
+        let lap_back = loops[loops.len() - 1].last - self.edges();
+        let firsts = loops[1..].iter().map(|found| found.first).chain([lap_on]);
+        let between = loops.iter().map(|found| found.last.max(lap_back)).zip(firsts);
+        let room = |&(from, to): &(isize, isize)| self.along(to) - self.along(from);
+        let (from, to) = between
+            .filter(|(from, to)| to - from > 1)
+            .max_by(|a, b| room(a).total_cmp(&room(b)))?;
+        let middle = self.along(from).midpoint(self.along(to));
+        let off_middle = |&vertex: &isize| (self.along(vertex) - middle).abs();
+        (from + 1..to).min_by(|a, b| off_middle(a).total_cmp(&off_middle(b)))
+    }
+
+    /// Follows the lane from one place to another, and changes edge at each loop's crossing.
+    fn walk(&self, [start, end]: [Place; 2], bounds: [isize; 2], mut loops: &[Loop]) -> Vec<Kept> {
+        let (mut kept, mut own) =
+            (Vec::<Kept>::new(), Kept { from: start, to: end, is_apart: false });
+        while let Some(cusp) = (own.from.edge..end.edge).find(|&edge| self.is_backward(edge)) {
+            loops = &loops[loops.partition_point(|found| found.last <= cusp)..];
+            let Some(found) = loops.first() else { break };
+            let crossings = Crossings::new(self, found, bounds);
+            let ([mut exit, mut entry], is_apart) = crossings.way_out(own.from, cusp);
+            // The polygon's crossing may have been on a sliver that the exact lane does not keep.
+            while exit <= own.from && !is_apart {
+                let Some(earlier) = kept.pop() else { break };
+                own = earlier;
+                [exit, entry] = crossings.meeting([own.to, entry]);
+            }
+            if own.from < exit {
+                kept.push(Kept { to: exit, ..own });
+            }
+            own = Kept { from: entry, to: end, is_apart };
+        }
+        kept.extend((own.from < end).then_some(own));
+        kept
+    }
+}
