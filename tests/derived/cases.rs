@@ -356,3 +356,13 @@ fn a_wider_gap_is_welded_on_request() {
     let error = Path::join_within(&[&arc], false, -1.0).unwrap_err();
     assert!(error.to_string().contains("distance is -1"));
 }
+
+#[test]
+fn a_mitre_at_the_seam_leaves_the_map_whole() {
+    let centre = flat(&[[0., 0.], [100., 0.2], [0., 90.], [-100., 0.2]], true);
+    let lane = centre.offset(&Offset::lane_2d(-2.0)).unwrap();
+    for distance in [50.0, 150.0, 300.0, 420.0] {
+        let beside = lane.position(lane.from_parent(0, distance).unwrap());
+        assert!((beside.distance(centre.position(distance)) - 2.0).abs() < 1e-6, "{distance}");
+    }
+}

@@ -207,6 +207,9 @@ impl<'a> Untrimmed<'a> {
         let line = |step: DVec3| Form::Cubic([step, DVec3::ZERO, DVec3::ZERO]);
         parts.push(filler(&end, end.arm, line(extension(&end)), Joint::default()));
         let (lead, joint) = (extension(&start), Joint { kink, overlaps: false });
+        // At the seam both halves come last in the lane, so both stand for the parent's end.
+        let distance = greater(start.sample.distance, end.sample.distance);
+        let start = LanePoint { sample: Sample { distance, ..start.sample }, ..start };
         parts.push(filler(&start, start.arm - lead, line(lead), joint));
         Joint::default()
     }
