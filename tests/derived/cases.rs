@@ -366,3 +366,9 @@ fn a_mitre_at_the_seam_leaves_the_map_whole() {
         assert!((beside.distance(centre.position(distance)) - 2.0).abs() < 1e-6, "{distance}");
     }
 }
+
+#[test]
+fn a_thin_triangle_has_no_lane_beyond_its_inner_circle() {
+    let triangle = flat(&[[-7.238, 2.07], [-9.798, 0.599], [9.955, -0.284]], true);
+    assert!(triangle.offset(&Offset::lane_2d(0.8)).is_err());
+}

@@ -117,7 +117,9 @@ impl Polygon<'_> {
 
     /// Whether a vertex is nearer than its offset to the parent in the loop, or on its far side.
     pub fn is_too_near(&self, vertex: isize, found: &Loop, bounds: [isize; 2]) -> bool {
-        let own = self.vertex(vertex);
+        // The vertex may be a long edge away, and the loop would reach that far if it took it in.
+        let (first, last) = (found.first.min(vertex), found.last.max(vertex));
+        let (own, found) = (self.vertex(vertex), &Loop { first, last, ..found.clone() });
         match vertex < found.backward.end {
             true => self.is_near_parent(own, found, found.backward.start.max(vertex), bounds[1]),
             false => self.is_near_parent(own, found, found.backward.end, bounds[0]),
