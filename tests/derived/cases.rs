@@ -372,3 +372,24 @@ fn a_thin_triangle_has_no_lane_beyond_its_inner_circle() {
     let triangle = flat(&[[-7.238, 2.07], [-9.798, 0.599], [9.955, -0.284]], true);
     assert!(triangle.offset(&Offset::lane_2d(0.8)).is_err());
 }
+
+/// Checks that a 2D lane passes beside each of these distances along its parent.
+#[track_caller]
+fn assert_passes(centre: &Path, sideways: f64, distances: &[f64]) -> Path {
+    let lane = centre.offset(&Offset::lane_2d(sideways)).unwrap();
+    for &distance in distances {
+        let beside = centre.position(distance) + centre.normal(distance).extend(0.0) * sideways;
+        let gap = lane.closest(beside).unwrap().gap;
+        assert!(gap < 1e-4, "it misses by {gap} at {distance}");
+    }
+    lane
+}
+
+#[test]
+fn a_closed_lane_does_not_take_its_own_start_for_a_crossing() {
+    assert_passes(&flat(&[[-2., 2.], [-4., -3.], [-2., 0.], [-2., 4.]], true), 2.0, &[11.4]);
+    let controls = [[4., -1.], [4., -1.], [0., -6.], [0., -6.], [-3., -6.], [4., -1.]];
+    let sliver = Curve::bezier(&controls.map(|[x, y]| dvec3(x, y, 0.0)), true).unwrap();
+    let lane = bake(&sliver).offset(&Offset::lane_2d(-0.5));
+    assert!(lane.is_err() || lane.is_ok_and(|lane| lane.length() > 0.0));
+}

@@ -81,6 +81,9 @@ impl<'a> Crossings<'a> {
             let (start, own) = (polygon.vertex(edge).position, chord(edge));
             let least = if edge == from.edge { from.share - 1e-6 } else { 0.0 };
             let (mut best, mut other) = (None::<[Place; 2]>, cusp + 1);
+            // A lap on, the lane comes back to this edge's start, which is no crossing.
+            let last =
+                if polygon.is_closed() { last.min(edge + polygon.edges() - 2) } else { last };
             while other < last {
                 let apart = polygon.vertex(other).position - start;
                 // Only a crossing that turns towards the lane's own side leads out of the loop.

@@ -85,8 +85,11 @@ impl Polygon<'_> {
     pub fn with_margin(&self, found: &Loop, bounds: [isize; 2]) -> [isize; 2] {
         [(found.first, -1), (found.last, 1)].map(|(end, way)| {
             let further = (1..MOST_MARGIN).map(|step| end + way * step);
-            let is_near =
-                |&vertex: &isize| (self.distance(vertex) - self.distance(end)).abs() < found.reach;
+            // An arc round a corner covers none of the parent, so the lane's length counts too.
+            let is_near = |&vertex: &isize| {
+                (self.distance(vertex) - self.distance(end)).abs() < found.reach
+                    && (self.along(vertex) - self.along(end)).abs() < found.reach
+            };
             (end + way * (1 + further.take_while(is_near).count() as isize))
                 .clamp(bounds[0], bounds[1])
         })

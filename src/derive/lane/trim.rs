@@ -37,7 +37,10 @@ impl Polygon<'_> {
         let Some(start) = self.clear_vertex(first) else { return Vec::new() };
         let bounds = [start, start + self.edges()];
         let ends = [Place::start_of(bounds[0]), Place::end_of(bounds[1] - 1)];
-        self.walk(ends, bounds, &self.loops(bounds[0]..bounds[1]))
+        let kept = self.walk(ends, bounds, &self.loops(bounds[0]..bounds[1]));
+        // If the walk has cut off its own start, even the clearest vertex was in a loop.
+        let is_lap = kept.first().zip(kept.last()).map(|(a, b)| [a.from, b.to]) == Some(ends);
+        if is_lap { kept } else { Vec::new() }
     }
 
     /// A vertex of a closed lane that is well outside every loop, if there is one.
