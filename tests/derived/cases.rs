@@ -393,3 +393,18 @@ fn a_closed_lane_does_not_take_its_own_start_for_a_crossing() {
     let lane = bake(&sliver).offset(&Offset::lane_2d(-0.5));
     assert!(lane.is_err() || lane.is_ok_and(|lane| lane.length() > 0.0));
 }
+
+#[test]
+fn a_thin_triangle_has_a_lane_up_to_its_inner_circle() {
+    for corners in
+        [[[9.98, 0.19], [7.07, 2.122], [-3.755, -2.78]], [[0., -3.], [-3., 1.], [-3., -1.]]]
+    {
+        let triangle = flat(&corners, true);
+        let [a, b, c] = corners.map(|[x, y]| dvec3(x, y, 0.0));
+        let radius = (b - a).cross(c - a).z / triangle.length();
+        for share in [0.5, 0.7, 0.9, 0.999] {
+            let lane = triangle.offset(&Offset::lane_2d(share * radius)).unwrap();
+            assert!((lane.length() - (1.0 - share) * triangle.length()).abs() < 1e-9, "{share}");
+        }
+    }
+}

@@ -25,8 +25,9 @@ pub(super) struct Trimmed<'a> {
 
 impl<'a> Trimmed<'a> {
     pub fn new(lane: &'a Untrimmed<'a>) -> Self {
-        let polygon = Polygon::new(lane);
-        let parts = without_slivers(lane, kept_parts(&polygon, &polygon.trim()));
+        let mut polygon = Polygon::new(lane);
+        let kept = polygon.trim();
+        let parts = without_slivers(lane, kept_parts(&polygon, &kept));
         let ends: Vec<_> = parts.iter().map(|part| ends(lane, part)).collect();
         let length = |(part, [start, end]): (&Part, &[LanePoint; 2])| match part.shape {
             Shape::Beside(_) => end.sample.distance - start.sample.distance,

@@ -16,6 +16,10 @@ use crate::math::{greater, held, lesser, norm, unit};
 const MOST_COMPARED: usize = 256;
 /// The most vertices by which a loop's crossing is sought beyond it.
 const MOST_MARGIN: isize = 64;
+/// How often an edge is halved in search of a clear place.
+const MOST_HALVINGS: u32 = 20;
+/// Almost a half. With round numbers, an exact one often lands on the very limit of what is clear.
+const UNEVEN: f64 = 0.472_136;
 
 #[derive(Clone)]
 pub(super) struct Loop {
@@ -123,22 +127,61 @@ impl Polygon<'_> {
         // The vertex may be a long edge away, and the loop would reach that far if it took it in.
         let (first, last) = (found.first.min(vertex), found.last.max(vertex));
         let (own, found) = (self.vertex(vertex), &Loop { first, last, ..found.clone() });
-        match vertex < found.backward.end {
-            true => self.is_near_parent(own, found, found.backward.start.max(vertex), bounds[1]),
-            false => self.is_near_parent(own, found, found.backward.end, bounds[0]),
-        }
+        let near = match vertex < found.backward.end {
+            true => self.near_edge(own, found, found.backward.start.max(vertex), bounds[1]),
+            false => self.near_edge(own, found, found.backward.end, bounds[0]),
+        };
+        near.is_some()
     }
 
     /// Whether a place among a loop's backward edges is no nearer to the parent than its offset.
     pub fn is_clear(&self, place: Place, found: &Loop, bounds: [isize; 2]) -> bool {
-        let point = self.point(place);
-        let (position, arm, tangent) = (point.relative_to(DVec3::ZERO), point.arm, point.tangent);
-        let own = Vertex { position, arm, tangent, ..*self.vertex(place.edge) };
-        !bounds.into_iter().any(|limit| self.is_near_parent(&own, found, place.edge, limit))
+        self.obstacle(place, found, bounds).is_none()
     }
 
-    /// Searches the parent from beside vertex `other` towards `limit`, as far as the loop could reach.
-    fn is_near_parent(&self, own: &Vertex, found: &Loop, mut other: isize, limit: isize) -> bool {
+    /// An edge beside which the parent is nearer to a place than its offset.
+    fn obstacle(&self, place: Place, found: &Loop, bounds: [isize; 2]) -> Option<isize> {
+        let own = self.vertex_at(place);
+        bounds.into_iter().find_map(|limit| self.near_edge(&own, found, place.edge, limit))
+    }
+
+    /// A clear place inside a loop, on an edge that is too near the parent at both ends. All that is
+    /// left of the lane in a thin triangle may be such places.
+    pub fn clear_place(&self) -> Option<Place> {
+        let first = (0..self.edges()).find(|&edge| self.is_forward(edge))?;
+        let (end, spare) = match self.is_closed() {
+            true => (first + self.edges(), self.edges()),
+            false => ((0..self.edges()).rfind(|&edge| self.is_forward(edge))? + 1, 0),
+        };
+        let bounds = [first - spare, end + spare];
+        self.loops(first..end).iter().find_map(|found| {
+            let mut edges = (found.first..found.last).filter(|&edge| self.is_forward(edge));
+            edges.find_map(|edge| self.clear_place_on(edge, found, bounds))
+        })
+    }
+
+    /// Bisects an edge. Each obstacle's arm points away from it, and so to the half that may be clear.
+    fn clear_place_on(&self, edge: isize, found: &Loop, bounds: [isize; 2]) -> Option<Place> {
+        let (mut from, mut to) = (0.0, 1.0);
+        for _ in 0..MOST_HALVINGS {
+            let place = Place { edge, share: from + UNEVEN * (to - from) };
+            let Some(other) = self.obstacle(place, found, bounds) else { return Some(place) };
+            let away = self.vertex(other).arm + self.vertex(other + 1).arm;
+            let is_behind = found.flat(away).dot(self.vertex(edge).tangent) > 0.0;
+            *(if is_behind { &mut from } else { &mut to }) = place.share;
+        }
+        None
+    }
+
+    /// Searches the parent from beside vertex `other` towards `limit`, as far as the loop could
+    /// reach, for an edge beside which it is too near.
+    fn near_edge(
+        &self,
+        own: &Vertex,
+        found: &Loop,
+        mut other: isize,
+        limit: isize,
+    ) -> Option<isize> {
         let range =
             2.0 * (self.distance(found.last) - self.distance(found.first)) + 4.0 * found.reach;
         let (distance, offset) = (self.distance(other), found.offset(own).abs());
@@ -154,11 +197,11 @@ impl Polygon<'_> {
             if (next - other).abs() == 1
                 && self.gap_to_parent(own.position, other.min(next), found) < allowed
             {
-                return true;
+                return Some(other.min(next));
             }
             other = next;
         }
-        false
+        None
     }
 
     /// From `point` to the parent beside an edge, as seen along a loop's normal. It is never too small.

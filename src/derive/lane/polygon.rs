@@ -113,6 +113,11 @@ impl<'a> Polygon<'a> {
         self.vertex(edge).backward
     }
 
+    /// Whether an edge runs forwards, and has a t of its own.
+    pub fn is_forward(&self, edge: isize) -> bool {
+        !self.is_backward(edge) && !self.is_joint(edge)
+    }
+
     pub fn is_joint(&self, edge: isize) -> bool {
         self.vertex(edge).part != self.vertex(edge + 1).part || self.lap(edge) != self.lap(edge + 1)
     }
@@ -141,6 +146,21 @@ impl<'a> Polygon<'a> {
     pub fn point(&self, place: Place) -> LanePoint {
         let (vertex, t) = self.locate(place);
         self.lane.point(&self.lane.parts[self.vertex(vertex).part], t)
+    }
+
+    /// The vertex that the polygon would have at a place.
+    pub fn vertex_at(&self, place: Place) -> Vertex {
+        let (point, start) = (self.point(place), self.vertex(place.edge));
+        let (position, t) = (point.relative_to(DVec3::ZERO), self.locate(place).1);
+        let along = start.along + norm(position - start.position);
+        let LanePoint { arm, tangent, sample, .. } = point;
+        Vertex { t, position, arm, tangent, distance: sample.distance, along, ..*start }
+    }
+
+    /// Adds a vertex within an edge that has a t of its own.
+    pub fn split(&mut self, place: Place) {
+        let edge = place.edge.rem_euclid(self.vertices.len() as isize) as usize;
+        self.vertices.insert(edge + 1, self.vertex_at(place));
     }
 
     /// The vertex furthest from `from`, towards `limit`, whose `measure` is within `gap` of its own.

@@ -15,8 +15,18 @@ pub(super) struct Kept {
 
 impl Polygon<'_> {
     /// What is left, in order. On a closed lane it is one lap from a place that is not trimmed.
-    pub fn trim(&self) -> Vec<Kept> {
-        let forward = |&edge: &isize| !self.is_backward(edge) && !self.is_joint(edge);
+    pub fn trim(&mut self) -> Vec<Kept> {
+        let kept = self.trim_by_vertices();
+        // Loops are told apart by a clear vertex between them, and there may have been none.
+        let Some(place) = kept.is_empty().then(|| self.clear_place()).flatten() else {
+            return kept;
+        };
+        self.split(place);
+        self.trim_by_vertices()
+    }
+
+    fn trim_by_vertices(&self) -> Vec<Kept> {
+        let forward = |&edge: &isize| self.is_forward(edge);
         let (Some(first), Some(last)) =
             ((0..self.edges()).find(forward), (0..self.edges()).rfind(forward))
         else {
