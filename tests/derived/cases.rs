@@ -408,3 +408,13 @@ fn a_thin_triangle_has_a_lane_up_to_its_inner_circle() {
         }
     }
 }
+
+#[test]
+fn a_wide_gap_does_not_pull_the_lane_off_its_line() {
+    assert_passes(&flat(&[[-3., -3.], [4., 0.], [4., -1.], [-1., -1.]], false), -1.0, &[4.8]);
+    let knot = flat(&[[3.49, -4.27], [9.97, -1.75], [1.99, 5.33], [2.25, 5.92]], true);
+    assert_passes(&knot, 4.0, &[22.0]);
+    let corners =
+        [[-6.3, -4.3], [-3.4, 4.9], [-4.5, 3.4], [2.5, 9.4]].map(|[x, y]| dvec3(x, y, 0.));
+    assert_passes(&bake(&Curve::rounded_polyline(&corners, true, 1.0).unwrap()), 0.25, &[4.67]);
+}

@@ -7,6 +7,7 @@ use glam::DVec3;
 use super::loops::Loop;
 use super::polygon::{Place, Polygon};
 use super::untrimmed::LanePoint;
+use crate::curve::CORNER_ANGLE;
 use crate::math::{gain, held, norm, root, unit};
 
 /// Two ends that do not cross are mitred if the cosine between them is above this.
@@ -114,9 +115,13 @@ impl<'a> Crossings<'a> {
         let next = (cusp..self.bounds[1]).find(|&edge| !polygon.is_backward(edge));
         let cusps = [Place::end_of(cusp - 1), Place::start_of(next.unwrap_or(self.bounds[1]))];
         let mitre = self.mitre(cusps);
-        let [leaving, arriving] = cusps.map(|place| polygon.point(place).tangent);
-        let meeting = self.exact_crossing(mitre);
-        match meeting.or((leaving.dot(arriving) > MITRED).then_some(mitre)) {
+        let [leaving, arriving] = cusps.map(|place| polygon.point(place));
+        // The ends of a thin loop overlap. Those of a loop of almost a full circle fall short.
+        let step = self.found.flat(leaving.step_to(&arriving));
+        let falls_short = norm(step) > CORNER_ANGLE * self.found.reach
+            && [leaving, arriving].iter().all(|end| step.dot(end.tangent) > MITRED * norm(step));
+        let is_mitred = leaving.tangent.dot(arriving.tangent) > MITRED && !falls_short;
+        match self.exact_crossing(mitre).or(is_mitred.then_some(mitre)) {
             Some(meeting) => (meeting, false),
             None => (cusps, true),
         }
@@ -125,7 +130,14 @@ impl<'a> Crossings<'a> {
     /// Where two ends that nearly meet cross, or else their mitre.
     pub fn meeting(&self, ends: [Place; 2]) -> [Place; 2] {
         let mitre = self.mitre(ends);
-        self.exact_crossing(mitre).unwrap_or(mitre)
+        self.exact_crossing(mitre).or_else(|| self.exact_crossing(ends)).unwrap_or(mitre)
+    }
+
+    /// Whether two ends are too far apart, in both place and direction, to be welded.
+    pub fn is_wide(&self, ends: [Place; 2]) -> bool {
+        let [leaving, arriving] = ends.map(|place| self.polygon.point(place));
+        leaving.tangent.dot(arriving.tangent) <= MITRED
+            && norm(self.found.flat(leaving.step_to(&arriving))) > CORNER_ANGLE * self.found.reach
     }
 
     /// Cuts two overlapping ends back to the plane that bisects them.

@@ -81,11 +81,14 @@ impl Polygon<'_> {
             let crossings = Crossings::new(self, found, bounds);
             let ([mut exit, mut entry], is_apart) = crossings.way_out(own.from, cusp);
             // The polygon's crossing may have been on a sliver that the exact lane does not keep.
-            while exit <= own.from && !is_apart {
+            while exit <= own.from && !is_apart && !own.is_apart {
                 let Some(earlier) = kept.pop() else { break };
                 own = earlier;
                 [exit, entry] = crossings.meeting([own.to, entry]);
             }
+            // The gap before a stretch that vanishes is still there.
+            let is_apart =
+                is_apart || (own.is_apart && exit <= own.from) || crossings.is_wide([exit, entry]);
             if own.from < exit {
                 kept.push(Kept { to: exit, ..own });
             }
