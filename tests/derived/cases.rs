@@ -418,3 +418,15 @@ fn a_wide_gap_does_not_pull_the_lane_off_its_line() {
         [[-6.3, -4.3], [-3.4, 4.9], [-4.5, 3.4], [2.5, 9.4]].map(|[x, y]| dvec3(x, y, 0.));
     assert_passes(&bake(&Curve::rounded_polyline(&corners, true, 1.0).unwrap()), 0.25, &[4.67]);
 }
+
+#[test]
+fn a_step_back_in_a_noisy_track_makes_no_detour() {
+    #[rustfmt::skip]
+    let track = flat(&[
+        [0.06, 0.06], [0.04, 0.16], [-0.12, 0.33], [-0.13, 0.34], [-0.1, 0.47], [-0.15, 0.58],
+        [-0.14, 0.77], [-0.09, 0.85], [-0.15, 0.8], [-0.14, 0.92], [-0.13, 1.07], [-0.19, 1.21],
+        [-0.17, 1.3], [-0.32, 1.31], [-0.34, 1.46], [-0.22, 1.62], [-0.22, 1.76], [-0.28, 1.81],
+        [-0.3, 1.94], [-0.43, 2.01],
+    ], false);
+    assert!(assert_passes(&track, 3.5, &[1.782]).length() < 4.0);
+}

@@ -26,13 +26,9 @@ impl<'a> Crossings<'a> {
         Self { polygon, found, bounds: polygon.with_margin(found, bounds) }
     }
 
-    /// The places between which the lane is cut, going on from `from` to the backward edge `cusp`,
-    /// and whether they stay apart.
-    pub fn way_out(&self, from: Place, cusp: isize) -> ([Place; 2], bool) {
-        match self.first_crossing(from, cusp) {
-            Some(crossing) => (self.meeting(crossing), false),
-            None => self.without_crossing(cusp),
-        }
+    /// Where the forward edges that lead on from `from` cross the lane beyond the backward edge `cusp`.
+    pub fn crossing(&self, from: Place, cusp: isize) -> Option<[Place; 2]> {
+        self.first_crossing(from, cusp).map(|crossing| self.meeting(crossing))
     }
 
     /// Where an open lane starts (0) or ends (1), if the loop swallows that one of its `ends`. Such
@@ -70,7 +66,7 @@ impl<'a> Crossings<'a> {
         )
     }
 
-    /// Where the edges from `from` to the backward edge `cusp` first cross a later one in the loop.
+    /// Where the forward edges from `from` first cross one in the loop that is beyond `cusp`.
     fn first_crossing(&self, from: Place, cusp: isize) -> Option<[Place; 2]> {
         let polygon = self.polygon;
         let [first, last] = self.bounds;
@@ -78,7 +74,8 @@ impl<'a> Crossings<'a> {
             (self.found.offset(polygon.vertex(cusp)).signum(), gain(self.found.reach));
         let cross = |a: DVec3, b: DVec3| (a * gain).cross(b * gain).dot(self.found.normal) * side;
         let chord = |edge: isize| polygon.vertex(edge + 1).position - polygon.vertex(edge).position;
-        (first.max(from.edge)..cusp).find_map(|edge| {
+        let mut edges = (first.max(from.edge)..cusp).take_while(|&edge| !polygon.is_backward(edge));
+        edges.find_map(|edge| {
             let (start, own) = (polygon.vertex(edge).position, chord(edge));
             let least = if edge == from.edge { from.share - 1e-6 } else { 0.0 };
             let (mut best, mut other) = (None::<[Place; 2]>, cusp + 1);
@@ -110,7 +107,7 @@ impl<'a> Crossings<'a> {
 
     /// The exit and the entry of a loop whose edges do not cross, and whether they stay apart. A
     /// thin loop does cross, unseen. A turn of half a circle or more may not.
-    fn without_crossing(&self, cusp: isize) -> ([Place; 2], bool) {
+    pub fn without_crossing(&self, cusp: isize) -> ([Place; 2], bool) {
         let polygon = self.polygon;
         let next = (cusp..self.bounds[1]).find(|&edge| !polygon.is_backward(edge));
         let cusps = [Place::end_of(cusp - 1), Place::start_of(next.unwrap_or(self.bounds[1]))];

@@ -1,8 +1,13 @@
 //! Cuts each loop out of a lane, at the place where it crosses itself.
 
+use std::iter::once;
+
 use super::crossings::Crossings;
 use super::loops::Loop;
 use super::polygon::{Place, Polygon};
+
+/// The most kept stretches that are gone back over in search of a crossing.
+const MOST_UNDONE: usize = 4;
 
 /// A stretch of the untrimmed lane that is kept. All of it runs forwards.
 #[derive(Clone, Copy)]
@@ -79,7 +84,18 @@ impl Polygon<'_> {
             loops = &loops[loops.partition_point(|found| found.last <= cusp)..];
             let Some(found) = loops.first() else { break };
             let crossings = Crossings::new(self, found, bounds);
-            let ([mut exit, mut entry], is_apart) = crossings.way_out(own.from, cusp);
+            // Where three stretches all but meet, the polygon may have led onto one that is hidden.
+            let recent = kept.iter().rev().take_while(|earlier| earlier.to.edge + 1 >= found.first);
+            let mut starts = once(&own).chain(recent.take(MOST_UNDONE)).enumerate();
+            let crossing = starts
+                .find_map(|(undone, start)| Some((undone, crossings.crossing(start.from, cusp)?)));
+            let ([mut exit, mut entry], is_apart) = match crossing {
+                Some((undone, crossing)) => {
+                    own = kept.drain(kept.len() - undone..).next().unwrap_or(own);
+                    (crossing, false)
+                }
+                None => crossings.without_crossing(cusp),
+            };
             // The polygon's crossing may have been on a sliver that the exact lane does not keep.
             while exit <= own.from && !is_apart && !own.is_apart {
                 let Some(earlier) = kept.pop() else { break };
