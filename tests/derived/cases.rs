@@ -430,3 +430,10 @@ fn a_step_back_in_a_noisy_track_makes_no_detour() {
     ], false);
     assert!(assert_passes(&track, 3.5, &[1.782]).length() < 4.0);
 }
+
+#[test]
+fn an_ellipse_has_no_lane_just_beyond_its_half_width() {
+    let circle = Curve::circle(DVec3::ZERO, 10.0 * DVec3::X, DVec3::Z).unwrap();
+    let ellipse = bake(&circle.transformed(&DAffine3::from_scale(dvec3(1., 0.5, 1.))).unwrap());
+    assert!(ellipse.offset(&Offset::lane_2d(5.000005)).is_err());
+}

@@ -214,9 +214,12 @@ impl Polygon<'_> {
         let (segment, mut t) = (&self.lane.span(span).segment, from.t.midpoint(to.t));
         let away = |t: f64| found.flat(point - segment.start - segment.offset(t));
         for _ in 0..3 {
-            let velocity = found.flat(segment.velocity(t));
+            let [_, velocity, acceleration] = segment.derivatives(t).map(|own| found.flat(own));
             let Some(direction) = unit(velocity) else { break };
-            t = held(t + away(t).dot(direction) / norm(velocity), from.t, to.t);
+            // Without the bend, the steps fall short inside it and a narrow overlap goes unseen.
+            let speed = norm(velocity);
+            let rate = greater(speed - away(t).dot(acceleration / speed), 0.01 * speed);
+            t = held(t + away(t).dot(direction) / rate, from.t, to.t);
         }
         norm(away(t))
     }
