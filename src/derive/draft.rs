@@ -90,6 +90,16 @@ impl Draft {
         self.miss = greater(miss, self.miss);
     }
 
+    /// Changes the parent's distance at each knot. Between knots the map keeps its shape.
+    pub fn relink(&mut self, change: &dyn Fn(f64) -> f64) {
+        for link in &mut self.links {
+            let span = link.to - link.from;
+            [link.from, link.to] = [link.from, link.to].map(change);
+            let stretch = if span == 0.0 { 0.0 } else { (link.to - link.from) / span };
+            link.bulge = link.bulge.map(|term| term * stretch);
+        }
+    }
+
     /// Where the last segment ends.
     pub fn end(&self) -> DVec3 {
         self.chain.knots.last().copied().unwrap_or_default()

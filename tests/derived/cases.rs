@@ -437,3 +437,16 @@ fn an_ellipse_has_no_lane_just_beyond_its_half_width() {
     let ellipse = bake(&circle.transformed(&DAffine3::from_scale(dvec3(1., 0.5, 1.))).unwrap());
     assert!(ellipse.offset(&Offset::lane_2d(5.000005)).is_err());
 }
+
+#[test]
+fn a_lane_of_a_chord_table_maps_to_that_tables_distances() {
+    let knots = points(&[[6., 3.3, 0.], [7.3, 6.1, 0.], [1.9, 8.9, 0.]]);
+    let options = BakeOptions { chords: 2, ..BakeOptions::default() };
+    let centre = Path::bake(&Curve::spline(&knots, true, 0.5).unwrap(), &options).unwrap();
+    let lane = centre.offset(&Offset::lane_2d(-2.0)).unwrap();
+    for t in [1.0, 2.0] {
+        let beside = lane.position(lane.from_parent(0, centre.distance(t)).unwrap());
+        assert!((beside.distance(centre.curve().position(t)) - 2.0).abs() < 1e-5);
+    }
+    assert!(along(&lane, 100).take(99).map(|at| lane.to_parent(at).unwrap().distance).is_sorted());
+}

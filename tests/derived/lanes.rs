@@ -227,7 +227,7 @@ fn far_from_the_origin_and_from_chords_a_lane_is_the_same() {
     let moved = near.transformed(&DAffine3::from_translation(far)).unwrap();
     let [near, moved, chords] =
         [near, moved, chords.unwrap()].map(|path| path.offset(&offset).unwrap());
-    assert_eq!(chords.curve(), near.curve());
+    assert_eq!(chords.curve().points(), near.curve().points());
     for distance in along(&near, 100) {
         assert!((moved.position(distance) - far).distance(near.position(distance)) < 1e-5);
     }

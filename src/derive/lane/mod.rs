@@ -100,7 +100,16 @@ impl Path {
             "nothing is left of the lane: an offset of {sideways} sideways and {up} up is wider than \
              the inside of the path's bends and corners"
         );
-        Draft::bake(&[self], self.is_closed(), &|draft| lane.add_to(draft))
+        Draft::bake(&[self], self.is_closed(), &|draft| {
+            lane.add_to(draft)?;
+            if self.options().chords > 0 {
+                draft.relink(&|distance| match distance < parent.length() {
+                    true => self.distance(parent.parameter(distance)),
+                    false => self.length(),
+                });
+            }
+            Ok(())
+        })
     }
 
     /// This path with true distances. A chord table's have a kink at every chord.
