@@ -162,12 +162,18 @@ impl Polygon<'_> {
 
     /// Bisects an edge. Each obstacle's arm points away from it, and so to the half that may be clear.
     fn clear_place_on(&self, edge: isize, found: &Loop, bounds: [isize; 2]) -> Option<Place> {
+        let is_behind = |share: f64| {
+            let other = self.obstacle(Place { edge, share }, found, bounds)?;
+            let away = self.vertex(other).arm + self.vertex(other + 1).arm;
+            Some(found.flat(away).dot(self.vertex(edge).tangent) > 0.0)
+        };
         let (mut from, mut to) = (0.0, 1.0);
+        if is_behind(to) == Some(true) || is_behind(from) == Some(false) {
+            return None;
+        }
         for _ in 0..MOST_HALVINGS {
             let place = Place { edge, share: from + UNEVEN * (to - from) };
-            let Some(other) = self.obstacle(place, found, bounds) else { return Some(place) };
-            let away = self.vertex(other).arm + self.vertex(other + 1).arm;
-            let is_behind = found.flat(away).dot(self.vertex(edge).tangent) > 0.0;
+            let Some(is_behind) = is_behind(place.share) else { return Some(place) };
             *(if is_behind { &mut from } else { &mut to }) = place.share;
         }
         None
