@@ -450,3 +450,13 @@ fn a_lane_of_a_chord_table_maps_to_that_tables_distances() {
     }
     assert!(along(&lane, 100).take(99).map(|at| lane.to_parent(at).unwrap().distance).is_sorted());
 }
+
+#[test]
+fn a_tight_bend_of_very_short_lines_is_trimmed() {
+    let corners: Vec<_> = (-1500..=1500).map(|step| f64::from(step) / 500.0).collect();
+    let parabola = flat(&corners.iter().map(|&x| [x, x * x]).collect::<Vec<_>>(), false);
+    let lane = parabola.offset(&Offset::lane_2d(1.75)).unwrap();
+    // It crosses itself on the axis, where the normals are as long as the offset.
+    let corner = lane.position(0.5 * lane.length());
+    assert!(corner.distance(dvec3(0.0, 1.75 * 1.75 + 0.25, 0.0)) < 1e-4, "{corner}");
+}

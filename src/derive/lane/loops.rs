@@ -14,6 +14,8 @@ use crate::math::{greater, held, lesser, norm, unit};
 
 /// The most edges of the parent that one vertex is compared with.
 const MOST_COMPARED: usize = 256;
+/// How many of those are compared before any is passed over that could be too near.
+const CAREFUL: usize = 32;
 /// The most vertices by which a loop's crossing is sought beyond it.
 const MOST_MARGIN: isize = 64;
 /// How often an edge is halved in search of a clear place.
@@ -192,13 +194,19 @@ impl Polygon<'_> {
             2.0 * (self.distance(found.last) - self.distance(found.first)) + 4.0 * found.reach;
         let (distance, offset) = (self.distance(other), found.offset(own).abs());
         let rounding = 1e-9 * offset + 8.0 * f64::EPSILON * norm(own.position);
-        for _ in 0..MOST_COMPARED {
+        let mut highest = 0.0;
+        for compared in 0..MOST_COMPARED {
             if other == limit || (self.distance(other) - distance).abs() > range {
                 break;
             }
             let beside = self.vertex(other);
             let clearance = norm(found.flat(beside.position - beside.arm - own.position)) - offset;
-            let next = self.skip(other, limit, clearance, |vertex| self.distance(vertex));
+            // Safe strides on a dense parent are too short to get away from the vertex's own side.
+            let is_leaving = compared >= CAREFUL && clearance >= highest;
+            let bold =
+                if is_leaving { 0.25 * (self.distance(other) - distance).abs() } else { 0.0 };
+            let next = self.skip(other, limit, greater(clearance, bold), |at| self.distance(at));
+            highest = greater(highest, clearance);
             let allowed = lesser(offset, found.offset(beside).abs()) - rounding;
             if (next - other).abs() == 1
                 && self.gap_to_parent(own.position, other.min(next), found) < allowed
