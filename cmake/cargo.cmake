@@ -16,7 +16,7 @@ file(MAKE_DIRECTORY "${arcway_lib_dir}")
 
 set(cargo_dir "${ARCWAY_CARGO_TARGET_DIR}/release")
 set(cargo_options --crate-type staticlib)
-set(rustc_options --cfg arcway_no_backtrace)
+set(rustc_options "")
 set(arcway_files ${arcway_static_file})
 if(ARCWAY_RUST_TARGET)
   set(cargo_dir "${ARCWAY_CARGO_TARGET_DIR}/${ARCWAY_RUST_TARGET}/release")

@@ -999,6 +999,32 @@ typedef struct ArcwayCrowdCrossing {
 } ArcwayCrowdCrossing;
 
 /**
+ * A host's own source of memory. Either function may be called on any thread.
+ */
+typedef struct ArcwayAllocator {
+  /**
+   * `sizeof(ArcwayAllocator)`.
+   */
+  uint32_t size;
+  /**
+   * Zero.
+   */
+  uint32_t reserved;
+  /**
+   * Null when there is no memory. `alignment` is a power of two, and at most 64.
+   */
+  void *(*allocate)(void *user, size_t bytes, size_t alignment);
+  /**
+   * `bytes` is the size that was asked for.
+   */
+  void (*release)(void *user, void *block, size_t bytes);
+  /**
+   * Passed to both.
+   */
+  void *user;
+} ArcwayAllocator;
+
+/**
  * The call succeeded.
  */
 #define ARCWAY_STATUS_OK 0
@@ -1054,7 +1080,7 @@ typedef struct ArcwayCrowdCrossing {
 #define ARCWAY_STATUS_INFEASIBLE 10
 
 /**
- * The memory for a table could not be had.
+ * The allocator had no memory to give.
  */
 #define ARCWAY_STATUS_OUT_OF_MEMORY 11
 
@@ -2215,6 +2241,12 @@ ArcwayStatus arcway_path_advance_crowd_with_markers(const struct ArcwayPath *pat
                                                     struct ArcwayCrowdCrossing *crossings,
                                                     size_t capacity,
                                                     size_t *total);
+
+/**
+ * Makes all of arcway's memory come from `allocator`, in the whole process. Null restores the
+ * default. It fails with `ARCWAY_STATUS_CONFLICT` while a handle is alive.
+ */
+ArcwayStatus arcway_set_allocator(const struct ArcwayAllocator *allocator);
 
 /**
  * The running library's version, in the form of `ARCWAY_VERSION`.

@@ -2,9 +2,10 @@
 
 use std::{collections::TryReserveError, fmt};
 
+use arrayvec::ArrayString;
 use glam::DVec3;
 
-use crate::math::{MAX_COORDINATE, all_usable};
+use crate::numeric::{MAX_COORDINATE, all_usable};
 
 /// The result of any call that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -29,36 +30,60 @@ pub enum ErrorKind {
     InvalidData,
     /// Saved bytes come from a newer version of the format.
     NewerVersion,
-    /// A slot no longer holds the version that was edited.
+    /// A slot no longer holds the version that was edited, or the allocator is in use.
     Conflict,
     /// No motion satisfies the limits that were given.
     Infeasible,
-    /// The memory for a table could not be had.
+    /// The allocator had no memory to give.
     OutOfMemory,
     /// A fault in arcway itself.
     Internal,
 }
 
-/// A failure, with a message that names the argument and the cause.
+/// The most bytes of a message. Only one that quotes a number of a hundred digits is cut short.
+pub(crate) const MESSAGE_BYTES: usize = 248;
+
+/// A failure, with a message that names the argument and the cause. It holds no heap memory.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error(Box<(ErrorKind, String)>);
+pub struct Error {
+    kind: ErrorKind,
+    message: Message,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct Message(ArrayString<MESSAGE_BYTES>);
+
+impl fmt::Write for Message {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        let fitting = text.floor_char_boundary(self.0.remaining_capacity());
+        self.0.push_str(&text[..fitting]);
+        Ok(())
+    }
+}
 
 impl Error {
     #[cold]
     #[inline(never)]
-    pub(crate) fn new(kind: ErrorKind, message: fmt::Arguments) -> Self {
-        Self(Box::new((kind, message.to_string())))
+    pub(crate) fn new(kind: ErrorKind, text: fmt::Arguments) -> Self {
+        let mut message = Message::default();
+        // Writing to a message never fails.
+        let _ = fmt::write(&mut message, text);
+        Self { kind, message }
     }
 
     /// Which kind of failure this is.
     pub fn kind(&self) -> ErrorKind {
-        self.0.0
+        self.kind
+    }
+
+    pub(crate) fn message(&self) -> &str {
+        &self.message.0
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.0.1)
+        formatter.write_str(self.message())
     }
 }
 

@@ -17,9 +17,9 @@
 // Each module uses only those above it.
 mod error;
 
-mod math;
+mod memory;
 
-mod simd;
+mod numeric;
 
 mod strided;
 
@@ -27,37 +27,37 @@ mod trajectory;
 
 mod curve;
 
-mod table;
+mod runtime;
 
-mod path;
+mod bake;
 
 mod derive;
 
-mod store;
-
 mod motion;
+
+mod format;
 
 pub mod ffi;
 
-mod no_backtrace;
-
+pub use bake::arc_length::MAX_CHORDS;
 pub use curve::{
     Anchor, Annotations, Channel, Curve, CurveKind, Interpolation, MAX_CHANNELS, MAX_KEYS,
     MAX_ROLL_STEP, MAX_SEGMENTS,
 };
 pub use derive::{Offset, ParentPlace};
 pub use error::{Error, ErrorKind, Result};
+pub use format::{Audit, BAKER_REVISION, FORMAT_VERSION};
 pub use glam;
-pub use math::MAX_COORDINATE;
+pub use memory::{Allocator, set_allocator};
 pub use motion::{
     Crossing, Crossings, Crowd, CrowdCrossing, CrowdEvents, CrowdOptions, Easing, Homing, MAX_LAPS,
     Profile, ProfileState, Progress, RunEnds, SpeedLimits, Wrap,
 };
-pub use path::{
+pub use numeric::MAX_COORDINATE;
+pub use runtime::{
     Axes, Axis, BakeOptions, Blend, Closest, Frame, FrameMode, Keep, Kinematics, Layout,
-    MAX_CHORDS, MAX_POLYLINE_POINTS, Path, PathReport, Placement, Slot, Stretch,
+    MAX_POLYLINE_POINTS, Path, PathReport, Placement, Slot, Stretch,
 };
-pub use store::{Audit, BAKER_REVISION, FORMAT_VERSION};
 pub use strided::{Point, Strided};
 pub use trajectory::{Leg, MAX_COEFFICIENTS, MAX_OFFSETS, MAX_WAVES, Trajectory, TrajectoryKind};
 

@@ -7,7 +7,7 @@ use glam::DVec3;
 use super::derivation::{Chain, Piece};
 use super::{Curve, CurveKind, Form, MAX_SEGMENTS};
 use crate::error::{Result, check_finite, check_point, ensure, error};
-use crate::math::{cos_pi, gain, norm, sin_pi, unit};
+use crate::numeric::{cos_pi, gain, norm, sin_pi, unit};
 
 /// Part of a circle or of an ellipse. It names no centre, so a nearly straight one stays precise.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::math::norm;
+use crate::numeric::norm;
 
 /// The stretch of an even parameter that a chord takes.
 #[inline]

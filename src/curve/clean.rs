@@ -10,7 +10,7 @@ use glam::DVec3;
 
 use super::span::{STOPPED, longest};
 use super::{Curve, DEGREE, Form, Segment, Span, TINY};
-use crate::math::{angle_between, gain, greater, held, lesser, norm, unit};
+use crate::numeric::{angle_between, gain, greater, held, lesser, norm, unit};
 
 /// A change of direction below this many radians is a kink. From it up, it is a corner.
 pub(crate) const CORNER_ANGLE: f64 = 0.01;

@@ -9,7 +9,7 @@ use super::{Curve, CurveKind, DEGREE, Form, Geometry, MAX_SEGMENTS, Segment, Tur
 use crate::error::{
     Result, check_count, check_limit, check_number, check_numbers, check_points, ensure,
 };
-use crate::math::greater;
+use crate::numeric::greater;
 
 const LINE: u64 = 0;
 const CUBIC: u64 = 1;

@@ -18,7 +18,7 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use crate::error::{Result, check_count, check_finite, check_number, check_points, ensure};
-use crate::math::within;
+use crate::numeric::within;
 use crate::trajectory::{Leg, Trajectory};
 pub use annotations::{Anchor, Annotations, Channel, Interpolation, MAX_CHANNELS, MAX_KEYS};
 pub(crate) use arc::Turn;

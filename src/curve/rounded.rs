@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::derivation::{Chain, Piece};
 use super::{Form, Turn};
 use crate::error::{Result, check_number, ensure};
-use crate::math::{lesser, norm, unit};
+use crate::numeric::{lesser, norm, unit};
 
 /// A line between two different points, and the corner at its end.
 struct Edge {

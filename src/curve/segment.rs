@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::Turn;
 use super::polynomial::{self, DEGREE, swerve};
-use crate::math::{gain, norm, unit};
+use crate::numeric::{gain, norm, unit};
 use crate::trajectory::Trajectory;
 
 /// A segment smaller than this is baked as one straight cell.

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::{Form, STILL, Segment, Side};
-use crate::math::{norm, unit};
+use crate::numeric::{norm, unit};
 
 /// The most speed that doubles leave at a true stop, as a share of the segment's size.
 pub(super) const STOPPED: f64 = 1e-14;

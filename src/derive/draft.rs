@@ -7,8 +7,8 @@ use glam::DVec3;
 use super::carry;
 use crate::curve::{Chain, Curve, Derivation, Form, Link, MAX_SEGMENTS, Segment, Turn};
 use crate::error::{Result, check_limit};
-use crate::math::{greater, held, lesser, norm};
-use crate::path::{BakeOptions, FrameMode, Path};
+use crate::numeric::{greater, held, lesser, norm};
+use crate::runtime::{BakeOptions, FrameMode, Path};
 
 /// The share of a tolerance that a fit aims for. The rest is left to baking.
 const TOLERANCE_SHARE: f64 = 0.1;

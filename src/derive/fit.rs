@@ -7,7 +7,7 @@ use glam::{DVec3, DVec4};
 use super::draft::Draft;
 use crate::curve::{DEGREE, Form, Link, Segment};
 use crate::error::Result;
-use crate::math::{angle_between, greater, held, interpolate, lesser, norm, unit};
+use crate::numeric::{angle_between, greater, held, interpolate, lesser, norm, unit};
 
 /// A fit passes through these, and matches the velocity at both ends. They nearly level the five
 /// lobes of its miss.

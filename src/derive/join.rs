@@ -8,8 +8,8 @@ use super::draft::Draft;
 use super::weld::{Gap, Lengths, Welds};
 use crate::curve::{Form, Link, MAX_SEGMENTS, Segment, wiggle_size};
 use crate::error::{Result, check_limit, check_number, ensure};
-use crate::math::{angle_between, greater, norm};
-use crate::path::Path;
+use crate::numeric::{angle_between, greater, norm};
+use crate::runtime::Path;
 
 /// A gap is welded over at least this many times its width on each side, where there is room.
 const SPREAD: f64 = 20.0;

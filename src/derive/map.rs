@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use crate::curve::{Derivation, Link};
 use crate::error::{Result, ensure, error};
-use crate::math::{greater, held, lesser, root, within};
-use crate::path::Path;
+use crate::numeric::{greater, held, lesser, root, within};
+use crate::runtime::Path;
 
 /// A place on the path that another was made from.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -5,8 +5,8 @@ use super::fit::{Sample, Source};
 use super::weld::Shift;
 use crate::curve::{Form, Link};
 use crate::error::{Result, check_finite, ensure};
-use crate::math::{angle_between, greater, held, lesser, norm};
-use crate::path::Path;
+use crate::numeric::{angle_between, greater, held, lesser, norm};
+use crate::runtime::Path;
 
 /// How far a cut may be from the distance that was asked for, as a share of that distance.
 const CUT_ERROR: f64 = 4e-12;

@@ -5,8 +5,8 @@ use glam::{DAffine3, DMat3, DVec3};
 use super::carry::Stretch;
 use crate::curve::{Anchor, Curve, CurveKind, Derivation, Inherited, Piece};
 use crate::error::{Result, check_numbers};
-use crate::math::{gain, greater, norm, unit};
-use crate::path::Path;
+use crate::numeric::{gain, greater, norm, unit};
+use crate::runtime::Path;
 use crate::trajectory::Leg;
 
 impl Curve {

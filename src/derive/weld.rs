@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::fit::Sample;
-use crate::math::{greater, held, lesser, norm};
+use crate::numeric::{greater, held, lesser, norm};
 
 /// How many pieces a weld looks at for a long one, and how many other welds it may overlap.
 const NEIGHBOURS: usize = 8;

@@ -8,7 +8,7 @@ use super::path::{ArcwayPath, at_distance};
 use super::status::ArcwayStatus;
 use super::types::ArcwayVec3;
 use crate::error::check_limit;
-use crate::path::no_such_channel;
+use crate::runtime::no_such_channel;
 use crate::{Anchor, Channel, MAX_KEYS, Result};
 
 /// A channel has one value at each knot, and no keys.

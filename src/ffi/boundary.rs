@@ -236,22 +236,23 @@ unsafe fn declared_size<T>(name: &str, pointer: *const T) -> Result<usize> {
     Ok(size)
 }
 
-/// An options struct, where null means all zeros. A caller built against a later header may pass
-/// a larger one, if it leaves the fields unknown here at their defaults.
+/// An options struct, where null means all zeros.
 pub(super) unsafe fn options<T: Pod>(name: &str, pointer: *const T) -> Result<T> {
-    if pointer.is_null() {
-        return Ok(T::zeroed());
-    }
+    if pointer.is_null() { Ok(T::zeroed()) } else { unsafe { sized_input(name, pointer) } }
+}
+
+/// A struct that opens with its size. A caller built against a later header may pass a larger
+/// one, if it leaves the fields unknown here at their defaults.
+pub(super) unsafe fn sized_input<T: Copy>(name: &str, pointer: *const T) -> Result<T> {
     let bytes =
         unsafe { std::slice::from_raw_parts(pointer.cast::<u8>(), declared_size(name, pointer)?) };
-    let (known, unknown) = bytes.split_at(size_of::<T>());
-    let size = bytes.len();
+    let (unknown, size) = (&bytes[size_of::<T>()..], bytes.len());
     ensure!(
         unknown.iter().all(|&byte| byte == 0),
         InvalidArgument,
         "{name}.size is {size}, and it sets fields that this version does not have"
     );
-    Ok(bytemuck::pod_read_unaligned(known))
+    Ok(unsafe { pointer.read_unaligned() })
 }
 
 /// As [`answer`], for an output that opens with a `size`, which is left as the caller set it.

@@ -44,4 +44,6 @@ pub mod profile;
 
 pub mod crowd;
 
+pub mod memory;
+
 pub mod version;

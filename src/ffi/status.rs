@@ -1,8 +1,9 @@
 //! Statuses, and the message behind the last one.
 
 use std::cell::RefCell;
-use std::ffi::{CString, c_char};
+use std::ffi::c_char;
 
+use crate::error::MESSAGE_BYTES;
 use crate::{Error, ErrorKind};
 
 /// Zero for success, or one of `ARCWAY_STATUS_*`.
@@ -30,27 +31,29 @@ pub const ARCWAY_STATUS_NEWER_VERSION: ArcwayStatus = 8;
 pub const ARCWAY_STATUS_CONFLICT: ArcwayStatus = 9;
 /// No motion satisfies the limits that were given.
 pub const ARCWAY_STATUS_INFEASIBLE: ArcwayStatus = 10;
-/// The memory for a table could not be had.
+/// The allocator had no memory to give.
 pub const ARCWAY_STATUS_OUT_OF_MEMORY: ArcwayStatus = 11;
 /// A fault in arcway itself. Please report it.
 pub const ARCWAY_STATUS_INTERNAL: ArcwayStatus = 12;
 
 thread_local! {
-    static LAST_ERROR: RefCell<CString> = RefCell::default();
+    static LAST_ERROR: RefCell<[u8; MESSAGE_BYTES + 1]> = const { RefCell::new([0; MESSAGE_BYTES + 1]) };
 }
 
 /// This thread's last failure, in words. Never null; valid until the thread's next failing call.
 #[unsafe(no_mangle)]
 pub extern "C" fn arcway_last_error() -> *const c_char {
-    // A thread that is ending may already have dropped its message.
-    LAST_ERROR.try_with(|message| message.borrow().as_ptr()).unwrap_or(c"".as_ptr())
+    LAST_ERROR.with(|text| text.as_ptr().cast_const().cast())
 }
 
 /// Keeps the error's message for [`arcway_last_error`], and gives its status.
 #[cold]
 pub(super) fn record(error: Error) -> ArcwayStatus {
-    let _ = LAST_ERROR
-        .try_with(|message| message.replace(CString::new(error.to_string()).unwrap_or_default()));
+    LAST_ERROR.with_borrow_mut(|text| {
+        let message = error.message().as_bytes();
+        text[..message.len()].copy_from_slice(message);
+        text[message.len()] = 0;
+    });
     match error.kind() {
         ErrorKind::NullPointer => ARCWAY_STATUS_NULL_POINTER,
         ErrorKind::InvalidArgument => ARCWAY_STATUS_INVALID_ARGUMENT,

@@ -5,9 +5,9 @@ use bytemuck::{Pod, Zeroable};
 use super::follower::{Course, Wrap};
 use super::markers::{Crossing, check_order};
 use crate::error::{Item, Result, check_count, check_finite, check_limit, check_number, ensure};
-use crate::math::{MAX_COORDINATE, held};
-use crate::path::{BLOCK, Path, Placement, Placer};
-use crate::simd::dispatch;
+use crate::numeric::simd::dispatch;
+use crate::numeric::{MAX_COORDINATE, held};
+use crate::runtime::{BLOCK, Path, Placement, Placer};
 use crate::strided::Strided;
 
 /// Followers on one path, in the caller's own arrays. None depends on another, so any part of the

@@ -8,8 +8,8 @@ use std::iter::FusedIterator;
 
 use super::follower::{Course, Wrap};
 use crate::error::{Error, Item, Result, check_limit, error};
-use crate::math::{greater, held, lesser};
-use crate::path::Path;
+use crate::numeric::{greater, held, lesser};
+use crate::runtime::Path;
 
 /// One pass of one marker.
 #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]

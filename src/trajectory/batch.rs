@@ -4,8 +4,8 @@ use glam::DVec3;
 
 use super::{GROUP, Leg, Shape, Swing, Trajectory, with_swing};
 use crate::error::{Item, Result, check_all_finite, check_count, check_point};
-use crate::math::{all_usable, held};
-use crate::simd::dispatch;
+use crate::numeric::simd::dispatch;
+use crate::numeric::{all_usable, held};
 use crate::strided::{Point, Strided};
 
 const BLOCK: usize = 64;

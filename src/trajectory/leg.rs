@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use crate::error::{Result, check_point, error};
-use crate::math::{all_usable, perpendicular, unit};
+use crate::numeric::{all_usable, perpendicular, unit};
 
 /// Where a trajectory is flown: position(t) = `from` + (`to` - `from`) t + `offset` k(t).
 #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use crate::error::{Result, check_limit, check_number, check_numbers, ensure, numbered};
-use crate::math::held;
+use crate::numeric::held;
 pub use leg::Leg;
 use polynomial::Polynomial;
 use sine::Sine;

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use super::{MAX_WAVES, Prepared, Shape, Swing};
 use crate::error::{Result, check_count, check_number, ensure};
-use crate::math::{cos_pi, lesser, sin_pi};
+use crate::numeric::{cos_pi, lesser, sin_pi};
 
 #[derive(Debug, PartialEq)]
 pub(super) struct Sine {

@@ -1,7 +1,7 @@
 //! Catmull-Rom through evenly spaced offsets.
 
 use super::{GROUP, Prepared, Shape, Swing};
-use crate::math::{greater, held};
+use crate::numeric::{greater, held};
 
 /// Each stretch's cubic, from its constant up.
 #[derive(Debug, PartialEq)]

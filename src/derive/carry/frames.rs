@@ -5,11 +5,12 @@ use std::f64::consts::TAU;
 use glam::DVec3;
 
 use super::parameter_at;
+use crate::bake::frames::{ExactFrames, Place, segment_rolls};
 use crate::curve::{Annotations, FramePiece, Inherited, Link, Side, Twist};
 use crate::derive::map::Leg;
 use crate::error::Result;
-use crate::math::{greater, held, lesser};
-use crate::path::{Attitude, ExactFrames, FrameMode, Path, Place, segment_rolls};
+use crate::numeric::{greater, held, lesser};
+use crate::runtime::{Attitude, FrameMode, Path};
 
 /// A piece that takes less of a segment's t than this at an end is the rounding of a cut.
 const SLIVER: f64 = 1e-6;

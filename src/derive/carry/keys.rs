@@ -2,8 +2,8 @@
 
 use crate::curve::{Anchor, Interpolation};
 use crate::error::Result;
-use crate::math::{greater, held, lesser};
-use crate::path::Path;
+use crate::numeric::{greater, held, lesser};
+use crate::runtime::Path;
 
 /// Part of a parent, in either direction. Its distances may run on past a seam.
 pub(in crate::derive) struct Stretch<'a> {

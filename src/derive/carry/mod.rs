@@ -6,8 +6,8 @@ mod keys;
 use super::map::Leg;
 use crate::curve::{Anchor, Annotations, Channel, Inherited, Interpolation};
 use crate::error::Result;
-use crate::math::{greater, lesser};
-use crate::path::{BakeOptions, Path};
+use crate::numeric::{greater, lesser};
+use crate::runtime::{BakeOptions, Path};
 pub(super) use keys::Stretch;
 
 /// `bare` with all that its parents carry.

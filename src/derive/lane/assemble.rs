@@ -10,7 +10,7 @@ use crate::derive::draft::Draft;
 use crate::derive::fit::Source;
 use crate::derive::weld::{Gap, Lengths, Shift, Welds};
 use crate::error::Result;
-use crate::math::{angle_between, cos_pi, greater, held, lesser, norm};
+use crate::numeric::{angle_between, cos_pi, greater, held, lesser, norm};
 
 /// A gap at a corner is welded over this many arms' lengths on each side.
 const SPREAD: f64 = 4.0;

@@ -7,7 +7,7 @@ use glam::DVec3;
 use super::loops::Loop;
 use super::polygon::{Place, Polygon};
 use super::untrimmed::LanePoint;
-use crate::math::{gain, held, norm, root, unit};
+use crate::numeric::{gain, held, norm, root, unit};
 
 /// Two ends that do not cross are mitred if the cosine between them is above this.
 const MITRED: f64 = 0.5;

@@ -10,7 +10,7 @@ use glam::DVec3;
 
 use super::polygon::{Place, Polygon, Vertex};
 use super::untrimmed::{LEAST_LEVEL, Shape};
-use crate::math::{greater, held, lesser, norm, unit};
+use crate::numeric::{greater, held, lesser, norm, unit};
 
 /// The most edges of the parent that one vertex is compared with.
 const MOST_COMPARED: usize = 256;

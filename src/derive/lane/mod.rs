@@ -17,7 +17,7 @@ use glam::{DVec2, DVec3, dvec2};
 use super::draft::Draft;
 use crate::curve::{Form, Link, Segment};
 use crate::error::{Result, check_number, ensure};
-use crate::path::{BakeOptions, Path};
+use crate::runtime::{BakeOptions, Path};
 use crate::trajectory::Trajectory;
 use assemble::Trimmed;
 use untrimmed::Untrimmed;

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::untrimmed::{LanePoint, Part, Shape, Untrimmed};
 use crate::curve::CORNER_ANGLE;
-use crate::math::{angle_between, norm};
+use crate::numeric::{angle_between, norm};
 
 /// An advance that is not above this is rounding, and the lane there does not go forwards.
 const LEAST_ADVANCE: f64 = 1e-9;

@@ -6,11 +6,12 @@ use std::f64::consts::TAU;
 use glam::{DMat3, DQuat, DVec2, DVec3};
 
 use super::Offset;
+use crate::bake::frames::ExactFrames;
 use crate::curve::{CORNER_ANGLE, Form, SLOW, STILL, Segment, Span, Turn, extent};
 use crate::derive::fit::Sample;
 use crate::error::Result;
-use crate::math::{angle_between, greater, held, lesser, norm, unit};
-use crate::path::{ExactFrames, Path, square_to};
+use crate::numeric::{angle_between, greater, held, lesser, norm, unit};
+use crate::runtime::{Path, square_to};
 
 /// A kink that is no corner to a run is still rounded if it swings the arm this many radians.
 const WIDEST_MITRE: f64 = 0.5;

@@ -3,8 +3,8 @@
 mod placing;
 
 use crate::error::{Error, Result, check_finite, error, numbered};
-use crate::math::held;
-use crate::path::Path;
+use crate::numeric::held;
+use crate::runtime::Path;
 
 /// The most laps of either sign, 2^52. Past it, doubles cannot tell one lap from the next.
 pub const MAX_LAPS: f64 = (1u64 << 52) as f64;

@@ -4,8 +4,8 @@ use glam::DVec3;
 
 use super::{Course, Progress, Wrap, nearest_whole};
 use crate::error::{Result, check_finite, check_point, ensure};
-use crate::math::{greater, lesser};
-use crate::path::{Closest, Keep, Path};
+use crate::numeric::{greater, lesser};
+use crate::runtime::{Closest, Keep, Path};
 
 impl Path {
     /// Moves a follower at `travel` to the place closest to `target`, at most `reach` along the

@@ -10,8 +10,8 @@ use glam::DVec3;
 
 use super::{Homing, Step, TRIES};
 use crate::error::{Item, Result, check_count};
-use crate::path::nodes;
-use crate::simd::dispatch;
+use crate::numeric::nodes;
+use crate::numeric::simd::dispatch;
 use crate::trajectory::{GROUP, Trajectory};
 
 const BLOCK: usize = 32;

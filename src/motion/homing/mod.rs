@@ -9,7 +9,7 @@ use std::fmt::Display;
 use glam::DVec3;
 
 use crate::error::{Result, check_number, check_point, ensure, error};
-use crate::math::unit;
+use crate::numeric::unit;
 use crate::trajectory::{Leg, Trajectory};
 use step::Step;
 

@@ -12,7 +12,7 @@ use glam::DVec3;
 
 use super::{Homing, LEAST_SQUARE};
 use crate::error::Result;
-use crate::math::{MAX_COORDINATE, greater, held, lesser, norm, unit};
+use crate::numeric::{MAX_COORDINATE, greater, held, lesser, norm, unit};
 use crate::trajectory::Trajectory;
 
 /// How far a step's length may be from its distance, as a fraction of it.

@@ -6,7 +6,7 @@
 use glam::{BVec3, DVec3};
 
 use super::{Homing, LEAST_SQUARE, Step};
-use crate::math::{gain, greater, unit};
+use crate::numeric::{gain, greater, unit};
 use crate::trajectory::{Leg, Trajectory};
 
 /// Directions within this many radians are the same: it allows for the rounding of floats.

@@ -8,10 +8,10 @@ use super::corners::{CornerFinder, Corners, solid_cells};
 use super::fastest::Rates;
 use super::fit::{CLEAR, Fitter, Limit, SAMPLES, Samples, Stretch, roughness, spread};
 use super::limits::{RunEnds, SpeedLimits};
-use crate::math::{greater, lesser};
-use crate::path::Path;
-use crate::simd::dispatch;
-use crate::table::Cell;
+use crate::numeric::simd::dispatch;
+use crate::numeric::{greater, lesser};
+use crate::runtime::Path;
+use crate::runtime::table::Cell;
 
 /// Curvature times a cell's width is raised by this, so that rounding on a straight is not taken
 /// for a bend that needs dividing.

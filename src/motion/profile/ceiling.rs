@@ -5,7 +5,7 @@
 
 use std::mem::replace;
 
-use crate::math::{greater, held, lesser};
+use crate::numeric::{greater, held, lesser};
 
 /// The share of the squared speed that a span may give away. It costs half that share of time.
 pub(super) const LOSS: f64 = 2e-3;

@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use glam::DVec3;
 
-use crate::math::cos_pi;
-use crate::path::Path;
-use crate::table::{Cell, Table};
+use crate::numeric::cos_pi;
+use crate::runtime::Path;
+use crate::runtime::table::{Cell, Table};
 
 /// Cells narrower than this share of the path count as one point. Some are rounding, and point any
 /// way. Others are the hairpin that a cusp becomes when its control points are rounded.

@@ -8,8 +8,8 @@ use super::ceiling::Node;
 use super::fastest::{Ceilings, Rates};
 use super::limits::SpeedLimits;
 use crate::error::{Error, Result, error};
-use crate::math::{gain, greater, held, lesser, norm};
-use crate::path::Path;
+use crate::numeric::{gain, greater, held, lesser, norm};
+use crate::runtime::Path;
 
 /// The share of a length that a table may be wrong by, whatever its tolerance.
 const LENGTH_ERROR: f64 = 1e-10;

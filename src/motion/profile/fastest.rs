@@ -7,8 +7,8 @@ use super::limits::{RunEnds, SpeedLimits};
 use super::posted::channel_ceiling;
 use super::{Piece, Profile};
 use crate::error::{Result, ensure};
-use crate::math::{MAX_COORDINATE, greater, held, lesser};
-use crate::path::Path;
+use crate::numeric::{MAX_COORDINATE, greater, held, lesser};
+use crate::runtime::Path;
 
 impl Profile {
     /// The fastest run along `path` within `limits`. It stops at corners and cusps. From a start

@@ -7,8 +7,8 @@ use fearless_simd::{Simd, f64x8, prelude::*};
 
 use super::ceiling::{Ceiling, DISTANCE_ROUNDING, LOSS, Span};
 use super::fastest::Rates;
-use crate::math::{greater, lesser};
-use crate::simd::dispatch;
+use crate::numeric::simd::dispatch;
+use crate::numeric::{greater, lesser};
 
 /// How many equally spaced samples are taken of a stretch, its ends included.
 pub(super) const SAMPLES: usize = 8;

@@ -1,7 +1,7 @@
 //! The time at a distance on an easing, by its formula: solving a cubic piece is slow.
 
 use super::Easing;
-use crate::math::{greater, lesser};
+use crate::numeric::{greater, lesser};
 
 /// How an easing sets off from rest: a share of the distance by u, a share of the time.
 #[derive(Clone, Copy, Debug)]

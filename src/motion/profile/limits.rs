@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use crate::error::{Result, check_finite, check_number, ensure, error};
-use crate::math::MAX_COORDINATE;
+use crate::numeric::MAX_COORDINATE;
 
 /// The limits of [`Profile::fastest`](super::Profile::fastest), in the path's unit of distance and
 /// any one unit of time. Each applies on its own: braking takes no grip from cornering.

@@ -14,10 +14,10 @@ mod timed;
 use bytemuck::{Pod, Zeroable};
 
 use crate::error::{Result, check_all_finite, check_count, ensure};
-use crate::math::{greater, held, lesser};
-use crate::path::each_distance;
+use crate::numeric::{greater, held, lesser};
+use crate::runtime::each_distance;
+use crate::runtime::table::Index;
 use crate::strided::Strided;
-use crate::table::Index;
 use formula::Formula;
 pub use limits::{RunEnds, SpeedLimits};
 pub use timed::Easing;

@@ -5,8 +5,8 @@ use super::fastest::Rates;
 use super::fit::{Fitter, Limit, Samples, Stretch, spread};
 use super::limits::SpeedLimits;
 use crate::error::{Result, ensure};
-use crate::math::{greater, lesser};
-use crate::path::Path;
+use crate::numeric::{greater, lesser};
+use crate::runtime::Path;
 
 /// A speed by distance, which only rises or only falls.
 struct Posted<F>(F);

@@ -7,8 +7,8 @@ use super::limits::{check_not_negative, check_positive};
 use super::{Piece, Profile};
 use crate::curve::MAX_KEYS;
 use crate::error::{Item, Result, check_count, check_limit, check_numbers, ensure, numbered};
-use crate::math::{cos_pi, sin_pi};
-use crate::path::monotone_slopes;
+use crate::numeric::{cos_pi, sin_pi};
+use crate::runtime::monotone_slopes;
 
 /// How the share of the distance follows u, the share of the time. Each `Out` is its `In` played
 /// backwards, and each `InOut` is the two joined at half way.

@@ -51,7 +51,11 @@ impl ArcwayPath {
     /// A route along each of `parts` in turn. A gap that rounding explains is welded, as is one up to
     /// `weld` wide. A straight bridge crosses any other.
     #[func]
-    fn join(parts: AnyArray, #[opt(default = false)] closed: bool, #[opt(default = 0.0)] weld: f64) -> Made {
+    fn join(
+        parts: AnyArray,
+        #[opt(default = false)] closed: bool,
+        #[opt(default = 0.0)] weld: f64,
+    ) -> Made {
         let parts = parts.iter_shared().map(|part| {
             let wrong = |_| Fault("an item of parts is not an ArcwayPath".into());
             Self::held("parts", Some(part.try_to().map_err(wrong)?))

@@ -1,0 +1,172 @@
+//! Fits cells to eight spans at once, one in each vector lane.
+//!
+//! It samples forward: speed at the quadrature's nodes gives the distance at chosen values of t,
+//! and the (distance, position) pairs there are interpolated or used as checks. Each lane does the
+//! same sums in the same order, so neither its neighbours nor the instruction set change its bits.
+
+use fearless_simd::{Simd, prelude::*};
+
+use super::judge::{Findings, Measures, Precision, assess};
+use super::sampler::{FITTED_PLACES, HALF, PLACES, Samples};
+use crate::numeric::lanes::{LANES, Numbers, Part, Quad, Vectors, greater, lesser};
+use crate::numeric::quadrature::{COUNT, WEIGHTS, coefficient_weights, partial_weights};
+use crate::numeric::simd::dispatch;
+use crate::runtime::table::cell::{Cell, TERMS};
+
+/// Weights for the sums and the differences of mirrored samples, which halve the work.
+const fn folded(weights: [f64; COUNT]) -> [[f64; HALF]; 2] {
+    let (mut folded, mut node) = ([[0.0; HALF]; 2], 0);
+    while node < HALF {
+        let (own, mirrored) = (weights[node], weights[COUNT - 1 - node]);
+        (folded[0][node], folded[1][node]) = (0.5 * (own + mirrored), 0.5 * (own - mirrored));
+        node += 1;
+    }
+    folded
+}
+
+const PARTIAL_WEIGHTS: [[[f64; HALF]; 2]; PLACES.len()] = {
+    let (mut weights, mut place) = ([[[0.0; HALF]; 2]; PLACES.len()], 0);
+    while place < PLACES.len() {
+        weights[place] = folded(partial_weights(PLACES[place]));
+        place += 1;
+    }
+    weights
+};
+
+#[inline(always)]
+fn weigh<S: Simd>(samples: &[Numbers<S>; HALF], weights: &[f64; HALF]) -> Numbers<S> {
+    let mut sum = samples[0] * weights[0];
+    for node in 1..HALF {
+        sum += samples[node] * weights[node];
+    }
+    sum
+}
+
+/// The cell with the given end slopes that passes through `through`, whose first and last are at
+/// u = 0 and 1. It is u chord + u (1 - u) q(u), with q in Newton's form.
+#[inline(always)]
+fn interpolate<S: Simd>(
+    one: Numbers<S>,
+    nodes: [Numbers<S>; 6],
+    through: [Vectors<S>; 6],
+    slopes: [Vectors<S>; 2],
+) -> [Vectors<S>; TERMS - 1] {
+    let chord = through[5];
+    let mut q = through;
+    (q[0], q[5]) = (slopes[0] - chord, chord - slopes[1]);
+    for node in 1..5 {
+        let u = nodes[node];
+        q[node] = (through[node] - chord * u) * ((one / u) * (one / (one - u)));
+    }
+    for order in 1..6 {
+        for node in (order..6).rev() {
+            q[node] = (q[node] - q[node - 1]) * (one / (nodes[node] - nodes[node - order]));
+        }
+    }
+    for node in (1..5).rev() {
+        for power in node..5 {
+            q[power] = q[power] - q[power + 1] * nodes[node];
+        }
+    }
+    [slopes[0], q[1] - q[0], q[2] - q[1], q[3] - q[2], q[4] - q[3], q[5] - q[4], q[5] * -1.0]
+}
+
+/// Writes each lane's cell at its place in `cells`.
+#[inline(never)]
+pub(super) fn fit(
+    samples: &Samples,
+    precision: Precision,
+    findings: &mut Findings,
+    cells: &mut [Cell],
+    places: &[usize; LANES],
+) {
+    dispatch!(simd => for part in Part::all(simd, samples.count) {
+        fit_in_lanes(part, samples, precision, findings, cells, places);
+    });
+}
+
+#[inline(always)]
+fn fit_in_lanes<S: Simd>(
+    part: Part<S>,
+    samples: &Samples,
+    precision: Precision,
+    findings: &mut Findings,
+    cells: &mut [Cell],
+    places: &[usize; LANES],
+) {
+    let (zero, one) = (part.splat(0.0), part.splat(1.0));
+    let (mut sums, mut differences) = ([zero; HALF], [zero; HALF]);
+    let (mut slowest, mut fastest) = (one * f64::INFINITY, zero);
+    for node in 0..HALF {
+        let (own, mirrored) =
+            (part.load(&samples.speeds[node][0]), part.load(&samples.speeds[node][1]));
+        (sums[node], differences[node]) = (own + mirrored, own - mirrored);
+        // Speeds are never NaN or -0, so every platform agrees on these.
+        (slowest, fastest) = (slowest.min(own.min(mirrored)), fastest.max(own.max(mirrored)));
+    }
+    let length = weigh::<S>(&sums, const { &folded(WEIGHTS)[0] });
+    let tail = weigh::<S>(&sums, const { &folded(coefficient_weights(COUNT - 2))[0] }).abs()
+        + weigh::<S>(&differences, const { &folded(coefficient_weights(COUNT - 1))[1] }).abs();
+
+    let chord = part.vectors(&samples.chord);
+    let tangents = [part.vectors(&samples.tangents[0]), part.vectors(&samples.tangents[1])];
+    // A straight span is as long as its chord, which is free of the quadrature's rounding.
+    let direct = chord.length();
+    let length =
+        (length - direct).abs().simd_le(length * (4.0 * f64::EPSILON)).select(direct, length);
+
+    let per_length = one / length;
+    let mut shares = [[zero; 2]; PLACES.len()];
+    for (shares, weights) in shares.iter_mut().zip(&PARTIAL_WEIGHTS) {
+        let (even, odd) = (weigh::<S>(&sums, &weights[0]), weigh::<S>(&differences, &weights[1]));
+        *shares = [(even + odd) * per_length, one - (even - odd) * per_length];
+    }
+    let offset = |place: usize, side: usize| part.vectors(&samples.offsets[place][side]);
+    let nodes = [zero, shares[0][0], shares[1][0], shares[1][1], shares[0][1], one];
+    let through = [chord, offset(0, 0), offset(1, 0), offset(1, 1), offset(0, 1), chord];
+    let terms = interpolate(one, nodes, through, [tangents[0] * length, tangents[1] * length]);
+
+    let (mut gap, mut last) = (zero, zero);
+    for (place, shares) in shares.iter().enumerate().skip(FITTED_PLACES) {
+        for (side, &u) in shares.iter().enumerate() {
+            // Two short chains wait less than one long one.
+            let ([a, b, c, d, e, f, g], square) = (terms, u * u);
+            let odd = (a + (c + (e + g * square) * square) * square) * u;
+            let miss = (b + (d + f * square) * square) * square - offset(place, side) + odd;
+            (gap, last) = (gap.max(last), miss.dot(miss));
+        }
+    }
+    // A fit that failed is not finite at any check. The last then decides, on every platform.
+    let gap = greater(gap, last);
+
+    let loss = one / part.load(&samples.gain);
+    let advance = lesser(tangents[0].dot(chord), tangents[1].dot(chord));
+    let measures = Measures { length, gap: gap.sqrt(), tail, slowest, fastest, advance, loss };
+    assess(part, &measures, &terms, samples, precision, findings);
+    write_cells(part, samples, &terms, loss, length * loss, cells, places);
+}
+
+/// As [`Cell::fill`] and [`Cell::place`] in each lane.
+#[inline(always)]
+fn write_cells<S: Simd>(
+    part: Part<S>,
+    samples: &Samples,
+    terms: &[Vectors<S>; TERMS - 1],
+    loss: Numbers<S>,
+    width: Numbers<S>,
+    cells: &mut [Cell],
+    places: &[usize; LANES],
+) {
+    let (zero, one) = (part.splat(0.0), part.splat(1.0));
+    let solid = width.simd_ge(f64::MIN_POSITIVE);
+    let (from, segment) = (part.load(&samples.from), part.load(&samples.segment));
+    let (width, rate) = (solid.select(width, zero), solid.select(one / width, zero));
+    let (cells, places): (&mut [[Quad; TERMS]], _) = (bytemuck::cast_slice_mut(cells), *places);
+    for (power, beside) in
+        [width, rate, from, segment, zero, zero, zero, zero].into_iter().enumerate()
+    {
+        let term = if power == 0 { part.vectors(&samples.anchor) } else { terms[power - 1] * loss };
+        // Unused lanes repeat a place, which the lane in use then writes over.
+        part.store_quads((term, beside), |lane, quad| cells[places[lane]][power] = quad);
+    }
+}

@@ -1,0 +1,143 @@
+//! Curvature, and the velocity and acceleration that follow from it.
+
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::{Simd, f64x4, prelude::*};
+use glam::DVec3;
+
+use super::batch::{BLOCK, Block, Vectors};
+use super::each_block;
+use crate::error::{Result, check_count, check_number, check_numbers};
+use crate::numeric::simd::dispatch;
+use crate::numeric::{greater, held};
+use crate::runtime::Path;
+use crate::runtime::table::Cell;
+use crate::strided::{Point, Strided};
+
+/// Where a mover is and how it moves, in the units of its speed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Kinematics {
+    /// The point on the path.
+    pub position: DVec3,
+    /// The tangent times the speed.
+    pub velocity: DVec3,
+    /// The tangent times the rate of change of speed, plus the curvature times the speed squared.
+    pub acceleration: DVec3,
+}
+
+impl Path {
+    /// The second derivative of position by distance. It points into the bend, and its length is
+    /// one over the radius. At a corner it is the one leaving; at a cusp it is large but finite.
+    #[inline]
+    pub fn curvature(&self, distance: f64) -> DVec3 {
+        let (_, cell, u) = self.table.locate(distance);
+        curvature(cell.velocity(u), cell.bend(u), cell.rate)
+    }
+
+    /// [`Self::curvature`] at each distance. Bad items are as in [`Self::positions`].
+    pub fn curvatures<'a, P: Point>(
+        &self,
+        distances: &[f64],
+        out: impl Into<Strided<'a, P>>,
+    ) -> Result<()> {
+        let mut block = Vectors::ZERO;
+        each_block(distances, out.into(), |distances, _, mut out| {
+            self.fill_curvatures(distances, &mut block);
+            (0..distances.len()).for_each(|index| out.set(index, P::from_exact(block.get(index))));
+        })
+    }
+
+    /// The derivatives are found an item at a time, and combined with one item in each lane.
+    #[inline(never)]
+    fn fill_curvatures(&self, distances: &[f64], out: &mut Vectors) {
+        let mut found = [(&self.table.cells()[0], 0.0); BLOCK];
+        for (found, &distance) in found.iter_mut().zip(distances) {
+            let (_, cell, u) = self.table.locate(distance);
+            *found = (cell, u);
+        }
+        let mut samples = [[[0.0; 4]; 2]; BLOCK];
+        dispatch!(simd => {
+            for (sample, &(cell, u)) in samples.iter_mut().zip(&found[..distances.len()]) {
+                *sample = [cell.velocity_lanes(simd, u).into(), cell.bend_lanes(simd, u).into()];
+            }
+        });
+        for (index, ([velocity, bend], (cell, _))) in
+            samples.iter().zip(found).enumerate().take(distances.len())
+        {
+            out.set(
+                index,
+                curvature(DVec3::from_slice(velocity), DVec3::from_slice(bend), cell.rate),
+            );
+        }
+    }
+
+    /// The motion of something at `distance` whose `speed` along the path changes at the rate
+    /// `speed_change`. Either may be negative.
+    pub fn kinematics(&self, distance: f64, speed: f64, speed_change: f64) -> Result<Kinematics> {
+        check_number("speed", speed)?;
+        check_number("speed_change", speed_change)?;
+        let (position, tangent) = (self.position(distance), self.tangent(distance));
+        Ok(moving([position, tangent, self.curvature(distance)], speed, speed_change))
+    }
+
+    /// [`Self::kinematics`] for each distance and speed. `speed_changes` is empty if they are all
+    /// zero. Bad distances are as in [`Self::positions`]; after a bad speed nothing is written.
+    pub fn kinematics_batch<'a>(
+        &self,
+        distances: &[f64],
+        speeds: &[f64],
+        speed_changes: &[f64],
+        out: impl Into<Strided<'a, Kinematics>>,
+    ) -> Result<()> {
+        check_count("speeds", speeds.len(), distances.len())?;
+        if !speed_changes.is_empty() {
+            check_count("speed_changes", speed_changes.len(), distances.len())?;
+        }
+        check_numbers("speeds", speeds)?;
+        check_numbers("speed_changes", speed_changes)?;
+        let (mut block, mut curvatures) = (Block::new(), Vectors::<BLOCK>::ZERO);
+        each_block(distances, out.into(), |distances, first, mut out| {
+            block.fill(self, distances, false);
+            self.fill_curvatures(distances, &mut curvatures);
+            for index in 0..distances.len() {
+                let place =
+                    [block.position.get(index), block.forward.get(index), curvatures.get(index)];
+                let change = speed_changes.get(first + index).copied().unwrap_or(0.0);
+                out.set(index, moving(place, speeds[first + index], change));
+            }
+        })
+    }
+}
+
+impl Cell {
+    /// The bits of [`Self::bend`] in the first three lanes.
+    #[inline(always)]
+    fn bend_lanes<S: Simd>(&self, simd: S, u: f64) -> f64x4<S> {
+        let (mut chains, square) = ([f64x4::splat(simd, 0.0); 2], u * u);
+        for k in (2..8).rev() {
+            let term = self.term_lanes(simd, k) * (k * (k - 1)) as f64;
+            chains[k % 2] = if k < 6 { term + chains[k % 2] * square } else { term };
+        }
+        (chains[0] + chains[1] * u) * self.rate
+    }
+}
+
+#[inline(always)]
+fn moving([position, tangent, curvature]: [DVec3; 3], speed: f64, change: f64) -> Kinematics {
+    let acceleration = finite(tangent * change + curvature * speed * speed);
+    Kinematics { position, velocity: tangent * speed, acceleration }
+}
+
+/// Exact for a cell's polynomial at whatever pace it runs, which a chord table's needs.
+#[inline(always)]
+fn curvature(velocity: DVec3, bend: DVec3, rate: f64) -> DVec3 {
+    let squared = velocity.length_squared();
+    let per_square = 1.0 / greater(squared, 1e-18);
+    let sideways = bend * squared - velocity * bend.dot(velocity);
+    finite(sideways * (per_square * per_square) * rate)
+}
+
+#[inline(always)]
+fn finite(vector: DVec3) -> DVec3 {
+    vector.map(|component| held(component, f64::MIN, f64::MAX))
+}

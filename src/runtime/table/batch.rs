@@ -1,0 +1,162 @@
+//! Positions and tangents in vector lanes, one at a time and in bulk.
+
+use fearless_simd::{Simd, f64x4, prelude::*};
+use glam::DVec3;
+
+use super::index::Quick;
+use super::{Cell, Table};
+use crate::numeric::simd::dispatch;
+use crate::numeric::{all_finite, all_within};
+use crate::strided::{Point, Strided};
+
+/// Cells are found this many items before they are evaluated, so that the memory reads of some
+/// items overlap the arithmetic of others.
+const AHEAD: usize = 16;
+
+impl Table {
+    /// Hands `finish` the bits of [`Self::position`], from the widest vectors that the CPU has.
+    /// Unlike `dispatch!`, this keeps everything in registers and can end in a jump.
+    #[inline(always)]
+    pub fn with_position<R>(&self, distance: f64, finish: impl FnOnce(DVec3) -> R) -> R {
+        #[cfg(target_arch = "x86_64")]
+        #[inline(always)]
+        fn with<S: Simd, R>(simd: S, cell: &Cell, u: f64, finish: impl FnOnce(DVec3) -> R) -> R {
+            simd.vectorize(
+                #[inline(always)]
+                move || finish(point(cell.position_lanes(simd, u))),
+            )
+        }
+        let (_, cell, u) = self.find(distance);
+        #[cfg(target_arch = "x86_64")]
+        if let Some(simd) = self.level.as_avx512() {
+            return with(simd, cell, u, finish);
+        } else if let Some(simd) = self.level.as_avx2() {
+            return with(simd, cell, u, finish);
+        }
+        finish(cell.position(u))
+    }
+
+    /// The unit tangent at each of `distances`.
+    pub fn tangents(&self, distances: &[f64], out: &mut [DVec3]) {
+        dispatch!(simd => {
+            let mut found = [(&self.fitted.cells[0], 0.0); 4 * AHEAD];
+            for (distances, out) in distances.chunks(found.len()).zip(out.chunks_mut(found.len())) {
+                for (found, &distance) in found.iter_mut().zip(distances) {
+                    let (_, cell, u) = self.locate(distance);
+                    *found = (cell, u);
+                }
+                for (out, &(cell, u)) in out.iter_mut().zip(&found) {
+                    *out = cell.tangent_in_lanes(simd, u);
+                }
+            }
+        })
+    }
+
+    /// Writes the bits of `position(distance) - origin` for each distance, and returns whether
+    /// they were all finite.
+    pub fn positions<P: Point>(
+        &self,
+        distances: &[f64],
+        origin: DVec3,
+        mut out: Strided<P>,
+    ) -> bool {
+        if [distances.first(), distances.last()]
+            .into_iter()
+            .flatten()
+            .all(|&end| self.index.covers(end))
+        {
+            return self.positions_in_lanes(distances, origin, out);
+        }
+        // The kernel takes any distance, but a batch of travels on later laps is quicker wrapped first.
+        let (mut block, mut finite) = ([0.0; 16 * AHEAD], true);
+        for distances in distances.chunks(block.len()) {
+            let block = &mut block[..distances.len()];
+            finite &= self.bring_within(distances, block);
+            self.positions_in_lanes(block, origin, out.take_front(block.len()));
+        }
+        finite
+    }
+
+    /// [`Self::within`] of each distance. Returns whether they were all finite.
+    #[inline(never)]
+    pub fn bring_within(&self, distances: &[f64], out: &mut [f64]) -> bool {
+        dispatch!(_ => {
+            all_within(distances, self.length(), self.closed, out);
+            all_finite(distances)
+        })
+    }
+
+    #[inline(never)]
+    fn positions_in_lanes<P: Point>(
+        &self,
+        distances: &[f64],
+        origin: DVec3,
+        out: Strided<P>,
+    ) -> bool {
+        dispatch!(simd => self.positions_with(simd, distances, origin, out))
+    }
+
+    #[inline(always)]
+    fn positions_with<S: Simd, P: Point>(
+        &self,
+        simd: S,
+        distances: &[f64],
+        origin: DVec3,
+        mut out: Strided<P>,
+    ) -> bool {
+        let origin = f64x4::simd_from(simd, origin.extend(0.0).to_array());
+        let mut finder = Finder {
+            table: self,
+            quick: self.index.quick(),
+            cells: &self.fitted.cells,
+            all_finite: true,
+        };
+        let mut found = [(&finder.cells[0], 0.0); AHEAD];
+        let (first, later) = distances.split_at(distances.len().min(AHEAD));
+        for (found, &distance) in found.iter_mut().zip(first) {
+            *found = finder.find(distance);
+        }
+        for distances in later.chunks(AHEAD) {
+            let mut out = out.take_front(distances.len());
+            for index in 0..distances.len() {
+                let (cell, u) = found[index];
+                out.set(index, point(cell.position_lanes(simd, u) - origin));
+                found[index] = finder.find(distances[index]);
+            }
+        }
+        for index in 0..first.len() {
+            let (cell, u) = found[(later.len() + index) % AHEAD];
+            out.set(index, point(cell.position_lanes(simd, u) - origin));
+        }
+        finder.all_finite
+    }
+}
+
+/// What a loop needs to find cells, copied so that writing its output does not force a reload.
+struct Finder<'a> {
+    table: &'a Table,
+    quick: Quick<'a>,
+    cells: &'a [Cell],
+    all_finite: bool,
+}
+
+impl<'a> Finder<'a> {
+    #[inline(always)]
+    fn find(&mut self, distance: f64) -> (&'a Cell, f64) {
+        let (index, past) = match self.quick.find(distance) {
+            Some(found) => found,
+            None => {
+                self.all_finite &= distance.is_finite();
+                self.table.find_slowly(distance)
+            }
+        };
+        // SAFETY: there is a cell for each start.
+        let cell = unsafe { self.cells.get_unchecked(index) };
+        (cell, past * cell.rate)
+    }
+}
+
+#[inline(always)]
+fn point<S: Simd, P: Point>(lanes: f64x4<S>) -> P {
+    P::from_lanes(lanes.into(), lanes.narrow(lanes).split().0.into())
+}

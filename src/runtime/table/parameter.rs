@@ -1,0 +1,172 @@
+//! Between distance and t, solved on the curve itself within one cell.
+
+use super::pace::{Motion, Pace, Question, ask};
+use super::{Cell, Table};
+use crate::curve::{Curve, Segment};
+use crate::numeric::{gain, held, lesser, power_of_two};
+
+/// Up to this size, measured as in [`solve`], a step's length follows from its two ends to within
+/// rounding.
+const SHORT_STEP: f64 = 4e-3;
+
+impl Table {
+    /// The curve's t at any distance.
+    pub fn parameter(&self, curve: &Curve, distance: f64) -> f64 {
+        let distance = self.within(distance);
+        if distance == 0.0 || distance == self.length() {
+            return if distance == 0.0 { 0.0 } else { curve.segment_count() as f64 };
+        }
+        let (index, cell, u) = self.locate(distance);
+        let (place, from, to) = self.stretch(index);
+        let question = ParameterAt { cell, to, u };
+        let t = match self.fitted.chords || cell.width == 0.0 {
+            true => question.on_line(),
+            false => ask(curve, place, question),
+        };
+        place as u32 as f64 + held(t, from, to)
+    }
+
+    /// The distance at any t.
+    pub fn distance(&self, curve: &Curve, t: f64) -> f64 {
+        let (place, t) = curve.locate(t);
+        self.distance_in(curve, place, t)
+    }
+
+    /// The distance at a segment's own t.
+    pub fn distance_in(&self, curve: &Curve, place: usize, t: f64) -> f64 {
+        let cells = self.first_cells[place] as usize..self.first_cells[place + 1] as usize;
+        if t == 0.0 || t == 1.0 {
+            return self.starts()[if t == 0.0 { cells.start } else { cells.end }];
+        }
+        let own = &self.fitted.cells[cells.clone()];
+        // Most segments have few cells, whose starts are all read at once.
+        let passed = |step: usize| {
+            usize::from((step < own.len()) & (own[step.min(own.len() - 1)].from <= t))
+        };
+        let index = cells.start
+            + match own.len() {
+                ..=4 => passed(1) + passed(2) + passed(3),
+                _ => own[1..].partition_point(|cell| cell.from <= t),
+            };
+        let question = CoveredAt { table: self, index, t };
+        let covered =
+            if self.fitted.chords { question.on_line() } else { ask(curve, place, question) };
+        lesser(self.starts()[index] + covered, self.starts()[index + 1])
+    }
+}
+
+/// The segment's t at the share `u` of a cell, which ends at t = `to`.
+#[derive(Clone, Copy)]
+struct ParameterAt<'a> {
+    cell: &'a Cell,
+    to: f64,
+    u: f64,
+}
+
+impl Question for ParameterAt<'_> {
+    #[inline(always)]
+    fn on_line(self) -> f64 {
+        self.cell.from + self.u * (self.to - self.cell.from)
+    }
+
+    #[inline(always)]
+    fn gain(self, _: &Segment) -> f64 {
+        gain(self.cell.width)
+    }
+
+    #[inline(always)]
+    fn on_curve(self, segment: &Segment, pace: &impl Pace) -> f64 {
+        let Self { cell, to, u } = self;
+        let share = coarsened(u, segment, (to - cell.from) * cell.rate);
+        solve(pace, cell.from, to, cell.width * self.gain(segment), share)
+    }
+}
+
+/// The distance into the cell at `index`, at the segment's `t`.
+#[derive(Clone, Copy)]
+struct CoveredAt<'a> {
+    table: &'a Table,
+    index: usize,
+    t: f64,
+}
+
+impl Question for CoveredAt<'_> {
+    #[inline(always)]
+    fn on_line(self) -> f64 {
+        let (_, from, to) = self.table.stretch(self.index);
+        self.table.fitted.cells[self.index].width * ((self.t - from) / (to - from))
+    }
+
+    /// Not the cell's own, whose width is in a cache line that nothing else here reads.
+    #[inline(always)]
+    fn gain(self, segment: &Segment) -> f64 {
+        gain(segment.size())
+    }
+
+    #[inline(always)]
+    fn on_curve(self, segment: &Segment, pace: &impl Pace) -> f64 {
+        let from = self.table.fitted.cells[self.index].from;
+        pace.length(from, self.t) * (1.0 / self.gain(segment))
+    }
+}
+
+/// A share of a cell, rounded to steps far larger than the solver's noise, so that t never
+/// decreases, even between neighbouring doubles. `slowness` is the cell's t for each unit of
+/// distance: a speed far below the segment's size has lost digits, and needs wider steps.
+#[inline(always)]
+fn coarsened(share: f64, segment: &Segment, slowness: f64) -> f64 {
+    let noise = segment.size() * slowness * segment.stretches() as u32 as f64;
+    let rounder = power_of_two(held(128.0 * noise, 1024.0, 1.0 / f64::EPSILON));
+    (share + rounder) - rounder
+}
+
+/// The t at `share` of the `width` from `from` to `to`, by steps of high order inside a bracket.
+#[inline(always)]
+fn solve(pace: &impl Pace, from: f64, to: f64, width: f64, share: f64) -> f64 {
+    if share == 0.0 || share == 1.0 {
+        return if share == 0.0 { from } else { to };
+    }
+    let span = to - from;
+    let mut t = from + span * first_guess([pace.at(from), pace.at(to)], span, width, share);
+    let (mut low, mut high, per_span) = (from, to, 1.0 / (span * span));
+    // The last place, and what was missed there, if the step from it was a short one.
+    let mut near: Option<(f64, Motion, f64)> = None;
+    for _ in 0..64 {
+        let here = pace.at(t);
+        let miss = match near {
+            Some((before, there, miss)) => miss + there.length_to(here, t - before),
+            None => pace.length(from, t) - share * width,
+        };
+        (low, high) = if miss < 0.0 { (t, high) } else { (low, t) };
+        let newton = miss * here.slowness;
+        let step = -here.step(-newton);
+        // A step leaves about the cube of its size, measured against the cell or the bend, or
+        // with the whole series the fifth power.
+        let size = newton * newton * (here.turning + per_span);
+        if size < if pace.jerk().is_some() { 1.5e-6 } else { 1e-10 } {
+            return t - step;
+        }
+        let inside = t - step > low && t - step < high;
+        near = (inside && size < SHORT_STEP * SHORT_STEP).then_some((t, here, miss));
+        t = if inside { t - step } else { 0.5 * (low + high) };
+        if t == low || t == high {
+            break;
+        }
+    }
+    t
+}
+
+/// The share of the span at `share` of its `width`, from the quintic that matches the inverse's
+/// first two derivatives at both `ends`.
+#[inline(always)]
+fn first_guess(ends: [Motion; 2], span: f64, width: f64, share: f64) -> f64 {
+    let (mean_speed, rest) = (width / span, 1.0 - share);
+    // Each end's part, at `near` of the way from it. The limits act only where the curve stops.
+    let part = |end: Motion, sign: f64, near: f64, far: f64| {
+        let (slope, weight) = (lesser(mean_speed * end.slowness, 3.0), near * far * (far * far));
+        let half_bend = held(-0.5 * sign * span * end.growth[0] * (slope * slope), -6.0, 6.0);
+        (slope - 1.0) * (weight * (1.0 + 3.0 * near)) + half_bend * (weight * near)
+    };
+    let guess = share + part(ends[0], 1.0, share, rest) - part(ends[1], -1.0, rest, share);
+    if guess > 0.0 && guess < 1.0 { guess } else { share }
+}
