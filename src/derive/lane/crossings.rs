@@ -8,7 +8,7 @@ use super::loops::Loop;
 use super::polygon::{Place, Polygon};
 use super::untrimmed::LanePoint;
 use crate::curve::CORNER_ANGLE;
-use crate::math::{gain, held, norm, root, unit};
+use crate::numeric::{gain, held, norm, root, unit};
 
 /// Two ends that do not cross are mitred if the cosine between them is above this.
 const MITRED: f64 = 0.5;
