@@ -10,6 +10,7 @@ use glam::DVec3;
 
 use super::span::{STOPPED, longest};
 use super::{Curve, DEGREE, Form, Segment, Span, TINY};
+use crate::memory::{Collect, List, OutOfMemory};
 use crate::numeric::{angle_between, gain, greater, held, lesser, norm, unit};
 
 /// A change of direction below this many radians is a kink. From it up, it is a corner.
@@ -42,35 +43,38 @@ fn rounding(point: DVec3, length: f64) -> f64 {
 impl Curve {
     /// The spans in order. Where a wiggle is left out, there is a gap between two. A curve of no
     /// length has none.
-    pub(crate) fn clean_spans(&self, tolerance: Option<f64>) -> Vec<Span<'_>> {
+    pub(crate) fn clean_spans(
+        &self,
+        tolerance: Option<f64>,
+    ) -> Result<List<Span<'_>>, OutOfMemory> {
         let whole = |index: usize| Span::whole(index, self.segment(index));
-        let mut segments: Vec<_> = (0..self.segment_count()).map(whole).collect();
+        let mut segments = (0..self.segment_count()).map(whole).collect_list()?;
         segments.retain(|span| span.segment.size() >= TINY);
-        for Span { segment, .. } in &mut segments {
+        for Span { segment, .. } in segments.iter_mut() {
             clean_cubic(segment, wiggle_size(tolerance, segment.start, extent(segment)));
         }
-        let mut chain = Chain { spans: segments, closed: self.is_closed(), tolerance };
-        chain.straighten_lines();
-        chain.drop_short_segments();
+        let mut segments = Segments { spans: segments, closed: self.is_closed(), tolerance };
+        segments.straighten_lines();
+        segments.drop_short_segments()?;
 
-        let mut spans = Vec::with_capacity(chain.spans.len());
-        for whole @ Span { segment, .. } in chain.spans {
+        let mut spans = List::with_capacity(segments.spans.len())?;
+        for whole @ Span { segment, .. } in segments.spans {
             split_at_stops(
                 whole,
                 wiggle_size(tolerance, segment.start, extent(&segment)),
                 &mut spans,
-            );
+            )?;
         }
         spans.iter_mut().for_each(|span| span.find_stops());
         let mut arriving =
             spans.last().filter(|_| self.is_closed()).map(|last| last.tangent(last.to));
-        for span in &mut spans {
+        for span in spans.iter_mut() {
             let leaving = span.tangent(span.from);
             span.reverses =
                 arriving.is_some_and(|arriving| norm(arriving + leaving) < CORNER_ANGLE);
             arriving = Some(span.tangent(span.to));
         }
-        spans
+        Ok(spans)
     }
 }
 
@@ -85,7 +89,7 @@ pub(crate) fn extent(segment: &Segment) -> f64 {
 /// Zeroes a handle that is all but zero, and straightens a slow cubic that is all but straight.
 fn clean_cubic(segment: &mut Segment, allowed: f64) {
     let Form::Cubic([a, b, c]) = segment.form else { return };
-    if is_brisk(segment) {
+    if is_never_slow(segment) {
         return;
     }
     // A velocity of v at an end moves the cubic by at most 4v/27.
@@ -105,7 +109,7 @@ fn clean_cubic(segment: &mut Segment, allowed: f64) {
 }
 
 /// A quick test that a segment is nowhere slow: its velocity's hull is well along its chord.
-fn is_brisk(segment: &Segment) -> bool {
+fn is_never_slow(segment: &Segment) -> bool {
     let Form::Cubic([a, b, c]) = segment.form else { return matches!(segment.form, Form::Line) };
     let ahead = (a + b + c) * gain(segment.size());
     let least = SLOW * segment.size() * ahead.abs().element_sum();
@@ -113,14 +117,14 @@ fn is_brisk(segment: &Segment) -> bool {
 }
 
 /// Whole segments, among which a wiggle may take up several.
-struct Chain<'a> {
-    spans: Vec<Span<'a>>,
+struct Segments<'a> {
+    spans: List<Span<'a>>,
     closed: bool,
     tolerance: Option<f64>,
 }
 
-impl<'a> Chain<'a> {
-    /// The span at a place that may be past either end of a closed chain.
+impl<'a> Segments<'a> {
+    /// The span at a place that may be past either end of a closed segments.
     fn get(&self, place: isize) -> Option<&Span<'a>> {
         let count = self.spans.len() as isize;
         self.spans.get(if self.closed { place.rem_euclid(count) } else { place } as usize)
@@ -193,9 +197,9 @@ impl<'a> Chain<'a> {
     }
 
     /// Leaves out each run of short segments that turns aside and back between longer ones.
-    fn drop_short_segments(&mut self) {
+    fn drop_short_segments(&mut self) -> Result<(), OutOfMemory> {
         let count = self.spans.len() as isize;
-        let (mut dropped, mut first) = (vec![false; self.spans.len()], 0);
+        let (mut dropped, mut first) = (List::filled(false, self.spans.len())?, 0);
         while first < count {
             let end = self.end_of_short_run(first).filter(|&end| {
                 end - first < count && self.turning_saved(first, end, None) >= CORNER_ANGLE
@@ -206,6 +210,7 @@ impl<'a> Chain<'a> {
         }
         let mut dropped = dropped.into_iter();
         self.spans.retain(|_| dropped.next() == Some(false));
+        Ok(())
     }
 
     /// The end of the run from `first` that the curve can do without, if there is one: it stays at
@@ -251,35 +256,38 @@ fn turning(mut tangents: impl Iterator<Item = DVec3>) -> f64 {
     tangents.map(|next| angle_between(std::mem::replace(&mut last, next), next)).sum()
 }
 
-/// Adds a segment's spans. They part where it is slow or not smooth, and leave out each hairpin
+/// Adds a segment's spans. They are split where it is slow or not smooth, and leave out each hairpin
 /// that fits within `allowed`.
-fn split_at_stops<'a>(whole: Span<'a>, allowed: f64, spans: &mut Vec<Span<'a>>) {
+fn split_at_stops<'a>(
+    whole: Span<'a>,
+    allowed: f64,
+    spans: &mut List<Span<'a>>,
+) -> Result<(), OutOfMemory> {
     let segment = &whole.segment;
-    if is_brisk(segment) || segment.is_plainly_straight() {
+    if is_never_slow(segment) || segment.is_plainly_straight() {
         return spans.push(whole);
     }
     let (mut from, count) = (0.0, spans.len());
-    let mut part_at = |t: f64| {
+    let mut split_at = |t: f64| {
         let half_width = hairpin_width(segment, t, allowed);
         if t - half_width > from {
-            spans.push(Span { from, to: t - half_width, ..whole });
+            spans.push(Span { from, to: t - half_width, ..whole })?;
         }
         from = greater(t + half_width, from);
+        Ok(())
     };
-    part_at(0.0);
+    split_at(0.0)?;
     for [from, to] in segment.smooth_stretches(0.0, 1.0) {
         let mut start = from;
         for end in inflections_of_speed(segment).into_iter().flatten().chain([to]) {
             let later = |&t: &f64| segment.slow_point(t, end);
             let slowest =
                 successors(later(&std::mem::replace(&mut start, end)), later).take(DEGREE);
-            slowest.filter(|&t| speed_share(segment, t) <= SLOW).for_each(&mut part_at);
+            slowest.filter(|&t| speed_share(segment, t) <= SLOW).try_for_each(&mut split_at)?;
         }
-        part_at(to);
+        split_at(to)?;
     }
-    if spans.len() == count {
-        spans.push(whole);
-    }
+    if spans.len() == count { spans.push(whole) } else { Ok(()) }
 }
 
 /// Where a cubic's squared speed changes its convexity, ascending. No two minima lie between a pair

@@ -7,6 +7,7 @@ use glam::{DVec3, DVec4};
 use super::draft::Draft;
 use crate::curve::{DEGREE, Form, Link, Segment};
 use crate::error::Result;
+use crate::memory::List;
 use crate::numeric::{angle_between, greater, held, interpolate, lesser, norm, unit};
 
 /// A fit passes through these, and matches the velocity at both ends. They nearly level the five
@@ -67,7 +68,8 @@ impl Source<'_> {
     /// Adds segments from t = `from` to `to`, which may run backwards.
     pub fn fit(&self, draft: &mut Draft, mut from: f64, to: f64) -> Result<()> {
         let (mut first, mut splits) = ((self.sample)(from), 0);
-        let mut pending = vec![Pending { to, earlier_excess: f64::INFINITY }];
+        let mut pending = List::new();
+        pending.push(Pending { to, earlier_excess: f64::INFINITY })?;
         while let Some(Pending { to, earlier_excess }) = pending.pop() {
             let last = (self.sample)(to);
             let fit = self.attempt([from, to], first, last);
@@ -86,11 +88,11 @@ impl Source<'_> {
             if excess > 1.0 && !stalled && (to - from).abs() > NARROWEST && splits < MOST_SPLITS {
                 splits += 1;
                 // The miss goes as the eighth power of the width.
-                let parts = held(1.0 + 1.1 * excess.sqrt().sqrt().sqrt(), 2.0, 4.0) as u32;
-                pending.extend((0..parts).map(|rest| Pending {
-                    to: to - f64::from(rest) / f64::from(parts) * (to - from),
+                let count = held(1.0 + 1.1 * excess.sqrt().sqrt().sqrt(), 2.0, 4.0) as u32;
+                pending.extend((0..count).map(|rest| Pending {
+                    to: to - f64::from(rest) / f64::from(count) * (to - from),
                     earlier_excess: excess,
-                }));
+                }))?;
                 continue;
             }
             self.keep(draft, &fit, first, last)?;

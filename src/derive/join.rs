@@ -8,6 +8,7 @@ use super::draft::Draft;
 use super::weld::{Gap, Lengths, Welds};
 use crate::curve::{Form, Link, MAX_SEGMENTS, Segment, wiggle_size};
 use crate::error::{Result, check_limit, check_number, ensure};
+use crate::memory::{List, OutOfMemory};
 use crate::numeric::{angle_between, greater, norm};
 use crate::runtime::Path;
 
@@ -35,7 +36,7 @@ impl Path {
         let segments = parts.iter().map(|part| part.curve().segment_count());
         check_limit("segments", segments.fold(0, usize::saturating_add), MAX_SEGMENTS)?;
 
-        let route = Route::new(parts, closed, distance);
+        let route = Route::new(parts, closed, distance)?;
         Draft::bake(parts, closed, &|draft| route.add_to(draft))
     }
 
@@ -49,21 +50,22 @@ struct Route<'a> {
     parts: &'a [&'a Path],
     closed: bool,
     /// Whether a bridge leads to each part's start.
-    bridged: Vec<bool>,
-    /// The pieces are the segments of every part.
+    bridged: List<bool>,
+    /// The sections are the segments of every part.
     welds: Welds,
 }
 
 impl<'a> Route<'a> {
-    fn new(parts: &'a [&'a Path], closed: bool, widest: f64) -> Self {
-        let (mut all, mut firsts) = (Vec::new(), Vec::with_capacity(parts.len()));
+    fn new(parts: &'a [&'a Path], closed: bool, widest: f64) -> Result<Self, OutOfMemory> {
+        let (mut all, mut firsts) = (List::new(), List::with_capacity(parts.len())?);
         for part in parts {
-            firsts.push(all.len());
+            firsts.push(all.len())?;
             let ends = (0..part.curve().segment_count()).map(|index| part.segment_ends(index));
-            all.extend(ends.map(|[start, end]| end - start));
+            all.extend(ends.map(|[start, end]| end - start))?;
         }
         let lengths = Lengths { all: &all, closed };
-        let (mut gaps, mut bridged) = (vec![None; all.len()], vec![false; parts.len()]);
+        let (mut gaps, mut bridged) =
+            (List::filled(None, all.len())?, List::filled(false, parts.len())?);
         for (place, &first) in firsts.iter().enumerate().skip(usize::from(!closed)) {
             let start = parts[place].curve().knot(0);
             let step = start - end_of(parts[(place + parts.len() - 1) % parts.len()]);
@@ -72,7 +74,8 @@ impl<'a> Route<'a> {
                 continue;
             }
             let spread = adjoining.map(|length| greater(length, SPREAD * width));
-            let room = lengths.room(first, spread, |piece| firsts.binary_search(&piece).is_ok());
+            let room =
+                lengths.room(first, spread, |section| firsts.binary_search(&section).is_ok());
             let rounding = wiggle_size(None, start, greater(adjoining[0], adjoining[1]));
             // A weld as wide as the parts beside it could fold them back on themselves.
             match width <= greater(widest, rounding) && 2.0 * width <= room[0] + room[1] {
@@ -80,11 +83,11 @@ impl<'a> Route<'a> {
                 false => bridged[place] = true,
             }
         }
-        Self { parts, closed, bridged, welds: Welds::new(lengths, &gaps) }
+        Ok(Self { parts, closed, bridged, welds: Welds::new(lengths, &gaps)? })
     }
 
     fn add_to(&self, draft: &mut Draft) -> Result<()> {
-        let (count, mut piece) = (self.parts.len(), 0);
+        let (count, mut section) = (self.parts.len(), 0);
         let mut arriving = self.parts.iter().rfind(|part| self.closed && part.length() > 0.0);
         let mut kink = None;
         for (place, part) in self.parts.iter().enumerate() {
@@ -100,15 +103,15 @@ impl<'a> Route<'a> {
                 draft.next_kink =
                     if index == 0 { joint } else { part.curve().kink_limit(index - 1, index) };
                 let link = Link::even(place as u32, start, end);
-                part.add_segment(draft, index, [0.0, 1.0], link, self.welds.of(piece))?;
-                piece += 1;
+                part.add_segment(draft, index, [0.0, 1.0], link, self.welds.of(section))?;
+                section += 1;
             }
             let next = (place + 1) % count;
             if part.length() > 0.0 || self.bridged[next] {
                 (arriving, kink) = (Some(part), None);
             }
             if self.bridged[next] {
-                let (start, end) = (draft.end(), self.shifted_start(next, piece));
+                let (start, end) = (draft.end(), self.shifted_start(next, section));
                 draft.next_kink = PI;
                 let link = Link::even(place as u32, part.length(), part.length());
                 draft.push(Segment { start, end, form: Form::Line }, link)?;
@@ -119,9 +122,9 @@ impl<'a> Route<'a> {
         Ok(())
     }
 
-    /// Where a part starts, once any weld that reaches it has moved it. `piece` is its first.
-    fn shifted_start(&self, place: usize, piece: usize) -> DVec3 {
-        let shift = self.welds.of(if place == 0 { 0 } else { piece });
+    /// Where a part starts, once any weld that reaches it has moved it. `section` is its first.
+    fn shifted_start(&self, place: usize, section: usize) -> DVec3 {
+        let shift = self.welds.of(if place == 0 { 0 } else { section });
         self.parts[place].curve().knot(0) + shift.at(0.0)[0]
     }
 }

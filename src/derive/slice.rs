@@ -143,7 +143,7 @@ impl Path {
         let source = Source { origin, scale, parent, map_noise, sample: &sample };
         let parameter = |along: f64| held(self.parameter(start + along) - index as f64, from, to);
         let mut from = from;
-        for to in shift.breaks(end - start).into_iter().map(parameter).chain([to]) {
+        for to in shift.breaks(end - start)?.into_iter().map(parameter).chain([to]) {
             let mut stretches = segment.smooth_stretches(std::mem::replace(&mut from, to), to);
             stretches.try_for_each(|[from, to]| source.fit(draft, from, to))?;
         }

@@ -43,7 +43,7 @@ pub(crate) struct FrameStretch<'a> {
 pub(crate) struct ExactFrames<'a> {
     curve: &'a Curve,
     table: &'a Table,
-    spans: Vec<Span<'a>>,
+    spans: crate::memory::List<Span<'a>>,
     /// In order. They cover every segment that is more than a point.
     stretches: Vec<FrameStretch<'a>>,
     strides: Strides,
@@ -55,7 +55,7 @@ impl<'a> ExactFrames<'a> {
     /// Over `curve.clean_spans(options.tolerance)`. Distances come from the table, which shares the
     /// spans' t. It is cheap if every frame is level.
     pub fn new(curve: &'a Curve, options: &BakeOptions, table: &'a Table) -> Result<Self> {
-        let spans = curve.clean_spans(options.tolerance);
+        let spans = curve.clean_spans(options.tolerance)?;
         let mut rules = Rules::new(curve, options, table);
         let stretches = rules.stretches(&spans)?;
         let mut rolls = segment_rolls(curve, options.blend, table)?;

@@ -10,6 +10,7 @@ use glam::DVec3;
 
 use super::polygon::{Place, Polygon, Vertex};
 use super::untrimmed::{LEAST_LEVEL, Shape};
+use crate::memory::{List, OutOfMemory};
 use crate::numeric::{greater, held, lesser, norm, unit};
 
 /// The most edges of the parent that one vertex is compared with.
@@ -58,15 +59,16 @@ impl Loop {
 impl Polygon<'_> {
     /// The loops among `edges`, in order. These begin and end with a forward edge, or are one lap
     /// from a forward edge. A loop may pass them only on a closed lane, by less than a lap.
-    pub fn loops(&self, edges: Range<isize>) -> Vec<Loop> {
+    pub fn loops(&self, edges: Range<isize>) -> Result<List<Loop>, OutOfMemory> {
         let spare = if self.is_closed() { self.edges() } else { 0 };
         let bounds = [edges.start - spare, edges.end + spare];
-        let (mut loops, mut next) = (Vec::<Loop>::new(), edges.start);
+        let (mut loops, mut next) = (List::<Loop>::new(), edges.start);
         while let Some(start) = (next..edges.end).find(|&edge| self.is_backward(edge)) {
             let mut found = self.backward_run(start, bounds[1]);
             while found.last - found.first < self.edges() {
-                if let Some(earlier) = loops.pop_if(|earlier| earlier.last + 1 >= found.first) {
-                    found.absorb(&earlier);
+                if let Some(earlier) = loops.last().filter(|other| other.last + 1 >= found.first) {
+                    found.absorb(earlier);
+                    loops.pop();
                 } else if found.last < bounds[1] && self.is_backward(found.last) {
                     found.absorb(&self.backward_run(found.last, bounds[1]));
                 } else if found.first > bounds[0]
@@ -81,9 +83,9 @@ impl Polygon<'_> {
                 }
             }
             next = found.last;
-            loops.push(found);
+            loops.push(found)?;
         }
-        loops
+        Ok(loops)
     }
 
     /// The vertices in which a loop's crossing is sought. A shallow overlap is hard to see, so they
@@ -149,17 +151,17 @@ impl Polygon<'_> {
 
     /// A clear place inside a loop, on an edge that is too near the parent at both ends. All that is
     /// left of the lane in a thin triangle may be such places.
-    pub fn clear_place(&self) -> Option<Place> {
-        let first = (0..self.edges()).find(|&edge| self.is_forward(edge))?;
+    pub fn clear_place(&self) -> Result<Option<Place>, OutOfMemory> {
+        let Some([first, last]) = self.outer_forward_edges() else { return Ok(None) };
         let (end, spare) = match self.is_closed() {
             true => (first + self.edges(), self.edges()),
-            false => ((0..self.edges()).rfind(|&edge| self.is_forward(edge))? + 1, 0),
+            false => (last + 1, 0),
         };
         let bounds = [first - spare, end + spare];
-        self.loops(first..end).iter().find_map(|found| {
+        Ok(self.loops(first..end)?.iter().find_map(|found| {
             let mut edges = (found.first..found.last).filter(|&edge| self.is_forward(edge));
             edges.find_map(|edge| self.clear_place_on(edge, found, bounds))
-        })
+        }))
     }
 
     /// Bisects an edge. Each obstacle's arm points away from it, and so to the half that may be clear.
@@ -221,7 +223,8 @@ impl Polygon<'_> {
     /// From `point` to the parent beside an edge, as seen along a loop's normal. It is never too small.
     fn gap_to_parent(&self, point: DVec3, edge: isize, found: &Loop) -> f64 {
         let (from, to) = (self.vertex(edge), self.vertex(edge + 1));
-        let (Shape::Beside(span), false) = (self.lane.parts[from.part].shape, self.is_joint(edge))
+        let (Shape::Beside(span), false) =
+            (self.lane.sections[from.section].shape, self.is_joint(edge))
         else {
             return f64::INFINITY;
         };

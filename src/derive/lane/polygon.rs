@@ -2,24 +2,25 @@
 
 use glam::DVec3;
 
-use super::untrimmed::{LanePoint, Part, Shape, Untrimmed};
+use super::untrimmed::{LanePoint, Section, Shape, Untrimmed};
 use crate::curve::CORNER_ANGLE;
+use crate::memory::{Collect, List, OutOfMemory};
 use crate::numeric::{angle_between, norm};
 
 /// An advance that is not above this is rounding, and the lane there does not go forwards.
 const LEAST_ADVANCE: f64 = 1e-9;
 /// The most that the parent's tangent turns along an edge, in radians.
 const MOST_TURN: f64 = 0.1;
-/// The edges that a curved part starts with: enough to see each bend of a polynomial.
+/// The edges that a curved section starts with: enough to see each bend of a polynomial.
 const FIRST_EDGES: u32 = 8;
-/// No edge is halved below this share of its part.
+/// No edge is halved below this share of its section.
 const NARROWEST: f64 = 1e-9;
 /// A local least of the advance is sought between vertices if it is seen to be under this.
 const TIGHT: f64 = 0.5;
 
 #[derive(Clone, Copy)]
 pub(super) struct Vertex {
-    pub part: usize,
+    pub section: usize,
     pub t: f64,
     pub position: DVec3,
     pub arm: DVec3,
@@ -49,21 +50,21 @@ impl Place {
     }
 }
 
-/// Edge i runs from vertex i to the next. An edge between two parts has no t of its own. On a
+/// Edge i runs from vertex i to the next. An edge between two sections has no t of its own. On a
 /// closed lane, numbers run on past the seam in both directions.
 pub(super) struct Polygon<'a> {
     pub lane: &'a Untrimmed<'a>,
-    vertices: Vec<Vertex>,
+    vertices: List<Vertex>,
     /// Its length in one lap.
     perimeter: f64,
 }
 
 impl<'a> Polygon<'a> {
-    pub fn new(lane: &'a Untrimmed<'a>) -> Self {
-        let (mut vertices, mut samples) = (Vec::<Vertex>::new(), Vec::new());
-        for (number, part) in lane.parts.iter().enumerate() {
-            sample_part(lane, part, &mut samples);
-            let next_joint = lane.parts[(number + 1) % lane.parts.len()].joint;
+    pub fn new(lane: &'a Untrimmed<'a>) -> Result<Self, OutOfMemory> {
+        let (mut vertices, mut samples) = (List::<Vertex>::new(), List::new());
+        for (number, section) in lane.sections.iter().enumerate() {
+            sample_section(lane, section, &mut samples)?;
+            let next_joint = lane.sections[(number + 1) % lane.sections.len()].joint;
             for (place, (t, point)) in samples.iter().enumerate() {
                 let position = point.relative_to(DVec3::ZERO);
                 let along =
@@ -73,9 +74,9 @@ impl<'a> Polygon<'a> {
                     None => next_joint.overlaps,
                 };
                 let LanePoint { arm, tangent, sample, .. } = *point;
-                let (part, t, distance) = (number, *t, sample.distance);
+                let (section, t, distance) = (number, *t, sample.distance);
                 vertices.push(Vertex {
-                    part,
+                    section,
                     t,
                     position,
                     arm,
@@ -83,13 +84,13 @@ impl<'a> Polygon<'a> {
                     distance,
                     along,
                     backward,
-                });
+                })?;
             }
         }
         mark_connections(lane, &mut vertices);
         let count = vertices.len();
         let (first, last) = (vertices[0], vertices[count - 1]);
-        Self { lane, vertices, perimeter: last.along + norm(first.position - last.position) }
+        Ok(Self { lane, vertices, perimeter: last.along + norm(first.position - last.position) })
     }
 
     pub fn is_closed(&self) -> bool {
@@ -118,8 +119,15 @@ impl<'a> Polygon<'a> {
         !self.is_backward(edge) && !self.is_joint(edge)
     }
 
+    /// The first and last edges that run forwards.
+    pub fn outer_forward_edges(&self) -> Option<[isize; 2]> {
+        let forward = |&edge: &isize| self.is_forward(edge);
+        Some([(0..self.edges()).find(forward)?, (0..self.edges()).rfind(forward)?])
+    }
+
     pub fn is_joint(&self, edge: isize) -> bool {
-        self.vertex(edge).part != self.vertex(edge + 1).part || self.lap(edge) != self.lap(edge + 1)
+        self.vertex(edge).section != self.vertex(edge + 1).section
+            || self.lap(edge) != self.lap(edge + 1)
     }
 
     /// The parent's distance at a vertex, counting laps.
@@ -132,7 +140,7 @@ impl<'a> Polygon<'a> {
         self.vertex(index).along + self.lap(index) as f64 * self.perimeter
     }
 
-    /// The vertex whose part a place is in, and its t there.
+    /// The vertex whose section a place is in, and its t there.
     pub fn locate(&self, Place { edge, share }: Place) -> (isize, f64) {
         let (from, to) = (self.vertex(edge).t, self.vertex(edge + 1).t);
         match (self.is_joint(edge), share < 1.0) {
@@ -145,7 +153,7 @@ impl<'a> Polygon<'a> {
     /// The exact lane at a place.
     pub fn point(&self, place: Place) -> LanePoint {
         let (vertex, t) = self.locate(place);
-        self.lane.point(&self.lane.parts[self.vertex(vertex).part], t)
+        self.lane.point(&self.lane.sections[self.vertex(vertex).section], t)
     }
 
     /// The vertex that the polygon would have at a place.
@@ -158,9 +166,9 @@ impl<'a> Polygon<'a> {
     }
 
     /// Adds a vertex within an edge that has a t of its own.
-    pub fn split(&mut self, place: Place) {
+    pub fn split(&mut self, place: Place) -> Result<(), OutOfMemory> {
         let edge = place.edge.rem_euclid(self.vertices.len() as isize) as usize;
-        self.vertices.insert(edge + 1, self.vertex_at(place));
+        self.vertices.insert(edge + 1, self.vertex_at(place))
     }
 
     /// The vertex furthest from `from`, towards `limit`, whose `measure` is within `gap` of its own.
@@ -185,7 +193,8 @@ impl<'a> Polygon<'a> {
 /// A joint is no way forwards if it leads to or from a backward edge, nor is a mitre between two.
 fn mark_connections(lane: &Untrimmed, vertices: &mut [Vertex]) {
     let count = vertices.len();
-    let is_beside = |vertex: &Vertex| matches!(lane.parts[vertex.part].shape, Shape::Beside(_));
+    let is_beside =
+        |vertex: &Vertex| matches!(lane.sections[vertex.section].shape, Shape::Beside(_));
     for first in 2..count {
         if is_beside(&vertices[first]) || !is_beside(&vertices[first - 1]) {
             continue;
@@ -198,7 +207,7 @@ fn mark_connections(lane: &Untrimmed, vertices: &mut [Vertex]) {
     }
     for edge in 0..count {
         let [before, after] = [edge + count - 1, edge + 1].map(|other| vertices[other % count]);
-        let is_joint = after.part != vertices[edge].part || edge + 1 == count;
+        let is_joint = after.section != vertices[edge].section || edge + 1 == count;
         vertices[edge].backward |= is_joint && (before.backward || after.backward);
     }
 }
@@ -207,23 +216,28 @@ fn is_backward(point: &LanePoint) -> bool {
     point.advance <= LEAST_ADVANCE
 }
 
-/// Sets `samples` to the part's vertices, as their t and their point.
-fn sample_part(lane: &Untrimmed, part: &Part, samples: &mut Vec<(f64, LanePoint)>) {
-    let (at, width) = (|t: f64| (t, lane.point(part, t)), part.to - part.from);
-    let edges = match part.shape {
+/// Sets `samples` to the section's vertices, as their t and their point.
+fn sample_section(
+    lane: &Untrimmed,
+    section: &Section,
+    samples: &mut List<(f64, LanePoint)>,
+) -> Result<(), OutOfMemory> {
+    let (at, width) = (|t: f64| (t, lane.point(section, t)), section.to - section.from);
+    let edges = match section.shape {
         Shape::Beside(span) if lane.span(span).straight.is_none() => FIRST_EDGES,
         _ => 2,
     };
     samples.clear();
-    samples.push(at(part.from));
-    let mut ahead: Vec<_> =
-        (0..edges).map(|rest| at(part.to - width * f64::from(rest) / f64::from(edges))).collect();
+    samples.push(at(section.from))?;
+    let mut ahead = (0..edges)
+        .map(|rest| at(section.to - width * f64::from(rest) / f64::from(edges)))
+        .collect_list()?;
     while let Some(&next @ (to, ref point)) = ahead.last() {
         let (from, last) = &samples[samples.len() - 1];
         if last.tangent.distance(point.tangent) > MOST_TURN && to - from > NARROWEST * width {
-            ahead.push(at(from.midpoint(to)));
+            ahead.push(at(from.midpoint(to)))?;
         } else {
-            samples.push(next);
+            samples.push(next)?;
             ahead.pop();
         }
     }
@@ -236,10 +250,10 @@ fn sample_part(lane: &Untrimmed, part: &Part, samples: &mut Vec<(f64, LanePoint)
         let advance = own.1.advance;
         let is_least = advance <= before.1.advance && advance <= after.1.advance;
         if is_least && advance < TIGHT && !is_backward(&own.1) {
-            samples.extend(backward_between(before.0, after.0, at));
+            samples.extend(backward_between(before.0, after.0, at))?;
         }
     }
-    samples.sort_by(|a, b| a.0.total_cmp(&b.0));
+    samples.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
 
     for place in 1..samples.len() {
         let [mut backward, mut forward] = [samples[place - 1], samples[place]];
@@ -253,10 +267,11 @@ fn sample_part(lane: &Untrimmed, part: &Part, samples: &mut Vec<(f64, LanePoint)
             let middle = at(backward.0.midpoint(forward.0));
             *(if is_backward(&middle.1) { &mut backward } else { &mut forward }) = middle;
         }
-        samples.push(forward);
+        samples.push(forward)?;
     }
-    samples.sort_by(|a, b| a.0.total_cmp(&b.0));
-    samples.dedup_by_key(|sample| sample.0);
+    samples.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    samples.dedup_by(|later, earlier| later.0 == earlier.0);
+    Ok(())
 }
 
 /// A backward sample at the one least advance between two values of t, by golden-section search.

@@ -5,6 +5,7 @@ use std::iter::once;
 use super::crossings::Crossings;
 use super::loops::Loop;
 use super::polygon::{Place, Polygon};
+use crate::memory::{List, OutOfMemory};
 
 /// The most kept stretches that are gone back over in search of a crossing.
 const MOST_UNDONE: usize = 4;
@@ -20,25 +21,20 @@ pub(super) struct Kept {
 
 impl Polygon<'_> {
     /// What is left, in order. On a closed lane it is one lap from a place that is not trimmed.
-    pub fn trim(&mut self) -> Vec<Kept> {
-        let kept = self.trim_by_vertices();
+    pub fn trim(&mut self) -> Result<List<Kept>, OutOfMemory> {
+        let kept = self.trim_by_vertices()?;
         // Loops are told apart by a clear vertex between them, and there may have been none.
-        let Some(place) = kept.is_empty().then(|| self.clear_place()).flatten() else {
-            return kept;
+        let Some(place) = (if kept.is_empty() { self.clear_place()? } else { None }) else {
+            return Ok(kept);
         };
-        self.split(place);
+        self.split(place)?;
         self.trim_by_vertices()
     }
 
-    fn trim_by_vertices(&self) -> Vec<Kept> {
-        let forward = |&edge: &isize| self.is_forward(edge);
-        let (Some(first), Some(last)) =
-            ((0..self.edges()).find(forward), (0..self.edges()).rfind(forward))
-        else {
-            return Vec::new();
-        };
+    fn trim_by_vertices(&self) -> Result<List<Kept>, OutOfMemory> {
+        let Some([first, last]) = self.outer_forward_edges() else { return Ok(List::new()) };
         if !self.is_closed() {
-            let (bounds, loops) = ([first, last + 1], self.loops(first..last + 1));
+            let (bounds, loops) = ([first, last + 1], self.loops(first..last + 1)?);
             let end = |found: Option<&Loop>, end: usize| {
                 found.and_then(|found| Crossings::new(self, found, bounds).open_end(bounds, end))
             };
@@ -49,18 +45,19 @@ impl Polygon<'_> {
                 &loops,
             );
         }
-        let Some(start) = self.clear_vertex(first) else { return Vec::new() };
+        let Some(start) = self.clear_vertex(&self.loops(first..first + self.edges())?) else {
+            return Ok(List::new());
+        };
         let bounds = [start, start + self.edges()];
         let ends = [Place::start_of(bounds[0]), Place::end_of(bounds[1] - 1)];
-        let kept = self.walk(ends, bounds, &self.loops(bounds[0]..bounds[1]));
+        let kept = self.walk(ends, bounds, &self.loops(bounds[0]..bounds[1])?)?;
         // If the walk has cut off its own start, even the clearest vertex was in a loop.
         let is_lap = kept.first().zip(kept.last()).map(|(a, b)| [a.from, b.to]) == Some(ends);
-        if is_lap { kept } else { Vec::new() }
+        Ok(if is_lap { kept } else { List::new() })
     }
 
     /// A vertex of a closed lane that is well outside every loop, if there is one.
-    fn clear_vertex(&self, forward_edge: isize) -> Option<isize> {
-        let loops = self.loops(forward_edge..forward_edge + self.edges());
+    fn clear_vertex(&self, loops: &[Loop]) -> Option<isize> {
         let Some(lap_on) = loops.first().map(|found| found.first + self.edges()) else {
             return Some(0);
         };
@@ -77,9 +74,14 @@ impl Polygon<'_> {
     }
 
     /// Follows the lane from one place to another, and changes edge at each loop's crossing.
-    fn walk(&self, [start, end]: [Place; 2], bounds: [isize; 2], mut loops: &[Loop]) -> Vec<Kept> {
+    fn walk(
+        &self,
+        [start, end]: [Place; 2],
+        bounds: [isize; 2],
+        mut loops: &[Loop],
+    ) -> Result<List<Kept>, OutOfMemory> {
         let (mut kept, mut own) =
-            (Vec::<Kept>::new(), Kept { from: start, to: end, is_apart: false });
+            (List::<Kept>::new(), Kept { from: start, to: end, is_apart: false });
         while let Some(cusp) = (own.from.edge..end.edge).find(|&edge| self.is_backward(edge)) {
             loops = &loops[loops.partition_point(|found| found.last <= cusp)..];
             let Some(found) = loops.first() else { break };
@@ -91,7 +93,8 @@ impl Polygon<'_> {
                 .find_map(|(undone, start)| Some((undone, crossings.crossing(start.from, cusp)?)));
             let ([mut exit, mut entry], is_apart) = match crossing {
                 Some((undone, crossing)) => {
-                    own = kept.drain(kept.len() - undone..).next().unwrap_or(own);
+                    let first_undone = kept.len() - undone;
+                    own = kept.drain(first_undone..).next().unwrap_or(own);
                     (crossing, false)
                 }
                 None => crossings.without_crossing(cusp),
@@ -106,11 +109,11 @@ impl Polygon<'_> {
             let is_apart =
                 is_apart || (own.is_apart && exit <= own.from) || crossings.is_wide([exit, entry]);
             if own.from < exit {
-                kept.push(Kept { to: exit, ..own });
+                kept.push(Kept { to: exit, ..own })?;
             }
             own = Kept { from: entry, to: end, is_apart };
         }
-        kept.extend((own.from < end).then_some(own));
-        kept
+        kept.extend((own.from < end).then_some(own))?;
+        Ok(kept)
     }
 }

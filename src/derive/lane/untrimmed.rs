@@ -1,15 +1,16 @@
-//! The exact lane before any trimming: a part beside each smooth stretch of the parent, and arcs or
+//! The exact lane before any trimming: a section beside each smooth stretch of the parent, and arcs or
 //! mitres between them.
 
 use std::f64::consts::TAU;
 
 use glam::{DMat3, DQuat, DVec2, DVec3};
 
-use super::Offset;
+use super::offset::Offset;
 use crate::bake::frames::ExactFrames;
 use crate::curve::{CORNER_ANGLE, Form, SLOW, STILL, Segment, Span, Turn, extent};
 use crate::derive::fit::Sample;
 use crate::error::Result;
+use crate::memory::{List, OutOfMemory};
 use crate::numeric::{angle_between, greater, held, lesser, norm, unit};
 use crate::runtime::{Path, square_to};
 
@@ -20,11 +21,11 @@ pub(super) const LEAST_LEVEL: f64 = 0.25;
 
 /// A stretch of the lane that is smooth in its own t.
 #[derive(Clone, Copy)]
-pub(super) struct Part {
+pub(super) struct Section {
     pub shape: Shape,
     pub from: f64,
     pub to: f64,
-    /// How the part before leads into this one.
+    /// How the section before leads into this one.
     pub joint: Joint,
 }
 
@@ -40,11 +41,11 @@ pub(super) enum Shape {
 pub(super) struct Joint {
     /// The most that its turn counts for to a run, in radians.
     pub kink: f64,
-    /// Whether the two parts overlap, as inside a corner.
+    /// Whether the two sections overlap, as inside a corner.
     pub overlaps: bool,
 }
 
-/// The lane at one t of one part.
+/// The lane at one t of one section.
 #[derive(Clone, Copy)]
 pub(super) struct LanePoint {
     /// What the sample is relative to.
@@ -100,29 +101,29 @@ pub(super) struct Untrimmed<'a> {
     frames: ExactFrames<'a>,
     /// The unit vector that "from above" looks along.
     pub up: DVec3,
-    pub parts: Vec<Part>,
+    pub sections: List<Section>,
 }
 
 impl<'a> Untrimmed<'a> {
-    /// It has no parts if the parent has no length.
+    /// It has no sections if the parent has no length.
     pub fn new(parent: &'a Path, offset: &'a Offset) -> Result<Self> {
         let frames = ExactFrames::new(parent.curve(), parent.options(), parent.table())?;
         let up = if offset.planar { DVec3::Z } else { parent.world_up().0 };
-        let mut lane = Self { parent, offset, frames, up, parts: Vec::new() };
-        let beside = lane.smooth_parts();
-        let mut parts = Vec::with_capacity(beside.len());
-        for (place, &part) in beside.iter().enumerate() {
+        let mut lane = Self { parent, offset, frames, up, sections: List::new() };
+        let beside = lane.smooth_sections()?;
+        let mut sections = List::with_capacity(beside.len())?;
+        for (place, &section) in beside.iter().enumerate() {
             let joint = match place {
                 0 => Joint::default(),
-                _ => lane.connect(&beside[place - 1], &part, &mut parts),
+                _ => lane.connect(&beside[place - 1], &section, &mut sections)?,
             };
-            parts.push(Part { joint, ..part });
+            sections.push(Section { joint, ..section })?;
         }
         if let (true, Some(first), Some(last)) = (parent.is_closed(), beside.first(), beside.last())
         {
-            parts[0].joint = lane.connect(last, first, &mut parts);
+            sections[0].joint = lane.connect(last, first, &mut sections)?;
         }
-        lane.parts = parts;
+        lane.sections = sections;
         Ok(lane)
     }
 
@@ -130,7 +131,7 @@ impl<'a> Untrimmed<'a> {
         &self.frames.spans()[span]
     }
 
-    /// A gap that is too small to need a mitre or a weld, beside a part of this length.
+    /// A gap that is too small to need a mitre or a weld, beside a section of this length.
     pub fn negligible(&self, point: DVec3, length: f64) -> f64 {
         let segments = self.parent.curve().segment_count() as f64;
         let share =
@@ -139,38 +140,43 @@ impl<'a> Untrimmed<'a> {
     }
 
     /// The spans, cut wherever the frames or the weave are not smooth.
-    fn smooth_parts(&self) -> Vec<Part> {
+    fn smooth_sections(&self) -> Result<List<Section>, OutOfMemory> {
         let count = self.offset.weave.as_ref().map_or(1, |weave| weave.stretches()) as u32;
         let step = self.parent.length() / f64::from(count);
         let mut weave_breaks =
             (1..count).map(|cut| self.parent.parameter(f64::from(cut) * step)).peekable();
-        let (mut parts, mut cuts) = (Vec::new(), Vec::new());
+        let (mut sections, mut cuts) = (List::new(), List::new());
         for (number, span) in self.frames.spans().iter().enumerate() {
             cuts.clear();
-            cuts.extend(self.frames.breaks(number).filter(|_| !self.offset.planar));
+            cuts.extend(self.frames.breaks(number).filter(|_| !self.offset.planar))?;
             while let Some(t) = weave_breaks.next_if(|&t| t - (span.index as f64) < span.to) {
-                cuts.push(t - span.index as f64);
+                cuts.push(t - span.index as f64)?;
             }
-            cuts.sort_by(f64::total_cmp);
+            cuts.sort_unstable_by(f64::total_cmp);
             let (shape, mut from) = (Shape::Beside(number), span.from);
             for &to in &cuts {
                 if to > from + 1e-9 && to < span.to - 1e-9 {
-                    parts.push(Part { shape, from, to, joint: Joint::default() });
+                    sections.push(Section { shape, from, to, joint: Joint::default() })?;
                     from = to;
                 }
             }
-            parts.push(Part { shape, from, to: span.to, joint: Joint::default() });
+            sections.push(Section { shape, from, to: span.to, joint: Joint::default() })?;
         }
-        parts
+        Ok(sections)
     }
 
-    /// Adds the fillers between two parts, and returns the joint that `after` then starts with.
-    fn connect(&self, before: &Part, after: &Part, parts: &mut Vec<Part>) -> Joint {
+    /// Adds the fillers between two sections, and returns the joint that `after` then starts with.
+    fn connect(
+        &self,
+        before: &Section,
+        after: &Section,
+        sections: &mut List<Section>,
+    ) -> Result<Joint, OutOfMemory> {
         let (Shape::Beside(first), Shape::Beside(second)) = (before.shape, after.shape) else {
-            return Joint::default();
+            return Ok(Joint::default());
         };
         if first == second && before.to == after.from {
-            return Joint::default();
+            return Ok(Joint::default());
         }
         let (first, second) = (self.span(first), self.span(second));
         let (end, start) = (self.point(before, before.to), self.point(after, after.from));
@@ -187,32 +193,32 @@ impl<'a> Untrimmed<'a> {
 
         if norm(swing) > widest * radius + negligible {
             if overlaps(swing) {
-                return Joint { kink, overlaps: true };
+                return Ok(Joint { kink, overlaps: true });
             }
             return self.round(
                 &end,
                 &start,
                 Joint { kink, overlaps: false },
                 second.reverses,
-                parts,
+                sections,
             );
         }
         let step = end.step_to(&start);
         let Some(ahead) = ahead.filter(|ahead| step.dot(*ahead) > negligible) else {
-            return Joint { kink, overlaps: overlaps(step) };
+            return Ok(Joint { kink, overlaps: overlaps(step) });
         };
         // Each side runs straight on to the plane that bisects the kink.
         let extension = |side: &LanePoint| {
             side.direction() * (0.5 * step.dot(ahead) / greater(side.direction().dot(ahead), 0.1))
         };
         let line = |step: DVec3| Form::Cubic([step, DVec3::ZERO, DVec3::ZERO]);
-        parts.push(filler(&end, end.arm, line(extension(&end)), Joint::default()));
+        sections.push(filler(&end, end.arm, line(extension(&end)), Joint::default()))?;
         let (lead, joint) = (extension(&start), Joint { kink, overlaps: false });
         // At the seam both halves come last in the lane, so both stand for the parent's end.
         let distance = greater(start.sample.distance, end.sample.distance);
         let start = LanePoint { sample: Sample { distance, ..start.sample }, ..start };
-        parts.push(filler(&start, start.arm - lead, line(lead), joint));
-        Joint::default()
+        sections.push(filler(&start, start.arm - lead, line(lead), joint))?;
+        Ok(Joint::default())
     }
 
     /// Swings the arm from one frame to the next, about the point that they share.
@@ -222,8 +228,8 @@ impl<'a> Untrimmed<'a> {
         start: &LanePoint,
         corner: Joint,
         reverses: bool,
-        parts: &mut Vec<Part>,
-    ) -> Joint {
+        sections: &mut List<Section>,
+    ) -> Result<Joint, OutOfMemory> {
         let rotation = DQuat::from_mat3(&(start.axes() * end.axes().transpose()));
         let rotation = if rotation.w < 0.0 { -rotation } else { rotation };
         let mut axis = unit(rotation.xyz()).unwrap_or(end.up);
@@ -249,21 +255,21 @@ impl<'a> Untrimmed<'a> {
         let (count, mut arm) = (if angle > 3.0 { 2 } else { 1 }, end.arm);
         for arc in 0..count {
             let turn = Turn::about(axis, arm, angle / f64::from(count));
-            parts.push(filler(
+            sections.push(filler(
                 end,
                 arm,
                 Form::Arc(turn),
                 if arc == 0 { joint } else { Joint::default() },
-            ));
+            ))?;
             arm += turn.derivatives(1.0)[0];
         }
-        joint
+        Ok(joint)
     }
 
-    pub fn point(&self, part: &Part, t: f64) -> LanePoint {
-        match part.shape {
+    pub fn point(&self, section: &Section, t: f64) -> LanePoint {
+        match section.shape {
             Shape::Beside(span) => {
-                self.beside(span, t, if t < part.to { t } else { t.next_down() })
+                self.beside(span, t, if t < section.to { t } else { t.next_down() })
             }
             Shape::Filler { segment, centre, distance } => {
                 let (arm, velocity) = (segment.start + segment.offset(t), segment.velocity(t));
@@ -337,12 +343,12 @@ impl<'a> Untrimmed<'a> {
 }
 
 /// A filler that starts `arm` from the parent's point beside `place`.
-pub(super) fn filler(place: &LanePoint, arm: DVec3, form: Form<'static>, joint: Joint) -> Part {
+pub(super) fn filler(place: &LanePoint, arm: DVec3, form: Form<'static>, joint: Joint) -> Section {
     let mut segment = Segment { start: arm, end: arm, form };
     segment.end += segment.offset(1.0);
     let centre = place.origin + (place.sample.point - place.arm);
     let shape = Shape::Filler { segment, centre, distance: place.sample.distance };
-    Part { shape, from: 0.0, to: 1.0, joint }
+    Section { shape, from: 0.0, to: 1.0, joint }
 }
 
 /// The up and the rate of twist of the frame whose side is the normal in the XY plane.
