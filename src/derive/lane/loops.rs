@@ -13,10 +13,10 @@ use super::untrimmed::{LEAST_LEVEL, Shape};
 use crate::memory::{List, OutOfMemory};
 use crate::numeric::{greater, held, lesser, norm, unit};
 
-/// The most edges of the parent that one vertex is compared with.
-const MOST_COMPARED: usize = 256;
-/// How many of those are compared before any is passed over that could be too near.
-const CAREFUL: usize = 32;
+/// The most stretches of the parent that one vertex is compared with.
+const MOST_COMPARED: usize = 512;
+/// What a length from the parent's table is multiplied by, to cover that table's usual error.
+const LENGTH_MARGIN: f64 = 1.0 + 1e-6;
 /// The most vertices by which a loop's crossing is sought beyond it.
 const MOST_MARGIN: isize = 64;
 /// How often an edge is halved in search of a clear place.
@@ -149,19 +149,21 @@ impl Polygon<'_> {
         bounds.into_iter().find_map(|limit| self.near_edge(&own, found, place.edge, limit))
     }
 
-    /// A clear place inside a loop, on an edge that is too near the parent at both ends. All that is
-    /// left of the lane in a thin triangle may be such places.
-    pub fn clear_place(&self) -> Result<Option<Place>, OutOfMemory> {
-        let Some([first, last]) = self.outer_forward_edges() else { return Ok(None) };
+    /// A clear place on each edge in a loop that has one, though both its ends are too near the
+    /// parent. Such a place is behind a narrow neck, or is all that is left in a thin triangle.
+    pub fn clear_places(&self) -> Result<List<Place>, OutOfMemory> {
+        let mut places = List::new();
+        let Some([first, last]) = self.outer_forward_edges() else { return Ok(places) };
         let (end, spare) = match self.is_closed() {
             true => (first + self.edges(), self.edges()),
             false => (last + 1, 0),
         };
         let bounds = [first - spare, end + spare];
-        Ok(self.loops(first..end)?.iter().find_map(|found| {
-            let mut edges = (found.first..found.last).filter(|&edge| self.is_forward(edge));
-            edges.find_map(|edge| self.clear_place_on(edge, found, bounds))
-        }))
+        for found in &self.loops(first..end)? {
+            let edges = (found.first..found.last).filter(|&edge| self.is_forward(edge));
+            places.extend(edges.filter_map(|edge| self.clear_place_on(edge, found, bounds)))?;
+        }
+        Ok(places)
     }
 
     /// Bisects an edge. Each obstacle's arm points away from it, and so to the half that may be clear.
@@ -196,28 +198,38 @@ impl Polygon<'_> {
             2.0 * (self.distance(found.last) - self.distance(found.first)) + 4.0 * found.reach;
         let (distance, offset) = (self.distance(other), found.offset(own).abs());
         let rounding = 1e-9 * offset + 8.0 * f64::EPSILON * norm(own.position);
-        let mut highest = 0.0;
-        for compared in 0..MOST_COMPARED {
+        let (way, mut stride) = ((limit - other).signum(), 1);
+        for _ in 0..MOST_COMPARED {
             if other == limit || (self.distance(other) - distance).abs() > range {
                 break;
             }
-            let beside = self.vertex(other);
-            let clearance = norm(found.flat(beside.position - beside.arm - own.position)) - offset;
-            // Safe strides on a dense parent are too short to get away from the vertex's own side.
-            let is_leaving = compared >= CAREFUL && clearance >= highest;
-            let bold =
-                if is_leaving { 0.25 * (self.distance(other) - distance).abs() } else { 0.0 };
-            let next = self.skip(other, limit, greater(clearance, bold), |at| self.distance(at));
-            highest = greater(highest, clearance);
-            let allowed = lesser(offset, found.offset(beside).abs()) - rounding;
-            if (next - other).abs() == 1
-                && self.gap_to_parent(own.position, other.min(next), found) < allowed
-            {
-                return Some(other.min(next));
+            stride = stride.min((limit - other).abs());
+            let next = other + way * stride;
+            if stride == 1 {
+                let allowed = lesser(offset, found.offset(self.vertex(other)).abs()) - rounding;
+                if self.gap_to_parent(own.position, other.min(next), found) < allowed {
+                    return Some(other.min(next));
+                }
+            } else if self.least_gap(own.position, [other, next], found) < offset - rounding {
+                stride /= 2;
+                continue;
             }
-            other = next;
+            (other, stride) = (next, 2 * stride);
         }
         None
+    }
+
+    /// A lower bound on the way from `point` to the parent between two vertices, as seen along a
+    /// loop's normal. A curve lies in the ellipse that has its ends as foci and its length as major
+    /// axis, so it is within half the minor axis of its chord.
+    fn least_gap(&self, point: DVec3, ends: [isize; 2], found: &Loop) -> f64 {
+        let [start, end] = ends.map(|end| self.vertex(end).position - self.vertex(end).arm);
+        let length = (self.distance(ends[1]) - self.distance(ends[0])).abs() * LENGTH_MARGIN;
+        let span = norm(end - start);
+        let minor_axis = greater(length - span, 0.0).sqrt() * (length + span).sqrt();
+        let (chord, away) = (found.flat(end - start), found.flat(point - start));
+        let along = unit(chord).unwrap_or_default();
+        norm(away - along * held(away.dot(along), 0.0, norm(chord))) - 0.5 * minor_axis
     }
 
     /// From `point` to the parent beside an edge, as seen along a loop's normal. It is never too small.

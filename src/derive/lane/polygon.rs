@@ -165,10 +165,20 @@ impl<'a> Polygon<'a> {
         Vertex { t, position, arm, tangent, distance: sample.distance, along, ..*start }
     }
 
-    /// Adds a vertex within an edge that has a t of its own.
-    pub fn split(&mut self, place: Place) -> Result<(), OutOfMemory> {
-        let edge = place.edge.rem_euclid(self.vertices.len() as isize) as usize;
-        self.vertices.insert(edge + 1, self.vertex_at(place))
+    /// Adds a vertex at each place, but only one to an edge. Those edges have a t of their own.
+    pub fn split(&mut self, places: &mut [Place]) -> Result<(), OutOfMemory> {
+        let count = self.vertices.len();
+        places.iter_mut().for_each(|place| place.edge = place.edge.rem_euclid(count as isize));
+        places.sort_unstable_by_key(|place| (place.edge, place.share.to_bits()));
+        let (mut vertices, mut copied) = (List::with_capacity(count + places.len())?, 0);
+        for on_edge in places.chunk_by(|a, b| a.edge == b.edge) {
+            let end = on_edge[0].edge as usize + 1;
+            vertices.extend_from_slice(&self.vertices[std::mem::replace(&mut copied, end)..end])?;
+            vertices.push(self.vertex_at(on_edge[0]))?;
+        }
+        vertices.extend_from_slice(&self.vertices[copied..])?;
+        self.vertices = vertices;
+        Ok(())
     }
 
     /// The vertex furthest from `from`, towards `limit`, whose `measure` is within `gap` of its own.

@@ -22,16 +22,8 @@ pub(super) struct Kept {
 impl Polygon<'_> {
     /// What is left, in order. On a closed lane it is one lap from a place that is not trimmed.
     pub fn trim(&mut self) -> Result<List<Kept>, OutOfMemory> {
-        let kept = self.trim_by_vertices()?;
-        // Loops are told apart by a clear vertex between them, and there may have been none.
-        let Some(place) = (if kept.is_empty() { self.clear_place()? } else { None }) else {
-            return Ok(kept);
-        };
-        self.split(place)?;
-        self.trim_by_vertices()
-    }
-
-    fn trim_by_vertices(&self) -> Result<List<Kept>, OutOfMemory> {
+        // Loops are told apart by a clear vertex between them, and there may be none yet.
+        self.split(&mut self.clear_places()?)?;
         let Some([first, last]) = self.outer_forward_edges() else { return Ok(List::new()) };
         if !self.is_closed() {
             let (bounds, loops) = ([first, last + 1], self.loops(first..last + 1)?);
