@@ -113,15 +113,19 @@ macro_rules! ensure {
 }
 
 /// Lets a number from C or from a file be checked and turned into an enum, whose variants are
-/// listed. `$name` is the argument that the error names.
+/// listed in order. `$name` is the argument that the error names.
 macro_rules! numbered {
     ($enum:ident, $name:literal, [$($variant:ident),+ $(,)?]) => {
+        impl $enum {
+            pub(crate) const ALL: &[Self] = &[$(Self::$variant),+];
+        }
+
         impl TryFrom<u32> for $enum {
             type Error = $crate::Error;
 
             #[inline]
             fn try_from(number: u32) -> $crate::Result<Self> {
-                let known = [$(Self::$variant),+].into_iter().find(|&known| known as u32 == number);
+                let known = Self::ALL.iter().copied().find(|&known| known as u32 == number);
                 known.ok_or_else(|| {
                     $crate::error::error!(InvalidArgument, "{} is {number}, which is not a known value", $name)
                 })

@@ -25,6 +25,8 @@ mod strided;
 
 mod trajectory;
 
+mod block;
+
 mod curve;
 
 mod runtime;
@@ -39,14 +41,15 @@ mod format;
 
 pub mod ffi;
 
-pub use bake::arc_length::MAX_CHORDS;
+pub use bake::{BAKER_REVISION, arc_length::MAX_CHORDS};
+pub use block::FORMAT_VERSION;
 pub use curve::{
-    Anchor, Annotations, Channel, Curve, CurveKind, Interpolation, MAX_CHANNELS, MAX_KEYS,
+    Anchor, Annotations, Channel, ChannelRef, Curve, CurveKind, Interpolation, MAX_CHANNELS, MAX_KEYS,
     MAX_ROLL_STEP, MAX_SEGMENTS,
 };
 pub use derive::{Offset, ParentPlace};
 pub use error::{Error, ErrorKind, Result};
-pub use format::{Audit, BAKER_REVISION, FORMAT_VERSION};
+pub use format::Audit;
 pub use glam;
 pub use memory::{Allocator, set_allocator};
 pub use motion::{

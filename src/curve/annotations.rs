@@ -1,16 +1,13 @@
 //! What a curve carries beside its geometry: orientation at knots, channels and markers.
 
+#![allow(clippy::disallowed_types, reason = "these are a Rust caller's own arrays")]
+
 use glam::DVec3;
 
 use super::Curve;
-use crate::error::{
-    Item, Result, check_count, check_limit, check_numbers, check_points, ensure, error, numbered,
-};
-
-/// The most channels on one curve.
-pub const MAX_CHANNELS: usize = 256;
-/// The most keys in one channel, and the most markers on one curve.
-pub const MAX_KEYS: usize = 1 << 23;
+use super::attachments::{Attachments, ChannelRef};
+use crate::error::{Result, numbered};
+use crate::memory::Collect;
 
 /// Data that is baked, saved and replaced together with a curve. Any part may be empty.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -67,54 +64,78 @@ numbered!(Anchor, "anchor", [Knots, Distances, Parameters]);
 numbered!(Interpolation, "interpolation", [Linear, Step, Smooth]);
 
 impl Curve {
+    /// A copy of its up vectors, rolls, channels and markers. [`Self::ups`], [`Self::rolls`],
+    /// [`Self::channels`] and [`Self::markers`] borrow them instead.
+    pub fn annotations(&self) -> Annotations {
+        let owned = |ChannelRef { anchor, interpolation, keys, values, .. }: ChannelRef| Channel {
+            anchor,
+            interpolation,
+            keys: keys.into(),
+            values: values.into(),
+        };
+        Annotations {
+            ups: self.ups().into(),
+            rolls: self.rolls().into(),
+            channels: self.channels().map(owned).collect(),
+            markers: self.markers().into(),
+        }
+    }
+
+    /// The same geometry, carrying these annotations in place of its own. A derived curve blends
+    /// as its parents did, but not for ups, rolls or a channel that this changes.
+    pub fn with_annotations(&self, annotations: Annotations) -> Result<Self> {
+        let Annotations { ups, rolls, channels, markers } = &annotations;
+        let mut channels = channels.iter().map(ChannelRef::from).collect_list()?;
+        for (new, old) in channels.iter_mut().zip(self.channels()) {
+            if *new == (ChannelRef { slopes: &[], ..old }) {
+                *new = old;
+            }
+        }
+        self.with_changed(Attachments { ups, rolls, markers, channels, ..self.attachments()? })
+    }
+
     /// The same curve with an up vector at each knot, or with none.
     pub fn with_ups(&self, ups: &[DVec3]) -> Result<Self> {
-        self.with_annotations(Annotations { ups: ups.into(), ..self.annotations().clone() })
+        self.with_changed(Attachments { ups, ..self.attachments()? })
     }
 
     /// The same curve with a roll in radians at each knot, or with none.
     pub fn with_rolls(&self, rolls: &[f64]) -> Result<Self> {
-        self.with_annotations(Annotations { rolls: rolls.into(), ..self.annotations().clone() })
+        self.with_changed(Attachments { rolls, ..self.attachments()? })
     }
 
     /// The same curve with these markers in place of its own: values of t that never descend.
     pub fn with_markers(&self, markers: &[f64]) -> Result<Self> {
-        check_limit("markers", markers.len(), MAX_KEYS)?;
-        self.with_annotations(Annotations { markers: markers.into(), ..self.annotations().clone() })
+        self.with_changed(Attachments { markers, ..self.attachments()? })
     }
 
     /// The same curve with one more channel. Channels are numbered from 0 in the order added.
     pub fn with_channel(&self, channel: Channel) -> Result<Self> {
-        let mut annotations = self.annotations().clone();
-        annotations.channels.reserve_exact(1);
-        annotations.channels.push(channel);
-        self.with_annotations(annotations)
+        self.with_borrowed_channel((&channel).into())
+    }
+
+    pub(crate) fn with_borrowed_channel(&self, channel: ChannelRef) -> Result<Self> {
+        let mut attachments = self.attachments()?;
+        attachments.channels.push(channel)?;
+        self.with_attachments(&attachments)
+    }
+
+    /// Inherited frames and rolls are dropped if the ups or rolls that they stand for change.
+    fn with_changed(&self, mut changed: Attachments) -> Result<Self> {
+        if changed.ups != self.ups() {
+            (changed.inherited.frames, changed.inherited.upright) = (&[], None);
+        }
+        if changed.rolls != self.rolls() {
+            changed.inherited.rolls = &[];
+        }
+        self.with_attachments(&changed)
     }
 }
 
-impl Annotations {
-    pub(super) fn check(&self, knots: usize, segments: usize) -> Result<()> {
-        for (name, count) in [("ups", self.ups.len()), ("rolls", self.rolls.len())] {
-            if count > 0 {
-                check_count(name, count, knots)?;
-            }
-        }
-        check_points("ups", &self.ups)?;
-        if let Some(index) = self.ups.iter().position(|&up| up == DVec3::ZERO) {
-            return Err(error!(InvalidArgument, "ups[{index}] has no length"));
-        }
-        check_numbers("rolls", &self.rolls)?;
-        check_keys("markers", &self.markers, Some(segments))?;
-        check_limit("channels", self.channels.len(), MAX_CHANNELS)?;
-        self.channels.iter().try_for_each(|channel| channel.check(knots, segments))
-    }
-
-    pub(super) fn heap_bytes(&self) -> usize {
-        let channel_bytes = |channel: &Channel| {
-            size_of::<Channel>() + 8 * (channel.keys.capacity() + channel.values.capacity())
-        };
-        8 * (3 * self.ups.capacity() + self.rolls.capacity() + self.markers.capacity())
-            + self.channels.iter().map(channel_bytes).sum::<usize>()
+impl<'a> From<&'a Channel> for ChannelRef<'a> {
+    fn from(channel: &'a Channel) -> Self {
+        let &Channel { anchor, interpolation, ref keys, ref values } = channel;
+        Self { anchor, interpolation, keys, values, slopes: &[] }
     }
 }
 
@@ -134,41 +155,4 @@ impl Channel {
     pub fn at_parameters(parameters: &[f64], values: &[f64], interpolation: Interpolation) -> Self {
         Self { anchor: Anchor::Parameters, ..Self::at_distances(parameters, values, interpolation) }
     }
-
-    fn check(&self, knots: usize, segments: usize) -> Result<()> {
-        if self.anchor == Anchor::Knots {
-            check_count("a knot channel's keys", self.keys.len(), 0)?;
-            check_count("a knot channel's values", self.values.len(), knots)?;
-        } else {
-            ensure!(!self.keys.is_empty(), InvalidArgument, "a channel needs at least one key");
-            check_count("a channel's values", self.values.len(), self.keys.len())?;
-            check_keys(
-                "keys",
-                &self.keys,
-                (self.anchor == Anchor::Parameters).then_some(segments),
-            )?;
-        }
-        check_numbers("values", &self.values)
-    }
-}
-
-/// Keys never descend. Those that are values of t lie on the curve's `segments`.
-fn check_keys(name: &str, keys: &[f64], segments: Option<usize>) -> Result<()> {
-    check_limit(name, keys.len(), MAX_KEYS)?;
-    check_numbers(name, keys)?;
-    if let Some(index) = keys.windows(2).position(|pair| pair[1] < pair[0]) {
-        return Err(error!(
-            InvalidArgument,
-            "{} is less than the one before",
-            Item(name, index + 1)
-        ));
-    }
-    if let (Some(segments), Some(&first), Some(&last)) = (segments, keys.first(), keys.last()) {
-        ensure!(
-            first >= 0.0 && last <= segments as f64,
-            InvalidArgument,
-            "{name} run from t = {first} to {last}, but the curve runs from 0 to {segments}"
-        );
-    }
-    Ok(())
 }

@@ -7,6 +7,7 @@ use glam::DVec3;
 use super::derivation::{Chain, Piece};
 use super::{Curve, CurveKind, Form, MAX_SEGMENTS};
 use crate::error::{Result, check_finite, check_point, ensure, error};
+use crate::memory::Collect;
 use crate::numeric::{cos_pi, gain, norm, sin_pi, unit};
 
 /// Part of a circle or of an ellipse. It names no centre, so a nearly straight one stays precise.
@@ -113,7 +114,7 @@ pub(super) fn chain([centre, start, axis]: [DVec3; 3], closed: bool, angle: f64)
         across * sin_pi(turned) + axis.cross(across) * (2.0 * half * half)
     };
     Ok(Chain {
-        knots: (0..count + u32::from(!closed)).map(|knot| start + moved(knot)).collect(),
-        pieces: (0..count).map(|knot| Turn::about(axis, arm + moved(knot), step).piece()).collect(),
+        knots: (0..count + u32::from(!closed)).map(|knot| start + moved(knot)).collect_list()?,
+        pieces: (0..count).map(|knot| Turn::about(axis, arm + moved(knot), step).piece()).collect_list()?,
     })
 }

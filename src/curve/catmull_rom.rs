@@ -1,7 +1,8 @@
-//! The tangents of a Catmull-Rom curve.
+//! The segments of a Catmull-Rom curve, with knots spaced as Barry and Goldman (1988) allow.
 
 use glam::DVec3;
 
+use super::{Form, Segment};
 use crate::numeric::norm;
 
 /// The stretch of an even parameter that a chord takes.
@@ -15,25 +16,35 @@ pub(super) fn spacing(chord: DVec3, alpha: f64) -> f64 {
     }
 }
 
-/// For each segment, its velocity on leaving and on arriving. Segments between repeated points
-/// get none, and are passed over as neighbours.
-pub(super) fn velocities(points: &[DVec3], closed: bool, alpha: f64) -> Box<[[DVec3; 2]]> {
-    let count = points.len() - usize::from(!closed);
-    let chords: Vec<(usize, DVec3, f64)> = super::chords(points, closed)
-        .map(|(index, chord)| (index, chord, spacing(chord, alpha)))
-        .collect();
-
-    let mut velocities = vec![[DVec3::ZERO; 2]; count].into_boxed_slice();
-    for (place, &(index, chord, own)) in chords.iter().enumerate() {
-        // An open end mirrors its neighbour, which makes the segment its own neighbour.
-        let wrapped = |other_end: usize| if closed { other_end } else { place };
-        let before = place.checked_sub(1).unwrap_or(wrapped(chords.len() - 1));
-        let after = if place + 1 < chords.len() { place + 1 } else { wrapped(0) };
-        velocities[index] = [before, after].map(|neighbour| {
-            let (_, other_chord, other) = chords[neighbour];
-            let share = own / (own + other);
-            other_chord / other * (own * share) + chord * (other / (own + other))
-        });
+/// One segment. That between repeated points stands still, and is passed over as a neighbour.
+#[inline]
+pub(super) fn segment(points: &[DVec3], closed: bool, alpha: f64, index: usize) -> Segment<'static> {
+    let next = if index + 1 < points.len() { index + 1 } else { 0 };
+    let (start, end) = (points[index], points[next]);
+    let chord = end - start;
+    if chord == DVec3::ZERO || points.len() == 2 && !closed {
+        return Segment { start, end, form: Form::Line };
     }
-    velocities
+    // A closed curve looks on round its seam. An open end mirrors its neighbour.
+    let beyond = if closed { points } else { &[] };
+    let before = match points[..index].last() {
+        Some(&point) if point != start => Some(point),
+        _ => first_other(points[..index].iter().rev().chain(beyond.iter().rev()), start),
+    };
+    let after = match points.get(next + 1) {
+        Some(&point) if point != end => Some(point),
+        _ => first_other(points[next..].iter().chain(beyond), end),
+    };
+    let own = spacing(chord, alpha);
+    let velocity = |other_chord: DVec3| {
+        let other = spacing(other_chord, alpha);
+        other_chord / other * (own * (own / (own + other))) + chord * (other / (own + other))
+    };
+    let leave = velocity(before.map_or(chord, |point| start - point));
+    Segment::hermite(start, end, leave, velocity(after.map_or(chord, |point| point - end)))
+}
+
+#[inline(never)]
+fn first_other<'a>(mut points: impl Iterator<Item = &'a DVec3>, own: DVec3) -> Option<DVec3> {
+    points.find(|&&point| point != own).copied()
 }

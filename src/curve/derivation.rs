@@ -6,6 +6,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
 
 use super::{Curve, CurveKind, DEGREE, Form, Geometry, MAX_SEGMENTS, Segment, Turn};
+use crate::block::Section;
+use crate::memory::List;
 use crate::error::{
     Result, check_count, check_limit, check_number, check_numbers, check_points, ensure,
 };
@@ -63,16 +65,10 @@ impl Piece {
 }
 
 /// Segments, each from its knot to the next. A closed chain does not repeat its first knot.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Debug, Default)]
 pub(crate) struct Chain {
-    pub knots: Vec<DVec3>,
-    pub pieces: Vec<Piece>,
-}
-
-impl Chain {
-    pub(super) fn heap_bytes(&self) -> usize {
-        self.knots.capacity() * size_of::<DVec3>() + self.pieces.capacity() * size_of::<Piece>()
-    }
+    pub knots: List<DVec3>,
+    pub pieces: List<Piece>,
 }
 
 /// The segment of a chain with these knots and pieces.
@@ -99,15 +95,15 @@ pub(crate) struct Link {
 }
 
 /// All that a [`CurveKind::Derived`] curve holds beside its knots, which are its points.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Derivation {
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Derivation<'a> {
     /// One for each segment.
-    pub pieces: Vec<Piece>,
+    pub pieces: &'a [Piece],
     /// One for each segment, or none if the curve shares its parent's t.
-    pub links: Vec<Link>,
+    pub links: &'a [Link],
     /// For each segment, the most that the turn at its first knot counts for to a run, in radians.
     /// It is less than the true turn where offsetting made some of that. Empty if all count in full.
-    pub kinks: Vec<f64>,
+    pub kinks: &'a [f64],
     /// The angle that offsetting made between its tangent and its parent's, at its start and at its
     /// end. A route does not count that as a corner.
     pub end_leans: [f64; 2],
@@ -117,17 +113,17 @@ pub(crate) struct Derivation {
     pub parent_lap: f64,
 }
 
-impl Derivation {
-    pub(super) fn heap_bytes(&self) -> usize {
-        size_of_val(&self.pieces[..]) + size_of_val(&self.links[..]) + size_of_val(&self.kinks[..])
+impl Derivation<'_> {
+    /// Its single numbers, as [`Section::Derivation`] holds them.
+    pub(super) fn record(self) -> [f64; 4] {
+        [self.fit_error, self.parent_lap, self.end_leans[0], self.end_leans[1]]
     }
 
-    fn check(&self, knots: &[DVec3], closed: bool) -> Result<()> {
+    pub(super) fn check(&self, knots: &[DVec3], closed: bool) -> Result<()> {
         let segments = self.pieces.len();
         ensure!(segments > 0, InvalidArgument, "a derived curve needs at least one segment");
         check_limit("segments", segments, MAX_SEGMENTS)?;
         check_count("points", knots.len(), segments + usize::from(!closed))?;
-        check_points("points", knots)?;
         for (name, value) in [("fit_error", self.fit_error), ("parent_lap", self.parent_lap)] {
             check_number(name, value)?;
             ensure!(value >= 0.0, InvalidArgument, "{name} is {value}, but must not be negative");
@@ -165,28 +161,31 @@ impl Curve {
     pub(crate) fn from_derivation(
         points: &[DVec3],
         closed: bool,
-        mut derivation: Derivation,
+        derivation: Derivation,
     ) -> Result<Self> {
-        derivation.check(points, closed)?;
-        derivation.pieces.shrink_to_fit();
-        derivation.links.shrink_to_fit();
-        derivation.kinks.shrink_to_fit();
-        let plain = Geometry::new(CurveKind::Derived, points, closed, derivation.pieces.len());
-        Ok(Geometry { stored: super::Stored::Derivation(Box::new(derivation)), ..plain }.into())
+        let plain = Geometry::new(CurveKind::Derived, points, closed, 0.0);
+        Geometry { derivation: Some(derivation), ..plain }.to_curve()
     }
 
     /// What a [`CurveKind::Derived`] curve holds beside its points.
-    pub(crate) fn derivation(&self) -> Option<&Derivation> {
-        match &self.geometry.stored {
-            super::Stored::Derivation(derivation) => Some(derivation),
-            _ => None,
-        }
+    #[inline]
+    pub(crate) fn derivation(&self) -> Option<Derivation<'_>> {
+        let &[fit_error, parent_lap, end_leans @ ..] =
+            self.block.items::<[f64; 4]>(Section::Derivation).first()?;
+        Some(Derivation {
+            pieces: self.block.items(Section::Pieces),
+            links: self.block.items(Section::Links),
+            kinks: self.block.items(Section::Kinks),
+            end_leans,
+            fit_error,
+            parent_lap,
+        })
     }
 
     /// The most that the turn from the end of segment `before` to the start of segment `after`
     /// counts for to a run, in radians. Any segments between them have no length.
     pub(crate) fn kink_limit(&self, before: usize, after: usize) -> f64 {
-        let kinks = self.derivation().map_or(&[][..], |derivation| &derivation.kinks);
+        let kinks = self.derivation().map_or(&[][..], |derivation| derivation.kinks);
         if kinks.is_empty() {
             return PI;
         }

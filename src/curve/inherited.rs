@@ -1,13 +1,12 @@
-//! What a curve keeps of its parents' frames and channels, beyond their values at knots and keys.
+//! What a curve keeps of its parents' frames, beyond their values at knots.
 //!
 //! Those values alone cannot say how a blend goes on past a cut, or what each side of a joint holds.
-
-use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable, cast_slice};
 use glam::DVec3;
 
-use super::{Annotations, Curve};
+use super::Curve;
+use crate::block::Section;
 use crate::error::{Result, check_count, check_numbers, ensure};
 
 /// The most that the rolls at neighbouring knots may differ, in radians.
@@ -58,58 +57,18 @@ pub(crate) struct FramePiece {
 }
 
 /// Any part may be empty.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Inherited {
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Inherited<'a> {
     /// In order. What they leave out is bridged.
-    pub frames: Vec<FramePiece>,
+    pub frames: &'a [FramePiece],
     /// The world's up, if `frames` are upright ones. Otherwise they stand for the curve's ups.
     pub upright: Option<DVec3>,
     /// The roll over each segment.
-    pub rolls: Vec<Twist>,
-    /// For each channel, and for the ramp after each of its keys, the slope at each end as a
-    /// multiple of the mean slope, less one.
-    pub slopes: Vec<Vec<[f64; 2]>>,
+    pub rolls: &'a [Twist],
 }
 
-static NOTHING: Inherited =
-    Inherited { frames: Vec::new(), upright: None, rolls: Vec::new(), slopes: Vec::new() };
-
-impl Inherited {
-    /// The slopes of one channel, or none.
-    pub fn slopes(&self, channel: usize) -> &[[f64; 2]] {
-        self.slopes.get(channel).map_or(&[], Vec::as_slice)
-    }
-
-    pub fn drop_frames(&mut self) {
-        (self.frames, self.upright) = (Vec::new(), None);
-    }
-
-    /// The parts that still hold when the `old` annotations give way to the `new`.
-    pub(super) fn kept(&self, old: &Annotations, new: &Annotations) -> Self {
-        let mut kept = self.clone();
-        if old.ups != new.ups {
-            kept.drop_frames();
-        }
-        if old.rolls != new.rolls {
-            kept.rolls = Vec::new();
-        }
-        for (channel, slopes) in kept.slopes.iter_mut().enumerate() {
-            if old.channels.get(channel) != new.channels.get(channel) {
-                *slopes = Vec::new();
-            }
-        }
-        kept
-    }
-
-    pub(super) fn heap_bytes(&self) -> usize {
-        let slopes = self.slopes.iter().map(|one| size_of_val(one) + size_of_val(&one[..]));
-        size_of::<(Self, [usize; 2])>()
-            + size_of_val(&self.frames[..])
-            + size_of_val(&self.rolls[..])
-            + slopes.sum::<usize>()
-    }
-
-    fn check(&self, annotations: &Annotations, segments: usize) -> Result<()> {
+impl Inherited<'_> {
+    pub(super) fn check(&self, has_rolls: bool, segments: usize) -> Result<()> {
         let mut reached = (0, 0.0);
         for (index, piece) in self.frames.iter().enumerate() {
             check_numbers("a piece of frames", &cast_slice(std::slice::from_ref(piece))[1..])?;
@@ -122,35 +81,23 @@ impl Inherited {
         }
         check_numbers("the frames' up", &self.upright.unwrap_or_default().to_array())?;
         if !self.rolls.is_empty() {
-            let count = if annotations.rolls.is_empty() { 0 } else { segments };
+            let count = if has_rolls { segments } else { 0 };
             check_count("the segments' rolls", self.rolls.len(), count)?;
-            check_numbers("the segments' rolls", cast_slice(&self.rolls))?;
+            check_numbers("the segments' rolls", cast_slice(self.rolls))?;
             let bounded = self.rolls.iter().all(Twist::is_bounded);
             ensure!(bounded, LimitExceeded, "a segment rolls through too many turns");
-        }
-        for (slopes, channel) in self.slopes.iter().zip(&annotations.channels) {
-            if !slopes.is_empty() {
-                check_count("a channel's slopes", slopes.len(), channel.values.len())?;
-                check_numbers("a channel's slopes", slopes.as_flattened())?;
-            }
         }
         Ok(())
     }
 }
 
 impl Curve {
-    pub(crate) fn inherited(&self) -> &Inherited {
-        self.inherited.as_deref().unwrap_or(&NOTHING)
-    }
-
-    /// The same curve with `inherited`, which is not trusted, in place of its own.
-    pub(crate) fn with_inherited(self, mut inherited: Inherited) -> Result<Self> {
-        inherited.check(&self.annotations, self.segment_count())?;
-        // Curves that mean the same must compare equal, however they were made.
-        while inherited.slopes.pop_if(|slopes| slopes.is_empty()).is_some() {}
-        inherited.frames.shrink_to_fit();
-        inherited.rolls.shrink_to_fit();
-        inherited.slopes.iter_mut().for_each(Vec::shrink_to_fit);
-        Ok(Self { inherited: (inherited != NOTHING).then(|| Arc::new(inherited)), ..self })
+    #[inline]
+    pub(crate) fn inherited(&self) -> Inherited<'_> {
+        Inherited {
+            frames: self.block.items(Section::FramePieces),
+            upright: self.block.items(Section::FrameUp).first().copied(),
+            rolls: self.block.items(Section::Twists),
+        }
     }
 }

@@ -2,9 +2,11 @@
 
 mod annotations;
 mod arc;
+mod attachments;
 mod catmull_rom;
 mod clean;
 mod derivation;
+mod geometry;
 mod inherited;
 mod kind;
 mod polynomial;
@@ -13,14 +15,17 @@ mod segment;
 mod span;
 mod spline;
 
-use std::sync::Arc;
-
 use glam::DVec3;
 
-use crate::error::{Result, check_count, check_finite, check_number, check_points, ensure};
+use crate::block::{Block, Section};
+use crate::error::{ErrorKind, Result, check_count, check_points, error};
+use crate::memory::Collect;
 use crate::numeric::within;
 use crate::trajectory::{Leg, Trajectory};
-pub use annotations::{Anchor, Annotations, Channel, Interpolation, MAX_CHANNELS, MAX_KEYS};
+pub use annotations::{Anchor, Annotations, Channel, Interpolation};
+pub use attachments::{ChannelRef, MAX_CHANNELS, MAX_KEYS};
+pub(crate) use attachments::{Attachments, no_such_channel};
+pub(crate) use geometry::Geometry;
 pub(crate) use arc::Turn;
 pub(crate) use clean::{CORNER_ANGLE, SLOW, extent, wiggle_size};
 pub(crate) use derivation::{Chain, Derivation, Link, Piece};
@@ -37,57 +42,19 @@ pub const MAX_SEGMENTS: usize = 1 << 22;
 
 /// Control points and the data attached to them. Its parameter t runs from 0 to the number of
 /// segments, with knot i at t = i. It never changes, and cloning shares it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
+#[repr(transparent)]
 pub struct Curve {
-    geometry: Arc<Geometry>,
-    annotations: Arc<Annotations>,
-    inherited: Option<Arc<Inherited>>,
+    /// Its own, or that of the path that it is part of.
+    pub(crate) block: Block,
 }
 
-#[derive(Debug, PartialEq)]
-struct Geometry {
-    kind: CurveKind,
-    closed: bool,
-    segments: usize,
-    points: Box<[DVec3]>,
-    parameter: f64,
-    stored: Stored,
-}
-
-/// What some kinds keep beside their points.
-#[derive(Debug, PartialEq)]
-enum Stored {
-    Nothing,
-    /// Each segment's velocity on leaving and arriving.
-    Velocities(Box<[[DVec3; 2]]>),
-    Trajectory(Trajectory),
-    Chain(Box<Chain>),
-    Derivation(Box<Derivation>),
-}
-
-impl Geometry {
-    fn new(kind: CurveKind, points: &[DVec3], closed: bool, segments: usize) -> Self {
-        let points = points.into();
-        Self { kind, closed, segments, points, parameter: 0.0, stored: Stored::Nothing }
-    }
-
-    /// The segments of the rarer kinds, kept apart so that [`Curve::segment`] stays small.
-    #[inline(never)]
-    fn other_segment(&self, index: usize) -> Segment<'_> {
-        let points = &self.points;
-        match &self.stored {
-            Stored::Trajectory(trajectory) => {
-                let form = Form::Swing { trajectory, offset: points[2] };
-                Segment { start: points[0], end: points[1], form }
-            }
-            Stored::Chain(chain) => derivation::segment(&chain.knots, &chain.pieces, index),
-            Stored::Derivation(derived) => derivation::segment(points, &derived.pieces, index),
-            Stored::Nothing | Stored::Velocities(_) => {
-                // A closed B-spline has knot i beside point i.
-                let first = index + if self.closed { points.len() - 1 } else { 0 };
-                spline::b_spline_segment([0, 1, 2, 3].map(|i| points[(first + i) % points.len()]))
-            }
-        }
+impl PartialEq for Curve {
+    fn eq(&self, other: &Self) -> bool {
+        self.geometry() == other.geometry()
+            && (self.ups(), self.rolls(), self.markers(), self.inherited())
+                == (other.ups(), other.rolls(), other.markers(), other.inherited())
+            && self.channels().eq(other.channels())
     }
 }
 
@@ -95,32 +62,7 @@ impl Curve {
     /// A curve from its kind, points and parameter, as [`Self::kind`], [`Self::points`] and
     /// [`Self::parameter`] give them. A trajectory's curve needs [`Self::from_trajectory`].
     pub fn new(kind: CurveKind, points: &[DVec3], closed: bool, parameter: f64) -> Result<Self> {
-        let mut segments = count_segments(kind, points.len(), closed)?;
-        check_points("points", points)?;
-        let alpha = || {
-            check_finite("alpha", parameter)?;
-            let known = (0.0..=1.0).contains(&parameter);
-            ensure!(known, InvalidArgument, "alpha is {parameter}, but must be from 0 to 1");
-            Ok(parameter)
-        };
-        let mut chained = |chain: Chain| {
-            segments = chain.pieces.len();
-            Stored::Chain(Box::new(chain))
-        };
-        let stored = match kind {
-            CurveKind::CatmullRom => {
-                Stored::Velocities(catmull_rom::velocities(points, closed, alpha()?))
-            }
-            CurveKind::Spline => Stored::Velocities(spline::velocities(points, closed, alpha()?)),
-            CurveKind::Arc => chained(arc::chain([0, 1, 2].map(|i| points[i]), closed, parameter)?),
-            CurveKind::RoundedPolyline => chained(rounded::chain(points, closed, parameter)?),
-            _ => {
-                let unused = parameter == 0.0;
-                ensure!(unused, InvalidArgument, "parameter must be 0 for a {kind:?} curve");
-                Stored::Nothing
-            }
-        };
-        Ok(Geometry { parameter, stored, ..Geometry::new(kind, points, closed, segments) }.into())
+        Geometry::new(kind, points, closed, parameter).to_curve()
     }
 
     /// A chain of n cubic Beziers: 3n + 1 points, or 3n if closed.
@@ -146,7 +88,7 @@ impl Curve {
             check_count(name, vectors.len(), points.len())?;
             check_points(name, vectors)?;
         }
-        let knots: Vec<_> = (0..points.len()).map(|i| [arrive[i], points[i], leave[i]]).collect();
+        let knots = (0..points.len()).map(|i| [arrive[i], points[i], leave[i]]).collect_list()?;
         Self::new(CurveKind::Hermite, knots.as_flattened(), closed, 0.0)
     }
 
@@ -175,60 +117,60 @@ impl Curve {
 
     /// A trajectory on a leg: one segment, with the trajectory's own t.
     pub fn from_trajectory(trajectory: &Trajectory, leg: &Leg) -> Result<Self> {
-        leg.check("leg")?;
-        let swing = leg.offset.abs().max_element() * trajectory.steepness();
-        check_number("leg.offset times the trajectory's slope", swing)?;
-        let plain = Geometry::new(CurveKind::Trajectory, &[leg.from, leg.to, leg.offset], false, 1);
-        Ok(Geometry { stored: Stored::Trajectory(trajectory.clone()), ..plain }.into())
+        let points = [leg.from, leg.to, leg.offset];
+        let plain = Geometry::new(CurveKind::Trajectory, &points, false, 0.0);
+        Geometry { trajectory: Some(trajectory), ..plain }.to_curve()
     }
 
-    /// The same geometry, carrying these annotations in place of its own. A derived curve blends
-    /// as its parents did, but not for ups, rolls or a channel that this changes.
-    pub fn with_annotations(&self, annotations: Annotations) -> Result<Self> {
-        annotations.check(self.knot_count(), self.segment_count())?;
-        let kept = self.inherited().kept(&self.annotations, &annotations);
-        let (geometry, annotations) = (self.geometry.clone(), Arc::new(annotations));
-        Self { geometry, annotations, inherited: None }.with_inherited(kept)
+    /// The same kind of curve with other [`Self::points`], and the same annotations.
+    ///
+    /// Values of t, such as markers, are not renumbered. It fails if the annotations no longer
+    /// fit, as when a knot is added to a curve that has a roll at each.
+    pub fn with_points(&self, points: &[DVec3]) -> Result<Self> {
+        let bare = Geometry { points, derivation: None, ..self.geometry() }.to_curve()?;
+        let mut kept = Attachments { inherited: Inherited::default(), ..self.attachments()? };
+        kept.channels.iter_mut().for_each(|channel| channel.slopes = &[]);
+        if kept.is_empty() {
+            return Ok(bare);
+        }
+        bare.with_attachments(&kept).map_err(|cause| match cause.kind() {
+            ErrorKind::OutOfMemory => cause,
+            _ => error!(InvalidArgument, "the curve's annotations do not fit the new points: {cause}"),
+        })
     }
 
     /// Which kind of curve this is.
+    #[inline]
     pub fn kind(&self) -> CurveKind {
-        self.geometry.kind
+        CurveKind::ALL[usize::from(self.block.header().kind)]
     }
 
     /// Whether the last segment returns to the first knot.
     #[inline]
     pub fn is_closed(&self) -> bool {
-        self.geometry.closed
+        self.block.header().closed != 0
     }
 
     /// The control points: see [`CurveKind`].
+    #[inline]
     pub fn points(&self) -> &[DVec3] {
-        &self.geometry.points
+        self.block.items(Section::Points)
     }
 
     /// The one number that some kinds take (see [`CurveKind`]), or zero.
     pub fn parameter(&self) -> f64 {
-        self.geometry.parameter
+        self.block.header().parameter
     }
 
     /// The trajectory that the curve was made from, if it was.
     pub fn trajectory(&self) -> Option<&Trajectory> {
-        match &self.geometry.stored {
-            Stored::Trajectory(trajectory) => Some(trajectory),
-            _ => None,
-        }
-    }
-
-    /// Up vectors, rolls, channels and markers.
-    pub fn annotations(&self) -> &Annotations {
-        &self.annotations
+        self.block.holder().trajectory.get()
     }
 
     /// The number of segments, which is also the last value of t.
     #[inline]
     pub fn segment_count(&self) -> usize {
-        self.geometry.segments
+        self.block.header().segments as usize
     }
 
     /// The number of knots: one more than the segments, unless the curve is closed.
@@ -309,7 +251,7 @@ impl Curve {
         self.segment_inlined(index)
     }
 
-    /// For queries and hot loops. Each use adds about 1 KB to the library.
+    /// For queries and hot loops.
     #[inline(always)]
     pub(crate) fn segment_inlined(&self, index: usize) -> Segment<'_> {
         self.with_segment(
@@ -319,65 +261,58 @@ impl Curve {
         )
     }
 
-    /// Inlines `work` once for cubics, once for lines and once for the rest. The first two then
-    /// know their form, and stay in registers.
+    /// Inlines `work` for each common kind of curve, which then knows its form and stays in registers.
     #[inline(always)]
     pub(crate) fn with_segment<'a, R>(
         &'a self,
         index: usize,
         work: impl FnOnce(Segment<'a>) -> R,
     ) -> R {
-        let Geometry { kind, points, stored, .. } = &*self.geometry;
+        let points = self.points();
         let wrapped =
             |index: usize| points[if index < points.len() { index } else { index - points.len() }];
-        let (start, end, [leave, arrive]) = match (kind, stored) {
-            (CurveKind::Bezier, _) => {
+        let (start, end, [leave, arrive]) = match self.kind() {
+            CurveKind::Bezier => {
                 let (start, end) = (points[3 * index], wrapped(3 * index + 3));
-                (
-                    start,
-                    end,
-                    [3.0 * (points[3 * index + 1] - start), 3.0 * (end - points[3 * index + 2])],
-                )
+                let handles = [points[3 * index + 1] - start, end - points[3 * index + 2]];
+                (start, end, [3.0 * handles[0], 3.0 * handles[1]])
             }
-            (_, Stored::Velocities(velocities)) => {
-                (points[index], wrapped(index + 1), velocities[index])
+            CurveKind::Spline => {
+                (points[index], wrapped(index + 1), self.block.items(Section::Velocities)[index])
             }
-            (CurveKind::Hermite, _) => {
+            CurveKind::Hermite => {
                 let first = 3 * index + 1;
                 (points[first], wrapped(first + 3), [points[first + 1], wrapped(first + 2)])
             }
-            (CurveKind::Polyline, _) => {
-                return work(Segment {
-                    start: points[index],
-                    end: wrapped(index + 1),
-                    form: Form::Line,
-                });
+            CurveKind::CatmullRom => {
+                return work(catmull_rom::segment(points, self.is_closed(), self.parameter(), index));
             }
-            _ => return work(self.geometry.other_segment(index)),
+            CurveKind::Polyline => {
+                let (start, end) = (points[index], wrapped(index + 1));
+                return work(Segment { start, end, form: Form::Line });
+            }
+            _ => return work(self.other_segment(index)),
         };
         work(Segment::hermite(start, end, leave, arrive))
     }
 
-    /// The memory that it keeps alive.
-    pub(crate) fn heap_bytes(&self) -> usize {
-        let geometry = &*self.geometry;
-        size_of::<(Geometry, Annotations, [usize; 4])>()
-            + size_of_val(&*geometry.points)
-            + match &geometry.stored {
-                Stored::Nothing => 0,
-                Stored::Velocities(velocities) => size_of_val(&**velocities),
-                Stored::Trajectory(trajectory) => trajectory.heap_bytes(),
-                Stored::Chain(chain) => size_of::<Chain>() + chain.heap_bytes(),
-                Stored::Derivation(derived) => size_of::<Derivation>() + derived.heap_bytes(),
+    /// The segments of the rarer kinds, kept apart so that [`Self::with_segment`] stays small.
+    #[inline(never)]
+    fn other_segment(&self, index: usize) -> Segment<'_> {
+        let (points, pieces) = (self.points(), self.block.items(Section::Pieces));
+        if let Some(trajectory) = self.trajectory() {
+            let form = Form::Swing { trajectory, offset: points[2] };
+            return Segment { start: points[0], end: points[1], form };
+        }
+        match self.kind() {
+            CurveKind::Derived => derivation::segment(points, pieces, index),
+            CurveKind::BSpline => {
+                // A closed B-spline has knot i beside point i.
+                let first = index + if self.is_closed() { points.len() - 1 } else { 0 };
+                spline::b_spline_segment([0, 1, 2, 3].map(|i| points[(first + i) % points.len()]))
             }
-            + self.annotations.heap_bytes()
-            + self.inherited.as_deref().map_or(0, Inherited::heap_bytes)
-    }
-}
-
-impl From<Geometry> for Curve {
-    fn from(geometry: Geometry) -> Self {
-        Self { geometry: Arc::new(geometry), annotations: Arc::default(), inherited: None }
+            _ => derivation::segment(self.block.items(Section::Knots), pieces, index),
+        }
     }
 }
 

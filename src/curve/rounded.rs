@@ -5,6 +5,7 @@ use glam::DVec3;
 use super::derivation::{Chain, Piece};
 use super::{Form, Turn};
 use crate::error::{Result, check_number, ensure};
+use crate::memory::{Collect, List};
 use crate::numeric::{lesser, norm, unit};
 
 /// A line between two different points, and the corner at its end.
@@ -25,10 +26,10 @@ pub(super) fn chain(points: &[DVec3], closed: bool, radius: f64) -> Result<Chain
     ensure!(radius >= 0.0, InvalidArgument, "radius is {radius}, but must not be negative");
     let count = points.len() - usize::from(!closed);
     let point = |index: usize| points[index % points.len()];
-    let edges = edges(points, closed, radius);
+    let edges = edges(points, closed, radius)?;
 
-    let mut knots = vec![points[0]; 2 * count + 1];
-    let mut pieces = vec![Piece::from(Form::Line); 2 * count];
+    let mut knots = List::filled(points[0], 2 * count + 1)?;
+    let mut pieces = List::filled(Piece::from(Form::Line), 2 * count)?;
     let mut filled = 0;
     for (place, edge) in edges.iter().enumerate() {
         let before = &edges[(place + edges.len() - 1) % edges.len()];
@@ -59,13 +60,13 @@ pub(super) fn chain(points: &[DVec3], closed: bool, radius: f64) -> Result<Chain
     Ok(Chain { knots, pieces })
 }
 
-fn edges(points: &[DVec3], closed: bool, radius: f64) -> Vec<Edge> {
-    let mut edges: Vec<Edge> = super::chords(points, closed)
+fn edges(points: &[DVec3], closed: bool, radius: f64) -> Result<List<Edge>> {
+    let mut edges = super::chords(points, closed)
         .map(|(index, chord)| {
             let direction = unit(chord).unwrap_or_default();
             Edge { index, direction, length: norm(chord), sharpness: 0.0, cut: 0.0 }
         })
-        .collect();
+        .collect_list()?;
     let count = edges.len();
     for place in 0..count.saturating_sub(usize::from(!closed)) {
         let (from, to) = (edges[place].direction, edges[(place + 1) % count].direction);
@@ -85,5 +86,5 @@ fn edges(points: &[DVec3], closed: bool, radius: f64) -> Vec<Edge> {
             edges[place].cut = lesser(radius, room) * own.sharpness;
         }
     }
-    edges
+    Ok(edges)
 }

@@ -7,6 +7,7 @@ use glam::DVec3;
 use super::carry;
 use crate::curve::{Chain, Curve, Derivation, Form, Link, MAX_SEGMENTS, Segment, Turn};
 use crate::error::{Result, check_limit};
+use crate::memory::List;
 use crate::numeric::{greater, held, lesser, norm};
 use crate::runtime::{BakeOptions, FrameMode, Path};
 
@@ -19,8 +20,8 @@ pub(super) const CUT_NOISE: f64 = 16.0 * f64::EPSILON;
 pub(super) struct Draft {
     /// The end of the last segment is among its knots.
     chain: Chain,
-    links: Vec<Link>,
-    kinks: Vec<f64>,
+    links: List<Link>,
+    kinks: List<f64>,
     /// As [`Derivation::kinks`], for the next segment that is added. Those after it have none.
     pub next_kink: f64,
     /// As [`Derivation::end_leans`].
@@ -41,7 +42,7 @@ impl Draft {
         closed: bool,
         build: &dyn Fn(&mut Self) -> Result<()>,
     ) -> Result<Path> {
-        let options = *parents[0].options();
+        let options = parents[0].options();
         let budget = options.tolerance.map_or(f64::INFINITY, |all| TOLERANCE_SHARE * all);
         let attempt = |allowed: f64| {
             let mut draft = Self { allowed, ..Self::default() };
@@ -72,13 +73,13 @@ impl Draft {
             [parent] if parent.is_closed() => parent.length(),
             _ => 0.0,
         };
-        let derivation = Derivation { pieces, links, kinks, end_leans, fit_error, parent_lap };
+        let derivation = Derivation { pieces: &pieces, links: &links, kinks: &kinks, end_leans, fit_error, parent_lap };
         let curve = Curve::from_derivation(&knots, closed, derivation)?;
         let bare = Path::bake(
             &curve,
             &BakeOptions { frame_mode: FrameMode::Upright, chords: 0, ..options },
         )?;
-        carry::dress(bare, parents)
+        carry::with_attachments(bare, parents)
     }
 
     /// A miss counts twice: across the curve, and along it.
@@ -98,16 +99,14 @@ impl Draft {
     /// Adds a segment that starts where the last one ended, to within far less than the tolerance.
     pub fn push(&mut self, segment: Segment, link: Link) -> Result<()> {
         check_limit("segments", self.links.len() + 1, MAX_SEGMENTS)?;
-        self.chain.pieces.try_reserve(1)?;
-        self.links.try_reserve(1)?;
         match self.chain.knots.is_empty() {
-            true => self.chain.knots.push(segment.start),
+            true => self.chain.knots.push(segment.start)?,
             false => self.move_end(segment.start),
         }
-        self.chain.knots.push(segment.end);
-        self.chain.pieces.push(segment.form.into());
-        self.links.push(link);
-        self.kinks.push(std::mem::take(&mut self.next_kink));
+        self.chain.knots.push(segment.end)?;
+        self.chain.pieces.push(segment.form.into())?;
+        self.links.push(link)?;
+        self.kinks.push(std::mem::take(&mut self.next_kink))?;
         Ok(())
     }
 

@@ -23,7 +23,7 @@ impl Path {
     pub fn to_parent(&self, distance: f64) -> Result<ParentPlace> {
         let Derivation { links, parent_lap, .. } = self.linked()?;
         let distance = self.table().within(distance);
-        let index = self.table().stretch(self.table().locate(distance).0).0;
+        let index = self.table().segment_at(distance);
         let (link, [start, end]) = (&links[index], self.segment_ends(index));
         let u = match link.by_parameter {
             0 => (distance - start) / (end - start),
@@ -31,7 +31,7 @@ impl Path {
         };
         let distance = link.distance(held(u, 0.0, 1.0));
         let distance =
-            if *parent_lap > 0.0 { within(distance, *parent_lap, true) } else { distance };
+            if parent_lap > 0.0 { within(distance, parent_lap, true) } else { distance };
         Ok(ParentPlace { parent: link.parent as usize, distance })
     }
 
@@ -44,9 +44,9 @@ impl Path {
         let leg = Leg::new(links, parent);
         let (low, high) = (lesser(leg.from, leg.to), greater(leg.from, leg.to));
         let mut distance = if distance.is_nan() { 0.0 } else { distance };
-        if *parent_lap > 0.0 && !(low..=high).contains(&distance) {
+        if parent_lap > 0.0 && !(low..=high).contains(&distance) {
             let cut = low - 0.5 * (parent_lap - (high - low));
-            distance = cut + within(distance - cut, *parent_lap, true);
+            distance = cut + within(distance - cut, parent_lap, true);
         }
         let (index, u) = leg.locate(distance);
         let [start, end] = self.segment_ends(index);
@@ -56,7 +56,7 @@ impl Path {
         })
     }
 
-    pub(super) fn linked(&self) -> Result<&Derivation> {
+    pub(super) fn linked(&self) -> Result<Derivation<'_>> {
         let linked = self.curve().derivation().filter(|derivation| !derivation.links.is_empty());
         linked.ok_or_else(|| {
             error!(InvalidArgument, "path has no parent: it is not a lane, slice, reverse or route")

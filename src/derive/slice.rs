@@ -79,7 +79,7 @@ impl Path {
         let table = self.table();
         let before = if distance > 0.0 { distance.next_down() } else { self.length() };
         let after = if distance < self.length() { distance } else { 0.0 };
-        let [arriving, leaving] = [before, after].map(|at| table.locate(at).1.segment());
+        let [arriving, leaving] = [before, after].map(|at| table.segment_at(at));
         if arriving == leaving && before < after {
             return 0.0;
         }

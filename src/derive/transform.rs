@@ -2,9 +2,10 @@
 
 use glam::{DAffine3, DMat3, DVec3};
 
-use super::carry::Stretch;
-use crate::curve::{Anchor, Curve, CurveKind, Derivation, Inherited, Piece};
+use super::carry::{CarriedChannel, Stretch};
+use crate::curve::{Anchor, Attachments, Curve, CurveKind, Derivation, FramePiece, Inherited, Piece};
 use crate::error::{Result, check_numbers};
+use crate::memory::{Collect, List};
 use crate::numeric::{gain, greater, norm, unit};
 use crate::runtime::Path;
 use crate::trajectory::Leg;
@@ -16,13 +17,30 @@ impl Curve {
     pub fn transformed(&self, transform: &DAffine3) -> Result<Self> {
         check_numbers("transform", &transform.to_cols_array())?;
         let linear = Linear::new(transform.matrix3);
-        let mut annotations = self.annotations().clone();
-        for up in &mut annotations.ups {
-            *up = linear.direction(*up);
+        let (image, own, sign) = (self.image(transform, &linear)?, self.attachments()?, linear.handedness());
+        if own.is_empty() {
+            return Ok(image);
         }
-        annotations.rolls.iter_mut().for_each(|roll| *roll *= linear.handedness());
-        let image = self.image(transform, &linear)?.with_annotations(annotations)?;
-        image.with_inherited(self.inherited().transformed(&linear))
+        let Inherited { mut frames, mut upright, rolls } = own.inherited;
+        if upright.is_some() && !linear.keeps_slopes {
+            (frames, upright) = (&[], None);
+        }
+        let turned = |piece: &FramePiece| FramePiece {
+            ups: piece.ups.map(|up| linear.direction(up)),
+            vertical: linear.direction(piece.vertical),
+            twist: piece.twist.signed(sign),
+            ..*piece
+        };
+        image.with_attachments(&Attachments {
+            ups: &own.ups.iter().map(|&up| linear.direction(up)).collect_list()?,
+            rolls: &own.rolls.iter().map(|roll| roll * sign).collect_list()?,
+            inherited: Inherited {
+                frames: &frames.iter().map(turned).collect_list()?,
+                upright: upright.map(|up| linear.direction(up)),
+                rolls: &rolls.iter().map(|roll| roll.signed(sign)).collect_list()?,
+            },
+            ..own
+        })
     }
 
     fn image(&self, transform: &DAffine3, linear: &Linear) -> Result<Self> {
@@ -30,7 +48,7 @@ impl Curve {
         let vector = |vector: DVec3| moved(transform, vector);
         let (kind, closed, given) = (self.kind(), self.is_closed(), self.points());
         let same_kind = |parameter: f64| {
-            Self::new(kind, &listed(given.len(), &|index| point(given[index])), closed, parameter)
+            Self::new(kind, &listed(given.len(), &|index| point(given[index]))?, closed, parameter)
         };
         let count = self.segment_count();
         let knots = || listed(self.knot_count(), &|knot| point(self.knot(knot)));
@@ -45,7 +63,7 @@ impl Curve {
                 let image = |index: usize| {
                     if index % 3 == 1 { point(given[index]) } else { vector(given[index]) }
                 };
-                Self::new(kind, &listed(given.len(), &image), closed, 0.0)
+                Self::new(kind, &listed(given.len(), &image)?, closed, 0.0)
             }
             CurveKind::CatmullRom | CurveKind::Spline => {
                 // Spacing follows the lengths of chords, which only a similarity keeps in step.
@@ -57,12 +75,12 @@ impl Curve {
                 let leave = listed(self.knot_count(), &|knot| match knot < count {
                     true => velocity(knot, 0.0),
                     false => velocity(count - 1, 1.0),
-                });
+                })?;
                 let arrive = listed(self.knot_count(), &|knot| match knot > 0 || closed {
                     true => velocity(knot.checked_sub(1).unwrap_or(count - 1), 1.0),
                     false => leave[0],
-                });
-                Self::hermite(&knots(), &arrive, &leave, closed)
+                })?;
+                Self::hermite(&knots()?, &arrive, &leave, closed)
             }
             CurveKind::Arc if linear.similar => {
                 let axis = linear.scaled * unit(given[2]).unwrap_or_default() * linear.handedness();
@@ -72,15 +90,15 @@ impl Curve {
                 same_kind(self.parameter() * linear.stretch)
             }
             _ => {
-                let pieces = (0..count)
+                let pieces = &(0..count)
                     .map(|index| Piece::from(self.segment(index).form).mapped(vector))
-                    .collect();
+                    .collect_list()?;
                 let fit_error = self.fit_error() * linear.stretch;
-                let kinks = self.derivation().map(|own| own.kinks.clone()).unwrap_or_default();
+                let kinks = self.derivation().map(|own| own.kinks).unwrap_or_default();
                 let end_leans = self.end_leans();
                 let derivation =
                     Derivation { pieces, kinks, end_leans, fit_error, ..Derivation::default() };
-                Self::from_derivation(&knots(), closed, derivation)
+                Self::from_derivation(&knots()?, closed, derivation)
             }
         }
     }
@@ -92,37 +110,25 @@ impl Path {
     /// Channels that are keyed by distance keep their places on the curve.
     pub fn transformed(&self, transform: &DAffine3) -> Result<Self> {
         let curve = self.curve().transformed(transform)?;
-        let (mut annotations, mut inherited) =
-            (curve.annotations().clone(), curve.inherited().clone());
-        inherited.slopes.resize(annotations.channels.len(), Vec::new());
         let whole = Stretch { parent: self, from: 0.0, to: self.length(), wraps: self.is_closed() };
-        for (number, channel) in annotations.channels.iter_mut().enumerate() {
+        let mut rekeyed = List::new();
+        for (number, channel) in curve.channels().enumerate() {
             if channel.anchor == Anchor::Distances {
                 let keys = whole.keys(number, channel.interpolation)?;
-                inherited.slopes[number] = whole.slopes(number, channel.interpolation, &keys)?;
-                (channel.keys, channel.values) =
-                    keys.iter().map(|&(distance, value)| (self.parameter(distance), value)).unzip();
-                channel.anchor = Anchor::Parameters;
+                let carried = CarriedChannel {
+                    interpolation: channel.interpolation,
+                    keys: keys.iter().map(|key| self.parameter(key.0)).collect_list()?,
+                    values: keys.iter().map(|key| key.1).collect_list()?,
+                    slopes: whole.slopes(number, channel.interpolation, &keys)?,
+                };
+                rekeyed.push((number, carried))?;
             }
         }
-        Self::bake(&curve.with_annotations(annotations)?.with_inherited(inherited)?, self.options())
-    }
-}
-
-impl Inherited {
-    fn transformed(&self, linear: &Linear) -> Self {
-        let mut image = self.clone();
-        if image.upright.is_some() && !linear.keeps_slopes {
-            image.drop_frames();
+        let mut attachments = curve.attachments()?;
+        for (number, channel) in &rekeyed {
+            attachments.channels[*number] = channel.borrowed();
         }
-        image.upright = image.upright.map(|up| linear.direction(up));
-        for piece in &mut image.frames {
-            piece.ups = piece.ups.map(|up| linear.direction(up));
-            piece.vertical = linear.direction(piece.vertical);
-            piece.twist = piece.twist.signed(linear.handedness());
-        }
-        image.rolls.iter_mut().for_each(|roll| *roll = roll.signed(linear.handedness()));
-        image
+        Self::bake(&curve.with_attachments(&attachments)?, &self.options())
     }
 }
 
@@ -132,8 +138,8 @@ fn moved(transform: &DAffine3, vector: DVec3) -> DVec3 {
 }
 
 #[inline(never)]
-fn listed(count: usize, item: &dyn Fn(usize) -> DVec3) -> Vec<DVec3> {
-    (0..count).map(item).collect()
+fn listed(count: usize, item: &dyn Fn(usize) -> DVec3) -> Result<List<DVec3>> {
+    Ok((0..count).map(item).collect_list()?)
 }
 
 /// What a transform does to vectors.

@@ -8,8 +8,7 @@ use super::path::{ArcwayPath, at_distance};
 use super::status::ArcwayStatus;
 use super::types::ArcwayVec3;
 use crate::error::check_limit;
-use crate::runtime::no_such_channel;
-use crate::{Anchor, Channel, MAX_KEYS, Result};
+use crate::{Anchor, ChannelRef, MAX_KEYS, Result};
 
 /// A channel has one value at each knot, and no keys.
 pub const ARCWAY_ANCHOR_KNOTS: u32 = 0;
@@ -95,12 +94,11 @@ pub unsafe extern "C" fn arcway_curve_with_channel(
     unsafe {
         create(out, || {
             let anchor = anchor.try_into()?;
-            borrow(curve)?.with_channel(Channel {
+            borrow(curve)?.with_borrowed_channel(ChannelRef {
                 anchor,
                 interpolation: interpolation.try_into()?,
-                values: numbers("values", values, count)?.into(),
-                keys: numbers("keys", keys, if anchor == Anchor::Knots { 0 } else { count })?
-                    .into(),
+                values: numbers("values", values, count)?,
+                keys: numbers("keys", keys, if anchor == Anchor::Knots { 0 } else { count })?,
             })
         })
     }
@@ -157,12 +155,11 @@ pub unsafe extern "C" fn arcway_curve_channel_count(
     curve: *const ArcwayCurve,
     out: *mut u32,
 ) -> ArcwayStatus {
-    unsafe { answer("out", out, || Ok(borrow(curve)?.annotations().channels.len() as u32)) }
+    unsafe { answer("out", out, || Ok(borrow(curve)?.channel_count() as u32)) }
 }
 
-unsafe fn channel_of<'a>(curve: *const ArcwayCurve, channel: u32) -> Result<&'a Channel> {
-    let all = &unsafe { borrow(curve) }?.annotations().channels;
-    all.get(channel as usize).ok_or_else(|| no_such_channel(channel as usize, all.len()))
+unsafe fn channel_of<'a>(curve: *const ArcwayCurve, channel: u32) -> Result<ChannelRef<'a>> {
+    unsafe { borrow(curve) }?.channel(channel as usize)
 }
 
 /// A channel's anchor, interpolation and number of values.
@@ -172,7 +169,7 @@ pub unsafe extern "C" fn arcway_curve_channel_info(
     channel: u32,
     out: *mut ArcwayChannelInfo,
 ) -> ArcwayStatus {
-    let info = |channel: &Channel| ArcwayChannelInfo {
+    let info = |channel: ChannelRef| ArcwayChannelInfo {
         size: 0,
         anchor: channel.anchor as u32,
         interpolation: channel.interpolation as u32,

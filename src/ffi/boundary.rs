@@ -1,7 +1,8 @@
 //! What every exported call does at the boundary: the panic guard, pointer checks and handles.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
+use std::mem::ManuallyDrop;
+use std::ptr::NonNull;
 
 use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
@@ -9,7 +10,9 @@ use glam::DVec3;
 use super::status::{ARCWAY_STATUS_OK, ArcwayStatus, record};
 use super::types::ArcwayVec3;
 use crate::error::{check_point, ensure, error};
-use crate::{Error, Result, Strided};
+use crate::block::Block;
+use crate::memory::Shared;
+use crate::{Curve, Error, Path, Profile, Result, Slot, Strided, Trajectory};
 
 /// Runs a call's body. No panic gets past it.
 #[inline(always)]
@@ -63,20 +66,64 @@ pub(super) unsafe fn answer<T: Zeroable>(
     status
 }
 
-/// An opaque C type. A pointer to one is an `Arc<Self::Target>`, as `Arc::into_raw` gives it.
+/// An opaque C type. A pointer to one can be read as a `Target`, and stands for one owner of it.
 pub(super) trait Handle {
-    type Target;
+    type Target: Owned;
     /// The argument's usual name.
     const NAME: &str;
 }
 
+/// How a handle owns its target. Unless that says otherwise, it is a [`Shared`].
+pub(super) trait Owned: Sized {
+    fn into_owner(self) -> Result<NonNull<Self>> {
+        Ok(Shared::new(self)?.into_raw())
+    }
+
+    unsafe fn add_owner(handle: NonNull<Self>) {
+        std::mem::forget(Shared::clone(&ManuallyDrop::new(unsafe { Shared::from_raw(handle) })));
+    }
+
+    unsafe fn drop_owner(handle: NonNull<Self>) {
+        drop(unsafe { Shared::from_raw(handle) });
+    }
+}
+
+impl Owned for Trajectory {}
+impl Owned for Profile {}
+impl Owned for Slot {}
+
+/// A curve or a path is its block's owner already, so its handle takes no more memory.
+macro_rules! owned_as_block {
+    ($type:ident, $into_handle:expr) => {
+        impl Owned for $type {
+            #[inline]
+            fn into_owner(self) -> Result<NonNull<Self>> {
+                Ok($into_handle(self))
+            }
+
+            #[inline]
+            unsafe fn add_owner(handle: NonNull<Self>) {
+                std::mem::forget(unsafe { handle.as_ref() }.clone());
+            }
+
+            #[inline]
+            unsafe fn drop_owner(handle: NonNull<Self>) {
+                drop(unsafe { Block::from_handle(handle.cast()) });
+            }
+        }
+    };
+}
+
+owned_as_block!(Curve, |curve: Curve| curve.block.into_handle().cast());
+owned_as_block!(Path, Path::into_handle);
+
 /// Runs a call that makes a handle. `out` gets it, or else null.
 #[inline(always)]
-pub(super) unsafe fn create<H: Handle, T: Into<Arc<H::Target>>>(
+pub(super) unsafe fn create<H: Handle>(
     out: *mut *mut H,
-    body: impl FnOnce() -> Result<T>,
+    body: impl FnOnce() -> Result<H::Target>,
 ) -> ArcwayStatus {
-    unsafe { answer("out", out, || Ok(Arc::into_raw(body()?.into()).cast::<H>().cast_mut())) }
+    unsafe { answer("out", out, || Ok(body()?.into_owner()?.cast::<H>().as_ptr())) }
 }
 
 #[inline(always)]
@@ -86,15 +133,15 @@ pub(super) unsafe fn borrow<'a, H: Handle>(handle: *const H) -> Result<&'a H::Ta
 
 #[inline(always)]
 pub(super) unsafe fn retain<H: Handle>(handle: *const H) {
-    if !handle.is_null() {
-        unsafe { Arc::increment_strong_count(handle.cast::<H::Target>()) }
+    if let Some(handle) = NonNull::new(handle.cast_mut()) {
+        unsafe { H::Target::add_owner(handle.cast()) }
     }
 }
 
 #[inline(always)]
 pub(super) unsafe fn release<H: Handle>(handle: *mut H) {
-    if !handle.is_null() {
-        unsafe { Arc::decrement_strong_count(handle.cast::<H::Target>()) }
+    if let Some(handle) = NonNull::new(handle) {
+        unsafe { H::Target::drop_owner(handle.cast()) }
     }
 }
 

@@ -9,6 +9,7 @@ use super::path::ArcwayPath;
 use super::status::ArcwayStatus;
 use super::trajectory::ArcwayTrajectory;
 use super::types::ArcwayVec3;
+use crate::memory::Collect;
 use crate::error::{check_finite, check_limit, ensure, error};
 use crate::{MAX_SEGMENTS, Offset, Path, Result};
 
@@ -133,7 +134,7 @@ pub unsafe extern "C" fn arcway_path_join_within(
                 borrow(part).map_err(|_| error!(NullPointer, "parts[{index}] is null"))
             };
             let parts = array("parts", parts, count)?.iter().enumerate().map(part);
-            Path::join_within(&parts.collect::<Result<Vec<_>>>()?, closed != 0, distance)
+            Path::join_within(&parts.try_collect_list()?, closed != 0, distance)
         })
     }
 }

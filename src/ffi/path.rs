@@ -178,13 +178,13 @@ pub unsafe extern "C" fn arcway_path_report(
     unsafe { answer_sized(out, || Ok(convert(borrow(path)?.report()))) }
 }
 
-/// The curve that it was baked from.
+/// A copy of the curve that it was baked from.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn arcway_path_curve(
     path: *const ArcwayPath,
     out: *mut *mut ArcwayCurve,
 ) -> ArcwayStatus {
-    unsafe { create(out, || Ok(borrow(path)?.curve().clone())) }
+    unsafe { create(out, || borrow(path)?.curve().detached()) }
 }
 
 /// The options that it was baked with.
@@ -193,7 +193,7 @@ pub unsafe extern "C" fn arcway_path_options(
     path: *const ArcwayPath,
     out: *mut ArcwayBakeOptions,
 ) -> ArcwayStatus {
-    let convert = |options: &BakeOptions| ArcwayBakeOptions {
+    let convert = |options: BakeOptions| ArcwayBakeOptions {
         chords: options.chords,
         tolerance: options.tolerance.unwrap_or(0.0),
         up: options.up.into(),

@@ -1,11 +1,9 @@
 //! Slots: sharing a path between threads, and replacing it.
 
-use std::sync::Arc;
-
 use super::boundary::{self, Handle, borrow, create, guard};
 use super::path::ArcwayPath;
 use super::status::ArcwayStatus;
-use crate::{Path, Result, Slot};
+use crate::{Path, Slot};
 
 /// Holds one path, which any thread may read or replace. Readers never wait.
 pub struct ArcwaySlot;
@@ -15,22 +13,13 @@ impl Handle for ArcwaySlot {
     const NAME: &str = "slot";
 }
 
-/// A hold of our own on the caller's path.
-unsafe fn shared(path: *const ArcwayPath) -> Result<Arc<Path>> {
-    unsafe {
-        borrow(path)?;
-        boundary::retain(path);
-        Ok(Arc::from_raw(path.cast()))
-    }
-}
-
 /// A slot that holds `path`. The caller keeps its own hold on the path.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn arcway_slot_new(
     path: *const ArcwayPath,
     out: *mut *mut ArcwaySlot,
 ) -> ArcwayStatus {
-    unsafe { create(out, || shared(path).map(Slot::new)) }
+    unsafe { create(out, || borrow(path).map(Slot::new)) }
 }
 
 /// Makes `path` the current one. The caller keeps its own hold on it.
@@ -40,7 +29,7 @@ pub unsafe extern "C" fn arcway_slot_publish(
     path: *const ArcwayPath,
 ) -> ArcwayStatus {
     guard(|| unsafe {
-        borrow(slot)?.publish(shared(path)?);
+        borrow(slot)?.publish(borrow(path)?);
         Ok(())
     })
 }
@@ -53,7 +42,7 @@ pub unsafe extern "C" fn arcway_slot_publish_if(
     path: *const ArcwayPath,
     edited: u64,
 ) -> ArcwayStatus {
-    guard(|| unsafe { borrow(slot)?.publish_if(shared(path)?, edited) })
+    guard(|| unsafe { borrow(slot)?.publish_if(borrow(path)?, edited) })
 }
 
 /// The current path, whole. The caller releases it.

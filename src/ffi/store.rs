@@ -65,6 +65,18 @@ pub unsafe extern "C" fn arcway_path_load(
     unsafe { create(out, || Path::load(array("bytes", bytes, size)?)) }
 }
 
+/// As `arcway_path_load`, with the same checks, but it reads the bytes where they lie. They are
+/// aligned to 64, and the caller keeps them unchanged until the path is released, by any slot that
+/// holds it too. A file of an older format or baker is loaded instead.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn arcway_path_view(
+    bytes: *const u8,
+    size: usize,
+    out: *mut *mut ArcwayPath,
+) -> ArcwayStatus {
+    unsafe { create(out, || Path::view_borrowed(array("bytes", bytes, size)?)) }
+}
+
 /// As `arcway_path_save`, for a curve and its annotations.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn arcway_curve_save(

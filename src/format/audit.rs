@@ -1,6 +1,6 @@
 //! Measures a path against its own curve.
 
-use crate::bake::arc_length;
+use crate::bake::reference_table;
 use crate::error::Result;
 use crate::numeric::{greater, lesser, norm};
 use crate::runtime::Path;
@@ -25,7 +25,7 @@ impl Path {
     pub fn audit(&self) -> Result<Audit> {
         let curve = self.curve();
         // Only its lengths are used, which are far more exact than its cells.
-        let exact = arc_length::bake(curve, None, &[])?;
+        let exact = reference_table(curve)?;
         let mut audit = Audit { error: 0.0, distance: 0.0, passed: true };
         let mut note = |error: f64, distance: f64| {
             if error > audit.error {
@@ -46,7 +46,7 @@ impl Path {
         }
         note((self.length() - exact.length()).abs(), self.length());
 
-        let drift: f64 = exact.fitted().errors.iter().map(|error| error.drift).sum();
+        let drift = exact.drift();
         let reach = curve.points().iter().fold(0.0, |reach, &point| greater(reach, norm(point)));
         audit.passed = audit.error <= self.table().max_error() + drift + 2.0 * f64::EPSILON * reach;
         Ok(audit)

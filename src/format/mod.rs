@@ -1,25 +1,25 @@
-//! Saving and loading. `docs/format.md` describes the bytes.
+//! Saving, loading and viewing. `docs/format.md` describes the bytes.
 
 mod audit;
-mod container;
+mod check;
+mod file;
 mod format_1;
-mod geometry;
-mod table;
 
 use crate::Error;
+use crate::block::{ALIGNMENT, Asset, Block, Header, Section, Sections};
 use crate::curve::Curve;
-use crate::error::{ErrorKind, Result, error};
+use crate::error::{ErrorKind, Result, ensure, error};
 use crate::runtime::Path;
 use crate::trajectory::Trajectory;
 pub use audit::Audit;
-pub use container::FORMAT_VERSION;
-use container::{Asset, Reader, Writer};
-pub use table::BAKER_REVISION;
+use check::checked_path;
+use file::Content;
 
 macro_rules! saved {
-    ($type:ident, $write:path, $read:path, $(#[$loading:meta])+) => {
+    ($type:ident, $read_format_1:path, $read:expr, $(#[$loading:meta])+) => {
         impl $type {
             /// Its file, which is the same on every platform.
+            #[allow(clippy::disallowed_types, clippy::disallowed_macros, reason = "it is the caller's own")]
             pub fn save(&self) -> Vec<u8> {
                 let mut bytes = vec![0; self.saved_size()];
                 self.save_into(&mut bytes).expect("the buffer has the size needed");
@@ -28,55 +28,90 @@ macro_rules! saved {
 
             /// The size of its file, in bytes.
             pub fn saved_size(&self) -> usize {
-                container::size(&|writer| $write(self, writer))
+                self.with_sections(file::size)
             }
 
             /// Writes its file at the start of `buffer`, and returns the size.
             pub fn save_into(&self, buffer: &mut [u8]) -> Result<usize> {
-                container::write(Asset::$type, &|writer| $write(self, writer), buffer)
+                self.with_sections(|header, sections| file::write(header, sections, buffer))
             }
 
             $(#[$loading])+
             pub fn load(bytes: &[u8]) -> Result<Self> {
-                load(bytes, Asset::$type, $read)
+                let loaded = match file::open(bytes, Asset::$type)? {
+                    Content::Format1(sections) => format_1::read_whole(sections, $read_format_1),
+                    Content::Block(block) => Block::copied(block).and_then($read),
+                };
+                loaded.map_err(blame_file)
             }
         }
     };
 }
 
 saved! {
-    Trajectory, geometry::write_trajectory, geometry::read_trajectory,
+    Trajectory, format_1::read_trajectory, |block| block.read_trajectory(),
     /// Validates a saved trajectory. The bytes need no alignment.
 }
 saved! {
-    Curve, geometry::write_curve, geometry::read_curve,
+    Curve, format_1::read_curve, Curve::checked,
     /// Validates a saved curve, with its annotations. The bytes need no alignment.
 }
 saved! {
-    Path, write_path, read_path,
-    /// Validates a saved path, which then gives the same bits as the one that was saved. One from
-    /// an older [`BAKER_REVISION`] is baked again. The bytes need no alignment.
+    Path, format_1::read_path, checked_path,
+    /// Validates and copies a saved path, which then gives the same bits as the one that was saved.
+    /// One from an older [`BAKER_REVISION`](crate::BAKER_REVISION) is baked again. The bytes need no
+    /// alignment.
 }
 
-fn write_path(path: &Path, writer: &mut Writer) {
-    path.curve().sections(&mut |tag, bytes| writer.bytes(tag, bytes));
-    path.options().sections(&mut |tag, bytes| writer.bytes(tag, bytes));
-    table::write_table(path, writer);
+impl Trajectory {
+    fn with_sections<R>(&self, work: impl FnOnce(Header, &Sections) -> R) -> R {
+        let (kind, mut sections) = ([self.kind() as u32], Sections::default());
+        sections.set(Section::TrajectoryKind, &kind);
+        sections.set(Section::TrajectoryParameters, self.parameters());
+        work(Header::new(Asset::Trajectory), &sections)
+    }
 }
 
-fn read_path(reader: &mut Reader) -> Result<Path> {
-    let curve = geometry::read_curve(reader)?;
-    let (options, version) = geometry::read_options(reader, &curve)?;
-    table::read_path(reader, curve, options, version)
+impl Curve {
+    fn with_sections<R>(&self, work: impl FnOnce(Header, &Sections) -> R) -> R {
+        work(self.header(), &self.block.curve_sections())
+    }
 }
 
-fn load<T>(bytes: &[u8], asset: Asset, read: fn(&mut Reader) -> Result<T>) -> Result<T> {
-    let mut reader = Reader::open(bytes, asset)?;
-    let loaded = read(&mut reader).map_err(blame_file)?;
-    reader.finish().map(|()| loaded)
+impl Path {
+    fn with_sections<R>(&self, work: impl FnOnce(Header, &Sections) -> R) -> R {
+        work(*self.table().block().header(), &self.table().block().sections())
+    }
+
+    /// As [`Self::load`], with the same checks, but it reads the bytes where they lie. They must
+    /// start at a multiple of 64. A file of an older format or baker is loaded instead.
+    pub fn view(bytes: &'static [u8]) -> Result<Self> {
+        // SAFETY: the bytes never change.
+        unsafe { Self::view_borrowed(bytes) }
+    }
+
+    /// [`Self::view`] of bytes that do not last for ever, such as a mapped file's.
+    ///
+    /// # Safety
+    /// They must stay as they are until the path is dropped, with every clone of it or of its
+    /// curve, and every profile or slot that holds it.
+    pub unsafe fn view_borrowed(bytes: &[u8]) -> Result<Self> {
+        let Content::Block(block) = file::open(bytes, Asset::Path)? else {
+            return Self::load(bytes);
+        };
+        let past = bytes.as_ptr().addr() % ALIGNMENT;
+        ensure!(
+            past == 0,
+            InvalidArgument,
+            "bytes is not aligned to {ALIGNMENT}: it starts {past} past a multiple of that"
+        );
+        // SAFETY: the caller's promise.
+        unsafe { Block::borrowed(block) }.and_then(checked_path).map_err(blame_file)
+    }
 }
 
 /// The constructors that check a file's content speak of their arguments.
+#[cold]
 fn blame_file(cause: Error) -> Error {
     match cause.kind() {
         ErrorKind::InvalidData | ErrorKind::NewerVersion | ErrorKind::OutOfMemory => cause,

@@ -2,7 +2,7 @@
 
 use std::alloc::Layout;
 use std::fmt;
-use std::mem::{ManuallyDrop, MaybeUninit};
+use std::mem::ManuallyDrop;
 use std::ops::Deref;
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicU32, Ordering, fence};
@@ -37,12 +37,12 @@ impl<T> Shared<T> {
         Self::with_tail(0, |_| value)
     }
 
-    /// `make` fills a tail of `bytes`, a multiple of 8, and gives the value. The tail lives for
+    /// `make` gets a tail of `bytes` zeros, a multiple of 8, and gives the value. The tail lives for
     /// as long as the value does.
     #[inline]
     pub fn with_tail(
         bytes: usize,
-        make: impl FnOnce(&mut [MaybeUninit<u8>]) -> T,
+        make: impl FnOnce(&mut [u8]) -> T,
     ) -> Result<Self, OutOfMemory> {
         assert!(bytes.is_multiple_of(TAIL_UNIT));
         let tail = u32::try_from(bytes / TAIL_UNIT).map_err(|_| OutOfMemory)?;
@@ -50,7 +50,8 @@ impl<T> Shared<T> {
         // SAFETY: the block is new, and has room for the counted value and then the tail.
         unsafe {
             let start = block.add(if bytes == 0 { 0 } else { Self::TAIL_START });
-            let value = make(NonNull::slice_from_raw_parts(start.cast(), bytes).as_mut());
+            start.write_bytes(0, bytes);
+            let value = make(NonNull::slice_from_raw_parts(start, bytes).as_mut());
             block.cast().write(Counted { value, owners: AtomicU32::new(1), tail });
         }
         Ok(Self(block.cast()))
@@ -101,10 +102,9 @@ impl<T> Deref for Shared<T> {
 impl<T> Clone for Shared<T> {
     #[inline]
     fn clone(&self) -> Self {
-        // Only leaking owners can bring the count this high, and it must never wrap round to zero.
+        // Only leaked owners can bring the count this high. As in `Arc`, it must never wrap round.
         if self.counted().owners.fetch_add(1, Ordering::Relaxed) > u32::MAX / 2 {
-            self.counted().owners.fetch_sub(1, Ordering::Relaxed);
-            panic!("a handle has two billion owners");
+            std::process::abort();
         }
         Self(self.0)
     }

@@ -1,17 +1,20 @@
 //! Channels and stored markers, by distance.
 
+use bytemuck::{Pod, Zeroable};
+
 use super::{Path, each_distance};
-use crate::curve::{Anchor, Curve, Interpolation};
-use crate::error::{Result, error};
+use crate::block::Section;
+use crate::curve::no_such_channel;
+use crate::error::Result;
 use crate::numeric::{greater, held, lesser};
-use crate::runtime::table::{Index, Table};
+use crate::runtime::table::Index;
 use crate::strided::Strided;
 
 impl Path {
     /// The distances of the curve's markers, which never descend.
     #[inline]
     pub fn markers(&self) -> &[f64] {
-        &self.channels.markers
+        self.table.block().items(Section::MarkerDistances)
     }
 
     /// The value at `distance` of one of the curve's channels. It fails only if there is no such
@@ -36,65 +39,45 @@ impl Path {
     }
 
     #[inline]
-    pub(crate) fn ramps(&self, channel: usize) -> Result<&Ramps> {
-        let all = &self.channels.ramps;
-        all.get(channel).ok_or_else(|| no_such_channel(channel, all.len()))
+    pub(crate) fn ramps(&self, channel: usize) -> Result<Ramps<'_>> {
+        let block = self.table.block();
+        let all: &[RampChannel] = block.items(Section::RampChannels);
+        let own = all.get(channel).ok_or_else(|| no_such_channel(channel, all.len()))?;
+        let [starts, buckets] = Index::sizes(own.intervals as usize);
+        let ramps = &block.items(Section::Ramps)[own.first_ramp as usize..][..starts - 1];
+        let starts = &block.items(Section::RampStarts)[own.first_start as usize..][..starts];
+        let buckets = &block.items(Section::RampBuckets)[own.first_bucket as usize..][..buckets];
+        // SAFETY: baking filled them, and a saved block must hold what baking gives.
+        let index = unsafe { Index::new(starts, buckets, own.buckets_per_unit, self.length()) };
+        Ok(Ramps { index, ramps })
     }
 }
 
-#[cold]
-pub(crate) fn no_such_channel(channel: usize, count: usize) -> crate::Error {
-    error!(InvalidArgument, "channel is {channel}, but the curve's count of channels is {count}")
-}
-
-/// A curve's channels and markers, placed by distance.
-#[derive(Clone, Debug)]
-pub(crate) struct Channels {
-    ramps: Box<[Ramps]>,
-    markers: Box<[f64]>,
-}
-
-impl Channels {
-    pub fn new(curve: &Curve, table: &Table) -> Result<Self> {
-        let annotations = curve.annotations();
-        Ok(Self {
-            ramps: (0..annotations.channels.len())
-                .map(|one| Ramps::new(one, curve, table))
-                .collect(),
-            markers: distances_at(&annotations.markers, curve, table).into(),
-        })
-    }
-
-    pub fn heap_bytes(&self) -> usize {
-        let bytes =
-            |one: &Ramps| size_of::<Ramps>() + size_of_val(&*one.ramps) + one.index.heap_bytes();
-        size_of_val(&*self.markers) + self.ramps.iter().map(bytes).sum::<usize>()
-    }
-}
-
-/// The distance at each t, kept in order in spite of rounding.
-fn distances_at(parameters: &[f64], curve: &Curve, table: &Table) -> Vec<f64> {
-    let mut last = 0.0;
-    let next = |&t: &f64| {
-        last = greater(table.distance(curve, t), last);
-        last
-    };
-    parameters.iter().map(next).collect()
+/// Where one channel lies in the sections of ramps.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct RampChannel {
+    pub intervals: u64,
+    pub first_start: u64,
+    pub first_bucket: u64,
+    pub first_ramp: u64,
+    pub buckets_per_unit: f64,
 }
 
 /// A channel from one key to the next. It only rises or only falls.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
 pub(crate) struct Ramp {
-    start: f64,
+    pub start: f64,
     /// One over the distance between the keys, or zero if the value holds.
-    rate: f64,
-    values: [f64; 2],
+    pub rate: f64,
+    pub values: [f64; 2],
     /// The slope at each end as a multiple of the mean slope, less one.
-    excess: [f64; 2],
+    pub excess: [f64; 2],
 }
 
 impl Ramp {
-    fn level(value: f64) -> Self {
+    pub fn level(value: f64) -> Self {
         Self { start: 0.0, rate: 0.0, values: [value; 2], excess: [0.0; 2] }
     }
 
@@ -107,51 +90,14 @@ impl Ramp {
 }
 
 /// One channel, from distance 0 to the length.
-#[derive(Clone, Debug)]
-pub(crate) struct Ramps {
-    index: Index,
+#[derive(Clone, Copy)]
+pub(crate) struct Ramps<'a> {
+    index: Index<'a>,
     /// One for each of the index's starts. The last has no width.
-    ramps: Box<[Ramp]>,
+    ramps: &'a [Ramp],
 }
 
-impl Ramps {
-    fn new(number: usize, curve: &Curve, table: &Table) -> Self {
-        let interpolation = curve.annotations().channels[number].interpolation;
-        let (keys, length) = (placed_keys(number, curve, table), table.length());
-        let step = |key: usize| {
-            let (from, to) = (keys.get(key)?, keys.get(key + 1)?);
-            Some([to.distance - from.distance, to.value - from.value])
-        };
-        let excess = |key: usize| match (keys[key].excess, interpolation, step(key)) {
-            (Some(inherited), ..) => inherited,
-            (None, Interpolation::Smooth, Some(own)) => {
-                smooth_excess(key.checked_sub(1).and_then(step), own, step(key + 1))
-            }
-            _ => [0.0; 2],
-        };
-        let (mut starts, mut ramps) = (vec![0.0], vec![Ramp::level(keys[0].value)]);
-        let reached = keys.iter().enumerate().filter(|(_, key)| key.distance <= length);
-        for (key, &Key { distance: start, value, .. }) in reached {
-            let blends = |next: &&Key| {
-                interpolation != Interpolation::Step && next.distance - start >= f64::MIN_POSITIVE
-            };
-            if start <= 0.0 {
-                ramps.clear();
-            } else {
-                starts.push(start);
-            }
-            ramps.push(keys.get(key + 1).filter(blends).map_or(Ramp::level(value), |next| Ramp {
-                start,
-                rate: 1.0 / (next.distance - start),
-                values: [value, next.value],
-                excess: excess(key),
-            }));
-        }
-        starts.push(length);
-        ramps.push(ramps[ramps.len() - 1]);
-        Self { index: Index::new(starts), ramps: ramps.into() }
-    }
-
+impl<'a> Ramps<'a> {
     /// `distance` is in 0..=length.
     #[inline(always)]
     pub fn value(&self, distance: f64) -> f64 {
@@ -172,59 +118,10 @@ impl Ramps {
     }
 
     /// Each ramp that covers any distance, with where it starts and ends.
-    pub fn stretches(&self) -> impl Iterator<Item = (f64, f64, &Ramp)> {
-        let stretches = self.index.starts().windows(2).zip(&self.ramps);
+    pub fn stretches(self) -> impl Iterator<Item = (f64, f64, &'a Ramp)> {
+        let stretches = self.index.starts().windows(2).zip(self.ramps);
         stretches.map(|(ends, ramp)| (ends[0], ends[1], ramp)).filter(|(from, to, _)| from < to)
     }
-}
-
-#[derive(Clone, Copy)]
-struct Key {
-    distance: f64,
-    value: f64,
-    /// That of the ramp after it, if it is inherited.
-    excess: Option<[f64; 2]>,
-}
-
-/// One channel's keys. A closed path also gets those of the laps before and after that
-/// bear on this one.
-fn placed_keys(number: usize, curve: &Curve, table: &Table) -> Vec<Key> {
-    let (channel, length) = (&curve.annotations().channels[number], table.length());
-    let distances = match channel.anchor {
-        Anchor::Knots => {
-            table.first_cells().iter().map(|&cell| table.starts()[cell as usize]).collect()
-        }
-        Anchor::Distances if curve.is_closed() => {
-            channel.keys.iter().map(|&key| held(key, 0.0, length)).collect()
-        }
-        Anchor::Distances => channel.keys.clone(),
-        Anchor::Parameters => distances_at(&channel.keys, curve, table),
-    };
-    let slopes = curve.inherited().slopes(number);
-    let key = |(index, (distance, &value))| Key {
-        distance,
-        value,
-        excess: slopes.get::<usize>(index).copied(),
-    };
-    let mut keys: Vec<_> =
-        distances.into_iter().zip(&channel.values).enumerate().map(key).collect();
-    // A repeated key is no jump, and must not flatten the slope there.
-    let merge = |next: &mut Key, kept: &mut Key| {
-        let repeats = (next.distance, next.value) == (kept.distance, kept.value);
-        if repeats {
-            kept.excess = next.excess;
-        }
-        repeats
-    };
-    keys.dedup_by(merge);
-    if curve.is_closed() {
-        let lap =
-            |shift: f64| keys.iter().map(move |&key| Key { distance: key.distance + shift, ..key });
-        let before = lap(-length).skip(keys.len().saturating_sub(3));
-        keys = before.chain(lap(0.0)).chain(lap(length).take(3)).collect();
-        keys.dedup_by(merge);
-    }
-    keys
 }
 
 /// What a cubic adds to the straight line between its ends, at the share `u` of the way. `excess` is

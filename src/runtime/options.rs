@@ -2,8 +2,10 @@
 
 use glam::DVec3;
 
+use crate::block::{Block, Section};
 use crate::curve::Curve;
 use crate::error::{Result, check_finite, check_point, ensure, numbered};
+use crate::numeric::unit;
 
 /// How a path chooses its up vector.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,10 +68,27 @@ impl BakeOptions {
     /// The frame mode that these options give `curve`. It is never [`FrameMode::Automatic`].
     pub fn frame_mode_for(&self, curve: &Curve) -> FrameMode {
         match self.frame_mode {
-            FrameMode::Automatic if curve.annotations().ups.is_empty() => FrameMode::Upright,
+            FrameMode::Automatic if curve.ups().is_empty() => FrameMode::Upright,
             FrameMode::Automatic => FrameMode::Authored,
             chosen => chosen,
         }
+    }
+
+    /// Those of a path's block, whose frame mode and blend must be known.
+    #[inline]
+    pub(crate) fn stored_in(block: &Block) -> Self {
+        let header = block.header();
+        Self {
+            tolerance: Some(header.tolerance).filter(|&tolerance| tolerance != 0.0),
+            chords: header.chords,
+            up: block.items(Section::GivenUp).first().copied().unwrap_or(header.up),
+            frame_mode: FrameMode::ALL[usize::from(header.frame_mode)],
+            blend: Blend::ALL[usize::from(header.blend)],
+        }
+    }
+
+    pub(crate) fn unit_up(&self) -> DVec3 {
+        unit(self.up).unwrap_or(DVec3::Y)
     }
 
     pub(crate) fn check(&self) -> Result<()> {

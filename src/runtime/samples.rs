@@ -27,12 +27,12 @@ impl Path {
 
     /// The curve's t at `distance`. It never decreases along the path.
     pub fn parameter(&self, distance: f64) -> f64 {
-        self.table.parameter(&self.curve, distance)
+        self.table.parameter(self.curve(), distance)
     }
 
     /// The distance at the curve's t, which clamps or wraps as a distance does.
     pub fn distance(&self, t: f64) -> f64 {
-        self.table.distance(&self.curve, t)
+        self.table.distance(self.curve(), t)
     }
 
     /// [`Self::position`] at each distance, relative to `origin`.

@@ -61,7 +61,7 @@ pageTest("a download is what tests/download.arcway holds", async (app) => {
   await app.choose("Rounded");
   const files = [await app.download(), readFileSync("tests/download.arcway")];
   const [fresh, kept] = files.map((bytes) => Path.load(bytes));
-  assert.deepEqual([fresh.curve(), fresh.length], [kept.curve(), kept.length]);
+  assert.deepEqual([fresh.curve().info(), fresh.length], [kept.curve().info(), kept.length]);
 });
 
 pageTest("layers and chords reach the C", async (app) => {

@@ -1,41 +1,31 @@
-//! Bakes a whole curve to a tolerance, and adds up its error bound.
-
-use std::ops::Range;
+//! Bakes a whole curve to a tolerance, chooses the cells' encoding, and adds up the error bound.
 
 use glam::DVec3;
 
+use super::fitted::{Fitted, Reuse, Run};
 use super::judge::{Precision, least_drift};
-use super::refine::{RUN, Refiner};
-use super::{Cell, Fitted, Table};
-use crate::curve::Curve;
-use crate::error::{Result, check_limit, ensure};
+use super::refine::{RUN, Refiner, straight_error};
+use crate::curve::{Curve, Form};
+use crate::error::{Result, ensure};
+use crate::memory::List;
+use crate::numeric::simd::dispatch;
 use crate::numeric::{greater, norm};
+use crate::runtime::table::{Encoding, SegmentError};
 
-/// The most cells of one table, which is about 64 GB of them.
-pub(crate) const MAX_CELLS: usize = 1 << 28;
 /// The usual error of a length, as a share of it.
 const DRIFT: f64 = 1e-12;
 /// The share of a tolerance that the cells may take, which leaves the rest to lengths and rounding.
 const FIT_SHARE: f64 = 0.97;
-
-/// A run of segments that are equal to a run in a table baked with the same tolerance.
-#[derive(Clone, Debug)]
-pub(crate) struct Reuse<'a> {
-    pub segments: Range<usize>,
-    pub table: &'a Table,
-    /// Where the run starts in `table`.
-    pub first: usize,
-}
-
-impl Reuse<'_> {
-    fn cells(&self) -> &[Cell] {
-        let first_cell = |segment: usize| self.table.first_cells[segment] as usize;
-        &self.table.cells()[first_cell(self.first)..first_cell(self.first + self.segments.len())]
-    }
-}
+/// The widths of cells whose terms floats can hold: they reach from 1e-38 to 1e38, and a term
+/// matters down to 1e-9 of the width.
+const COMPACT_WIDTHS: std::ops::RangeInclusive<f64> = 1e-29..=1e29;
 
 /// The adaptive table. `reuse` is in order and does not overlap; it changes only the time taken.
-pub(crate) fn bake(curve: &Curve, tolerance: Option<f64>, reuse: &[Reuse]) -> Result<Table> {
+pub(crate) fn fit_cells<'a>(
+    curve: &Curve,
+    tolerance: Option<f64>,
+    reuse: &'a [Reuse<'a>],
+) -> Result<Fitted<'a>> {
     let unmet = |tolerance: f64, floor: f64| {
         ensure!(
             floor <= tolerance || curve.fit_error() < 0.5 * floor,
@@ -53,6 +43,10 @@ pub(crate) fn bake(curve: &Curve, tolerance: Option<f64>, reuse: &[Reuse]) -> Re
         Ok(())
     };
     let base = curve.fit_error() + position_rounding(curve);
+    if let Some(error) = error_as_lines(curve) {
+        tolerance.map_or(Ok(()), |tolerance| unmet(tolerance, error + base))?;
+        return Ok(Fitted { encoding: Encoding::Line, ..Fitted::new(List::new(), error + base) });
+    }
     // Fitting to a hopeless tolerance would take the most time and memory of all.
     if let Some(tolerance) = tolerance.filter(|&tolerance| tolerance < 1e6 * base) {
         let segments = (0..curve.segment_count()).map(|index| curve.segment(index));
@@ -62,13 +56,22 @@ pub(crate) fn bake(curve: &Curve, tolerance: Option<f64>, reuse: &[Reuse]) -> Re
     // The fit may not depend on `base`: one edit changes that, and would then change every cell.
     let usual = Precision { fit: tolerance.map(|tolerance| FIT_SHARE * tolerance), drift: DRIFT };
     let mut fitted = fit(curve, usual, reuse, base)?;
-    if let Some(tolerance) = tolerance.filter(|&tolerance| fitted.max_error > tolerance) {
-        let fit_alone = 0.25 * (tolerance - base);
-        fitted = fit(curve, Precision { fit: Some(fit_alone), drift: f64::EPSILON }, &[], base)?;
-        fitted.strict = true;
+    let Some(tolerance) = tolerance else { return Ok(fitted) };
+    let compact_error = fitted.max_error + compaction_error(&fitted);
+    if compact_error <= tolerance {
+        (fitted.encoding, fitted.max_error) = (Encoding::Compact, compact_error);
+    }
+    if reuse.iter().any(|run| run.table.encoding() != fitted.encoding) {
+        drop(fitted);
+        return fit_cells(curve, Some(tolerance), &[]);
+    }
+    if fitted.max_error > tolerance {
+        drop(fitted);
+        let strict = Precision { fit: Some(0.25 * (tolerance - base)), drift: f64::EPSILON };
+        fitted = Fitted { strict: true, ..fit(curve, strict, &[], base)? };
         unmet(tolerance, fitted.max_error)?;
     }
-    Ok(Table::new(curve, fitted))
+    Ok(fitted)
 }
 
 /// What rounding does to a position: once in the cell's anchor, and twice in evaluating it.
@@ -79,101 +82,78 @@ pub(super) fn position_rounding(curve: &Curve) -> f64 {
     1.5 * f64::EPSILON * norm(reach)
 }
 
-fn fit(curve: &Curve, precision: Precision, reuse: &[Reuse], base: f64) -> Result<Fitted> {
-    let reuse = if reuse.iter().any(|run| run.table.fitted.strict) { &[] } else { reuse };
+/// The error of a line from each knot to the next, if every segment is one.
+fn error_as_lines(curve: &Curve) -> Option<f64> {
+    let mut bound = ErrorBound::default();
+    for index in 0..curve.segment_count() {
+        let segment = curve.segment_inlined(index);
+        let (size, chord) = (segment.size(), segment.end - segment.start);
+        let gap = match segment.form {
+            _ if !segment.is_plainly_straight() => return None,
+            Form::Cubic([a, b, c]) => norm(a + b + c - chord),
+            _ => 0.0,
+        };
+        // Far from the origin, a cubic's terms can give its direction better than its knots do.
+        if gap > 4.0 * f64::EPSILON * size {
+            return None;
+        }
+        let SegmentError { fit, drift } = straight_error(size);
+        bound.add(SegmentError { fit: fit + gap, drift: drift + gap });
+    }
+    Some(bound.worst)
+}
+
+/// A position's error is its own segment's fit, plus the drift of all lengths up to there.
+#[derive(Default)]
+struct ErrorBound {
+    drift: f64,
+    worst: f64,
+}
+
+impl ErrorBound {
+    #[inline(always)]
+    fn add(&mut self, error: SegmentError) {
+        self.drift += error.drift;
+        self.worst = greater(self.worst, error.fit + self.drift);
+    }
+}
+
+fn fit<'a>(curve: &Curve, precision: Precision, reuse: &'a [Reuse<'a>], base: f64) -> Result<Fitted<'a>> {
     let count = curve.segment_count() - reuse.iter().map(|run| run.segments.len()).sum::<usize>();
-    let mut builder = Builder {
-        fitted: Fitted::default(),
-        refiner: Refiner::new(curve, precision, count),
-        count,
-    };
-    builder.fitted.errors.try_reserve_exact(count)?;
+    // Most segments take one or two cells, but a curve of a few segments may have a sharp one.
+    let mut cells = List::with_capacity(count + count / 2 + 24)?;
+    let mut refiner = Refiner::new(curve, precision, count)?;
+    let end = curve.segment_count()..curve.segment_count();
     let mut next = 0;
-    for run in reuse {
-        builder.fit(next..run.segments.start)?;
-        next = run.segments.end;
+    for reused in reuse.iter().map(|run| &run.segments).chain([&end]) {
+        for first in (next..reused.start).step_by(RUN) {
+            refiner.fit(first..reused.start.min(first + RUN), &mut cells)?;
+        }
+        next = reused.end;
     }
-    builder.fit(next..curve.segment_count())?;
-
-    let mut fitted =
-        if reuse.is_empty() { builder.fitted } else { splice(&builder.fitted, reuse)? };
-    let (mut drift, mut worst) = (0.0, 0.0);
-    for error in &fitted.errors {
-        drift += error.drift;
-        worst = greater(worst, error.fit + drift);
+    let (fitted, mut bound) = (Fitted { reuse, ..Fitted::new(cells, 0.0) }, ErrorBound::default());
+    for run in fitted.runs() {
+        run.each_error(|error| bound.add(SegmentError::from_stored(error)));
     }
-    fitted.max_error = worst + base;
-    Ok(fitted)
+    Ok(Fitted { max_error: bound.worst + base, ..fitted })
 }
 
-/// Puts the reused runs among the `fresh` segments. The size is known, so cells are copied once.
-fn splice(fresh: &Fitted, reuse: &[Reuse]) -> Result<Fitted> {
-    let cells = fresh.cells.len() + reuse.iter().map(|run| run.cells().len()).sum::<usize>();
-    let segments = fresh.errors.len() + reuse.iter().map(|run| run.segments.len()).sum::<usize>();
-    check_limit("cells", cells, MAX_CELLS)?;
-    let mut fitted = Fitted::default();
-    fitted.cells.reserve(cells + 1)?;
-    fitted.errors.try_reserve_exact(segments)?;
-
-    let (mut cells, mut errors) = (&fresh.cells[..], &fresh.errors[..]);
-    for run @ Reuse { segments, table, first } in reuse {
-        let (before, after) =
-            cells.split_at(cells.partition_point(|cell| cell.segment() < segments.start));
-        fitted.cells.extend(before);
-        cells = after;
-        let (before, after) = errors.split_at(segments.start - fitted.errors.len());
-        fitted.errors.extend_from_slice(before);
-        errors = after;
-
-        if segments.start == *first {
-            fitted.cells.extend(run.cells());
-        } else {
-            for cell in run.cells() {
-                fitted.cells.push(*cell, cell.segment() - first + segments.start, cell.from);
-            }
+/// What the compact encoding would add to the error, or infinity if floats cannot hold the cells.
+fn compaction_error(fitted: &Fitted) -> f64 {
+    let (mut worst, mut length, mut fits) = (0.0, 0.0, true);
+    dispatch!(simd => for run in fitted.runs() {
+        let (fresh, (reused, places)) = match run {
+            Run::Fresh(cells) => (cells, (None, 0..0)),
+            Run::Reused(run) => (&[][..], (Some(run.table.cells()), run.cells())),
+        };
+        let reused = places.filter_map(|place| Some(reused?.get(place)));
+        for cell in fresh.iter().map(|cell| cell.cell()).chain(reused) {
+            // The rate is the one number that both encodings hold exactly.
+            let width = if cell.rate() > 0.0 { 1.0 / cell.rate() } else { 0.0 };
+            fits &= width == 0.0 || COMPACT_WIDTHS.contains(&width);
+            (worst, length) = (greater(worst, cell.compaction_error(simd)), length + width);
         }
-        fitted.errors.extend_from_slice(&table.fitted.errors[*first..first + segments.len()]);
-    }
-    fitted.cells.extend(cells);
-    fitted.errors.extend_from_slice(errors);
-    Ok(fitted)
-}
-
-/// Collects the cells of the `count` segments that are fitted afresh.
-struct Builder<'a> {
-    fitted: Fitted,
-    refiner: Refiner<'a>,
-    count: usize,
-}
-
-impl Builder<'_> {
-    /// Makes room for a `total` of cells, and if that means growing, for the rest of the curve at
-    /// the same rate.
-    fn make_room(&mut self, total: usize) -> Result<()> {
-        let done = self.fitted.errors.len();
-        check_limit("cells", total, MAX_CELLS)?;
-        if total < self.fitted.cells.capacity() {
-            return Ok(());
-        }
-        let expected = total as f64 / done as f64 * (self.count - done) as f64;
-        let more = expected.clamp(0.0, (total + 4 * self.count) as f64) as usize;
-        let room = (total + more) * 5 / 4 + 4;
-        self.fitted.cells.reserve(room - self.fitted.cells.len())
-    }
-
-    fn fit(&mut self, segments: Range<usize>) -> Result<()> {
-        for first in segments.clone().step_by(RUN) {
-            let (first_cell, first_error) = (self.fitted.cells.len(), self.fitted.errors.len());
-            self.refiner.start(first..segments.end.min(first + RUN), &mut self.fitted.errors);
-            loop {
-                let total = first_cell + self.refiner.cells();
-                self.make_room(total)?;
-                let cells = self.fitted.cells.overwrite(first_cell..total);
-                if !self.refiner.advance(cells, &mut self.fitted.errors[first_error..]) {
-                    break self.refiner.finish(cells);
-                }
-            }
-        }
-        Ok(())
-    }
+    });
+    // Each width is rounded twice more, and each linear term once.
+    if fits { worst + 2.0 * f64::EPSILON * length } else { f64::INFINITY }
 }

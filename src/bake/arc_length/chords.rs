@@ -2,9 +2,10 @@
 
 use glam::DVec3;
 
-use super::{Cell, Fitted, Table, bake};
+use crate::memory::List;
+use crate::runtime::table::{FullCell, Table};
 use crate::curve::{Curve, Form, Segment};
-use crate::error::{Result, check_limit, ensure, error};
+use crate::error::{Result, check_limit, error};
 use crate::numeric::{greater, lesser, norm};
 
 /// The most chords of one table, over all its segments.
@@ -13,12 +14,11 @@ pub const MAX_CHORDS: usize = 1 << 24;
 /// closes, derivatives by distance would otherwise overflow.
 pub(crate) const SHORTEST_CHORD: f64 = 1e-30;
 
-/// The classic table of `chords` steps a segment, with the error that it has.
-pub(crate) fn bake_chords(curve: &Curve, chords: u32, tolerance: Option<f64>) -> Result<Table> {
+/// The cells of `chords` steps in each segment.
+pub(crate) fn chord_cells(curve: &Curve, chords: u32) -> Result<List<FullCell>> {
     let count = curve.segment_count().saturating_mul(chords as usize);
     check_limit("chords over all segments", count, MAX_CHORDS)?;
-    let mut fitted = Fitted { chords: true, ..Fitted::default() };
-    fitted.cells.reserve(count + 1)?;
+    let mut cells = List::with_capacity(count)?;
     for place in 0..curve.segment_count() {
         let segment = curve.segment(place);
         let [a, b, c] = match segment.form {
@@ -40,27 +40,17 @@ pub(crate) fn bake_chords(curve: &Curve, chords: u32, tolerance: Option<f64>) ->
                 c * (step * step * step),
             ];
             let width = Some(norm(a + b + c)).filter(|&width| width >= shortest).unwrap_or(0.0);
-            let cell = Cell::new([segment.position(from), a, b, c], width);
-            fitted.cells.push(cell, place, from);
+            cells.push(FullCell::new([segment.position(from), a, b, c], width).placed(place, from))?;
         }
     }
-    let mut table = Table::new(curve, fitted);
-    let max_error = measure(curve, &table, chords)?;
-    table.fitted.max_error = max_error;
-    let tolerance = tolerance.unwrap_or(f64::INFINITY);
-    ensure!(
-        max_error <= tolerance,
-        ToleranceUnmet,
-        "tolerance {tolerance:e} cannot be met: {chords} chords a segment have an error of {max_error:.2e}"
-    );
-    Ok(table)
+    Ok(cells)
 }
 
 /// Bounds the gap to the exact point from samples. The gap is no more than the distance along the
 /// curve between the two, whose bend between samples is known; and it changes no faster than the
 /// two points move. The first bound is close for many chords, and the second for few.
-fn measure(curve: &Curve, table: &Table, chords: u32) -> Result<f64> {
-    let exact = bake(curve, None, &[])?;
+pub(crate) fn chord_error(table: &Table, exact: &Table, chords: u32) -> f64 {
+    let curve = table.curve();
     let samples = (256 / chords).max(4);
     let mut worst = 0.0;
     for (index, (cell, &start)) in table.cells().iter().zip(table.starts()).enumerate() {
@@ -68,20 +58,19 @@ fn measure(curve: &Curve, table: &Table, chords: u32) -> Result<f64> {
         let step = (to - from) / f64::from(samples);
         let (mut along, mut across) = (0.0, 0.0);
         for u in (0..=samples).map(|sample| f64::from(sample) / f64::from(samples)) {
-            let (distance, t) = (start + u * cell.width, from + u * (to - from));
+            let (distance, t) = (start + u * cell.width(), from + u * (to - from));
             along = greater(along, (exact.distance_in(curve, place, t) - distance).abs());
             across = greater(across, norm(cell.position(u) - exact.position(distance)));
         }
         let (speed, acceleration) = peaks(&curve.segment(place), from, to);
         along += acceleration * step * step / 8.0;
-        across += exact.max_error() + 0.5 * (speed * step + cell.width / f64::from(samples));
+        across += exact.max_error() + 0.5 * (speed * step + cell.width() / f64::from(samples));
         worst = greater(worst, lesser(along, across));
     }
     // The table's last point is the curve's, however far short its length falls.
     let shortfall = (exact.length() - table.length()).abs();
-    let drift: f64 = exact.fitted.errors.iter().map(|error| 3.0 * error.drift).sum();
     let worst = if table.length() > 0.0 { greater(worst, shortfall) } else { worst };
-    Ok(worst + drift + curve.fit_error() + super::builder::position_rounding(curve))
+    worst + 3.0 * exact.drift() + curve.fit_error() + super::builder::position_rounding(curve)
 }
 
 /// Bounds on a cubic's speed and its rate of change between two values of t.

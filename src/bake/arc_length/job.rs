@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable, cast_ref};
 use fearless_simd::Simd;
 use glam::DVec3;
 
-use super::Cell;
+use crate::runtime::table::FullCell;
 use crate::curve::{Curve, Form, Segment};
 use crate::numeric::lanes::{LANES, Numbers, Part, Quad, Vectors};
 use crate::numeric::{gain, norm};
@@ -52,8 +52,8 @@ impl Job {
     }
 
     #[inline(always)]
-    pub fn fill_straight<'a>(&self, cell: &'a mut Cell) -> &'a mut Cell {
-        cell.fill([self.start, self.linear], norm(self.linear))
+    pub fn chord(&self) -> FullCell {
+        FullCell::new([self.start, self.linear], norm(self.linear))
     }
 }
 
@@ -84,6 +84,8 @@ pub(super) struct Span {
     pub to: f64,
     pub job: u32,
     pub next: u32,
+    /// The span that waits behind it for an attempt.
+    pub queued_next: u32,
 }
 
 /// Eight spans and their jobs. Lanes past `count` repeat the last.

@@ -11,7 +11,7 @@ use super::sampler::{FITTED_PLACES, HALF, PLACES, Samples};
 use crate::numeric::lanes::{LANES, Numbers, Part, Quad, Vectors, greater, lesser};
 use crate::numeric::quadrature::{COUNT, WEIGHTS, coefficient_weights, partial_weights};
 use crate::numeric::simd::dispatch;
-use crate::runtime::table::cell::{Cell, TERMS};
+use crate::runtime::table::cell::{FullCell, TERMS};
 
 /// Weights for the sums and the differences of mirrored samples, which halve the work.
 const fn folded(weights: [f64; COUNT]) -> [[f64; HALF]; 2] {
@@ -77,7 +77,7 @@ pub(super) fn fit(
     samples: &Samples,
     precision: Precision,
     findings: &mut Findings,
-    cells: &mut [Cell],
+    cells: &mut [FullCell],
     places: &[usize; LANES],
 ) {
     dispatch!(simd => for part in Part::all(simd, samples.count) {
@@ -91,7 +91,7 @@ fn fit_in_lanes<S: Simd>(
     samples: &Samples,
     precision: Precision,
     findings: &mut Findings,
-    cells: &mut [Cell],
+    cells: &mut [FullCell],
     places: &[usize; LANES],
 ) {
     let (zero, one) = (part.splat(0.0), part.splat(1.0));
@@ -146,7 +146,7 @@ fn fit_in_lanes<S: Simd>(
     write_cells(part, samples, &terms, loss, length * loss, cells, places);
 }
 
-/// As [`Cell::fill`] and [`Cell::place`] in each lane.
+/// As [`FullCell::new`] and [`FullCell::placed`] in each lane.
 #[inline(always)]
 fn write_cells<S: Simd>(
     part: Part<S>,
@@ -154,7 +154,7 @@ fn write_cells<S: Simd>(
     terms: &[Vectors<S>; TERMS - 1],
     loss: Numbers<S>,
     width: Numbers<S>,
-    cells: &mut [Cell],
+    cells: &mut [FullCell],
     places: &[usize; LANES],
 ) {
     let (zero, one) = (part.splat(0.0), part.splat(1.0));

@@ -1,8 +1,8 @@
 //! Fits a curve's cells, and bounds their error.
 
 mod builder;
-pub(crate) mod cells;
 mod chords;
+mod fitted;
 mod forecast;
 mod job;
 mod judge;
@@ -10,7 +10,8 @@ mod kernel;
 mod refine;
 mod sampler;
 
-use crate::runtime::table::{Cell, Fitted, SegmentError, Table};
-pub(crate) use builder::{MAX_CELLS, Reuse, bake};
+use crate::runtime::table::SegmentError;
+pub(crate) use builder::fit_cells;
 pub use chords::MAX_CHORDS;
-pub(crate) use chords::{SHORTEST_CHORD, bake_chords};
+pub(crate) use chords::{SHORTEST_CHORD, chord_cells, chord_error};
+pub(crate) use fitted::{Fitted, MAX_CELLS, Reuse, Run};

@@ -5,21 +5,26 @@
 use std::array::from_fn;
 use std::ops::Range;
 
+use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
 use glam::DVec3;
 
+use super::fitted::MAX_CELLS;
 use super::forecast::forecast;
 use super::job::{Job, Span, Spans};
 use super::judge::{FIT_NOISE, Findings, Precision, Verdict, least_drift};
+use super::kernel;
 use super::sampler::{Samples, Way};
-use super::{Cell, SegmentError, kernel};
 use crate::curve::{Curve, Form, Segment, Side, TINY};
+use crate::error::{Result, check_limit};
+use crate::memory::{List, OutOfMemory};
 use crate::numeric::lanes::LANES;
 use crate::numeric::{greater, norm};
+use crate::runtime::table::{FullCell, SegmentError};
 
 /// Segments are fitted this many at a time: enough to fill the vector lanes, and to stay in cache.
-pub(super) const RUN: usize = 64;
-const LAST: u32 = u32::MAX;
+pub(super) const RUN: usize = 32;
+const NONE: u32 = u32::MAX;
 
 /// Working memory for fitting a run of segments.
 ///
@@ -30,46 +35,98 @@ pub(super) struct Refiner<'a> {
     precision: Precision,
     /// The run's first segment.
     first: usize,
-    jobs: Vec<Job>,
-    spans: Vec<Span>,
-    first_spans: usize,
+    jobs: ArrayVec<Job, RUN>,
+    errors: ArrayVec<SegmentError, RUN>,
+    spans: List<Span>,
     /// For each way to sample, the spans to attempt next.
-    queues: [Vec<u32>; Way::ALL.len()],
+    queues: [Queue; Way::ALL.len()],
     /// The spans that need no attempt.
-    straight: Vec<u32>,
-    /// Memory for a queue, to swap with the one whose turn it is.
-    spare: Vec<u32>,
+    straight: Queue,
+}
+
+/// Spans in the order that they were added, linked through [`Span::queued_next`].
+#[derive(Clone, Copy)]
+struct Queue {
+    first: u32,
+    last: u32,
+}
+
+impl Queue {
+    const EMPTY: Self = Self { first: NONE, last: NONE };
+
+    #[inline(always)]
+    fn push(&mut self, place: u32, spans: &mut [Span]) {
+        spans[place as usize].queued_next = NONE;
+        match self.first {
+            NONE => self.first = place,
+            _ => spans[self.last as usize].queued_next = place,
+        }
+        self.last = place;
+    }
+
+    #[inline(always)]
+    fn pop(&mut self, spans: &[Span]) -> Option<u32> {
+        let next = spans.get(self.first as usize)?.queued_next;
+        Some(std::mem::replace(&mut self.first, next))
+    }
+}
+
+/// The error of the one cell of a segment of this size that is straight, or too small to matter.
+#[inline(always)]
+pub(super) fn straight_error(size: f64) -> SegmentError {
+    let fit = size * if size < TINY { 8.0 } else { 0.5 * FIT_NOISE };
+    SegmentError { fit, drift: least_drift(size, 1.0) }
 }
 
 impl<'a> Refiner<'a> {
     /// `segments` says how much room to start with.
-    pub fn new(curve: &'a Curve, precision: Precision, segments: usize) -> Self {
-        let jobs = segments.min(RUN);
-        Self {
+    #[inline(always)]
+    pub fn new(curve: &'a Curve, precision: Precision, segments: usize) -> Result<Self, OutOfMemory> {
+        Ok(Self {
+            spans: List::with_capacity(24 + 3 * segments.min(RUN))?,
             curve,
             precision,
             first: 0,
-            jobs: Vec::with_capacity(jobs),
-            spans: Vec::with_capacity(16 + 3 * jobs),
-            first_spans: 0,
-            queues: Default::default(),
-            straight: Vec::new(),
-            spare: Vec::new(),
-        }
+            jobs: ArrayVec::new(),
+            errors: ArrayVec::new(),
+            queues: [Queue::EMPTY; Way::ALL.len()],
+            straight: Queue::EMPTY,
+        })
     }
 
-    /// Starts on a run of `segments`, and adds what each gets wrong before any fit to `errors`.
-    pub fn start(&mut self, segments: Range<usize>, errors: &mut Vec<SegmentError>) {
+    /// Adds the cells of up to [`RUN`] segments to `cells`.
+    pub fn fit(&mut self, segments: Range<usize>, cells: &mut List<FullCell>) -> Result<()> {
+        self.start(segments)?;
+        let (first_cell, first_spans) = (cells.len(), self.spans.len());
+        loop {
+            check_limit("cells", first_cell + self.spans.len(), MAX_CELLS)?;
+            cells.resize(first_cell + self.spans.len(), FullCell::zeroed())?;
+            let waiting = Way::ALL.into_iter().find(|&way| self.queues[way as usize].first != NONE);
+            let Some(way) = waiting else { break };
+            self.advance(way, &mut cells[first_cell..])?;
+        }
+        while let Some(place) = self.straight.pop(&self.spans) {
+            let job = self.spans[place as usize].job as usize;
+            cells[first_cell + place as usize] = self.jobs[job].chord().placed(self.first + job, 0.0);
+        }
+        for (cell, span) in cells[first_cell..].iter_mut().zip(&self.spans[..first_spans]) {
+            let SegmentError { fit, drift } = self.errors[span.job as usize];
+            cell.set_notes([fit, drift]);
+        }
+        Ok(self.put_in_order(cells, first_cell, first_spans)?)
+    }
+
+    fn start(&mut self, segments: Range<usize>) -> Result<(), OutOfMemory> {
         self.first = segments.start;
         self.jobs.clear();
+        self.errors.clear();
         self.spans.clear();
-        self.straight.clear();
         let (mut ways, mut parts) = ([None; RUN], [[1.0; LANES]; RUN / LANES]);
         for (index, way) in segments.zip(&mut ways) {
             *way = self.curve.with_segment(
                 index,
                 #[inline(always)]
-                |segment| self.add_job(segment, errors),
+                |segment| self.add_job(segment),
             );
         }
         if ways.iter().any(Option::is_some) {
@@ -77,81 +134,72 @@ impl<'a> Refiner<'a> {
                 *parts = forecast(jobs, self.precision);
             }
         }
-        for (job, (way, &parts)) in
-            (0..self.jobs.len() as u32).zip(ways.into_iter().zip(parts.as_flattened()))
-        {
-            self.add_spans(job, way, parts);
-        }
-        self.first_spans = self.spans.len();
+        let mut jobs = (0..self.jobs.len() as u32).zip(ways.into_iter().zip(parts.as_flattened()));
+        jobs.try_for_each(|(job, (way, &parts))| self.add_spans(job, way, parts))
     }
 
-    /// How many cells the run needs so far.
-    pub fn cells(&self) -> usize {
-        self.spans.len()
-    }
-
-    /// Makes one round of attempts, unless none is left. `cells` and `errors` are the run's own.
-    pub fn advance(&mut self, cells: &mut [Cell], errors: &mut [SegmentError]) -> bool {
-        let Some(way) = Way::ALL.into_iter().find(|&way| !self.queues[way as usize].is_empty())
-        else {
-            return false;
-        };
-        let mut round = std::mem::take(&mut self.spare);
-        round.clear();
-        std::mem::swap(&mut round, &mut self.queues[way as usize]);
+    /// Attempts each span that is waiting to be sampled in this way. `cells` are the run's own.
+    fn advance(&mut self, way: Way, cells: &mut [FullCell]) -> Result<(), OutOfMemory> {
+        let mut round = std::mem::replace(&mut self.queues[way as usize], Queue::EMPTY);
         let (mut samples, mut findings) = (Samples::zeroed(), Findings::zeroed());
-        for group in round.chunks(LANES) {
-            self.attempt(way, group, &mut samples, &mut findings, cells);
+        while round.first != NONE {
+            let group: ArrayVec<u32, LANES> =
+                std::iter::from_fn(|| round.pop(&self.spans)).take(LANES).collect();
+            self.attempt(way, &group, &mut samples, &mut findings, cells);
             for (lane, &place) in group.iter().enumerate() {
                 let kept = match findings.is_plainly_good(lane) {
                     true => Some(findings.error(lane)),
-                    false => self.settle(way, place, (&findings, lane), &mut cells[place as usize]),
+                    false => self.settle(way, place, (&findings, lane), &mut cells[place as usize])?,
                 };
                 if let Some(SegmentError { fit, drift }) = kept {
-                    let error = &mut errors[self.spans[place as usize].job as usize];
+                    let error = &mut self.errors[self.spans[place as usize].job as usize];
                     (error.fit, error.drift) = (greater(error.fit, fit), error.drift + drift);
                 }
             }
         }
-        self.spare = round;
-        true
+        Ok(())
     }
 
-    /// Adds the cells of straight segments, and puts all in the order of the curve.
-    pub fn finish(&mut self, cells: &mut [Cell]) {
-        for &place in &self.straight {
-            let job = self.spans[place as usize].job as usize;
-            self.jobs[job].fill_straight(&mut cells[place as usize]).place(self.first + job, 0.0);
-        }
-        let added = cells[self.first_spans..].to_vec();
+    /// Moves the further parts of the spans that were split to their places among the first ones.
+    fn put_in_order(
+        &self,
+        cells: &mut List<FullCell>,
+        first_cell: usize,
+        first_spans: usize,
+    ) -> Result<(), OutOfMemory> {
+        // They wait in a copy past the end, while the first ones make room.
+        let (total, added) = (self.spans.len(), self.spans.len() - first_spans);
+        cells.resize(first_cell + total + added, FullCell::zeroed())?;
+        let run = &mut cells[first_cell..];
+        run.copy_within(first_spans..total, total);
         let further = |place: &usize| {
             let next = self.spans[*place].next;
-            (next != LAST).then_some(next as usize)
+            (next != NONE).then_some(next as usize)
         };
-        let (mut unmoved, mut end) = (self.first_spans, cells.len());
-        for own in (0..self.first_spans).rev() {
+        let (mut unmoved, mut end) = (first_spans, total);
+        for own in (0..first_spans).rev() {
             if end == unmoved {
                 break;
             }
             let parts = || std::iter::successors(further(&own), further);
             if further(&own).is_some() {
                 end -= unmoved - (own + 1);
-                cells.copy_within(own + 1..unmoved, end);
+                run.copy_within(own + 1..unmoved, end);
                 (unmoved, end) = (own + 1, end - parts().count());
-                for (cell, place) in cells[end..].iter_mut().zip(parts()) {
-                    *cell = added[place - self.first_spans];
-                }
+                (end..).zip(parts()).for_each(|(place, part)| run[place] = run[part + added]);
             }
         }
+        cells.truncate(first_cell + total);
+        Ok(())
     }
 
-    /// Returns the way to sample the segment, unless it is straight.
+    /// Notes what the segment gets wrong before any fit. Returns the way to sample it, unless it
+    /// is straight.
     #[inline(always)]
-    fn add_job(&mut self, segment: Segment, errors: &mut Vec<SegmentError>) -> Option<Way> {
+    fn add_job(&mut self, segment: Segment) -> Option<Way> {
         let size = segment.size();
         if segment.is_plainly_straight() || size < TINY {
-            let fit = size * if size < TINY { 8.0 } else { 0.5 * FIT_NOISE };
-            errors.push(SegmentError { fit, drift: least_drift(size, 1.0) });
+            self.errors.push(straight_error(size));
             self.jobs.push(Job::straight(&segment));
             return None;
         }
@@ -162,24 +210,22 @@ impl<'a> Refiner<'a> {
             fit += norm(segment.end - segment.start - segment.offset(1.0));
         }
         self.jobs.push(job);
-        errors.push(SegmentError { fit, drift: least_drift(size, job.stretches) });
+        self.errors.push(SegmentError { fit, drift: least_drift(size, job.stretches) });
         Some(Way::of(&segment.form))
     }
 
     #[inline(always)]
-    fn add_spans(&mut self, job: u32, way: Option<Way>, parts: f64) {
+    fn add_spans(&mut self, job: u32, way: Option<Way>, parts: f64) -> Result<(), OutOfMemory> {
         let queue = way.map_or(&mut self.straight, |way| &mut self.queues[way as usize]);
-        if queue.capacity() == 0 {
-            queue.reserve(self.spans.capacity());
-        }
         let (mut from, mut part) = (0.0, 0.0);
         while part < parts {
             part += 1.0;
             let (place, to) = (self.spans.len() as u32, part / parts);
-            queue.push(place);
-            self.spans.push(Span { from, to, job, next: LAST });
+            self.spans.push(Span { from, to, job, next: NONE, queued_next: NONE })?;
+            queue.push(place, &mut self.spans);
             from = to;
         }
+        Ok(())
     }
 
     /// Fits a cell to each of up to eight spans.
@@ -190,7 +236,7 @@ impl<'a> Refiner<'a> {
         group: &[u32],
         samples: &mut Samples,
         findings: &mut Findings,
-        cells: &mut [Cell],
+        cells: &mut [FullCell],
     ) {
         let places = from_fn(|lane| group[lane.min(group.len() - 1)] as usize);
         let spans: [&Span; LANES] = from_fn(|lane| &self.spans[places[lane]]);
@@ -207,48 +253,47 @@ impl<'a> Refiner<'a> {
         way: Way,
         place: u32,
         (findings, lane): (&Findings, usize),
-        cell: &mut Cell,
-    ) -> Option<SegmentError> {
+        cell: &mut FullCell,
+    ) -> Result<Option<SegmentError>, OutOfMemory> {
         let Span { job, from, to, .. } = self.spans[place as usize];
         let segment = || self.curve.segment(self.first + job as usize);
         match findings.verdict(lane, segment, from, to) {
-            Verdict::Keep => return Some(findings.error(lane)),
+            Verdict::Keep => return Ok(Some(findings.error(lane))),
             Verdict::Straighten => {
-                let (segment, anchor, width) = (segment(), cell.term(0), cell.width);
+                let (segment, anchor, width) = (segment(), cell.anchor(), cell.cell().width());
                 let direction = segment.direction(from, Side::Leaving).unwrap_or(DVec3::X);
-                *cell = Cell::new([anchor, direction * width], width);
-                cell.place(self.first + job as usize, from);
+                *cell = FullCell::new([anchor, direction * width], width).placed(self.first + job as usize, from);
                 let fit = 2.0 * width + FIT_NOISE * segment.size();
-                return Some(SegmentError { fit, drift: 0.25 * width });
+                return Ok(Some(SegmentError { fit, drift: 0.25 * width }));
             }
             Verdict::Split(parts) => {
                 let step = (to - from) / f64::from(parts);
-                self.split(way, place, (1..parts).map(|part| from + step * f64::from(part)));
+                self.split(way, place, (1..parts).map(|part| from + step * f64::from(part)))?;
             }
-            Verdict::SplitAt(t) => self.split(way, place, [t].into_iter()),
+            Verdict::SplitAt(t) => self.split(way, place, [t].into_iter())?,
             Verdict::CloseIn(side, halvings) => {
                 let part = |halvings: u32| (to - from) / f64::from(1 << halvings);
                 let cut = |index: u32| match side {
                     Side::Leaving => from + part(halvings - index),
                     Side::Arriving => to - part(index + 1),
                 };
-                self.split(way, place, (0..halvings).map(cut));
+                self.split(way, place, (0..halvings).map(cut))?;
             }
         }
-        None
+        Ok(None)
     }
 
-    fn split(&mut self, way: Way, mut place: u32, cuts: impl Iterator<Item = f64>) {
+    fn split(&mut self, way: Way, mut place: u32, cuts: impl Iterator<Item = f64>) -> Result<(), OutOfMemory> {
         let queue = &mut self.queues[way as usize];
-        queue.reserve(16);
-        queue.push(place);
+        queue.push(place, &mut self.spans);
         for cut in cuts {
             let next = self.spans.len() as u32;
             let span = &mut self.spans[place as usize];
             let rest = Span { from: cut, ..*span };
             (span.to, span.next, place) = (cut, next, next);
-            self.spans.push(rest);
-            queue.push(place);
+            self.spans.push(rest)?;
+            queue.push(place, &mut self.spans);
         }
+        Ok(())
     }
 }

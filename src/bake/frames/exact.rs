@@ -171,11 +171,11 @@ impl<'a> ExactFrames<'a> {
 
     /// The derivative of the table's distance by t.
     fn speed(&self, index: usize, t: f64) -> f64 {
-        if !self.table.fitted().chords {
+        if !self.table.has_chords() {
             return norm(self.curve.segment(index).velocity(t));
         }
         let [first, end] = [index, index + 1].map(|knot| self.table.first_cells()[knot] as usize);
-        let chords = &self.table.cells()[first..end];
+        let chords = self.table.cells().get(first..end);
         chords[chords[1..].partition_point(|chord| chord.from <= t)].width * chords.len() as f64
     }
 

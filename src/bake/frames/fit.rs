@@ -47,7 +47,7 @@ impl<'a> Fitter<'a> {
     /// within the tolerance.
     pub fn add(&mut self, cell: usize, stretch: &FrameStretch) -> Result<()> {
         let (index, first, last) = self.table.stretch(cell);
-        let (segment, width) = (self.curve.segment(index), self.table.cells()[cell].width);
+        let (segment, width) = (self.curve.segment(index), self.table.cells().get(cell).width());
         let narrowest = NARROWEST * self.table.starts()[cell + 1] / width;
         // Far more than any stretch needs, so that one made of noise still ends soon.
         let mut spare_halvings = 256 + 8 * self.frames.travel(stretch) as usize;
@@ -77,7 +77,7 @@ impl<'a> Fitter<'a> {
             return Point { t, u: if t == first { 0.0 } else { 1.0 } };
         }
         let covered = self.table.distance_in(self.curve, index, t) - self.table.starts()[cell];
-        Point { t, u: held(covered * self.table.cells()[cell].rate, 0.0, 1.0) }
+        Point { t, u: held(covered * self.table.cells().get(cell).rate(), 0.0, 1.0) }
     }
 
     /// The coefficients of a piece, and whether it is within the tolerance. Its nodes are spaced
@@ -90,7 +90,7 @@ impl<'a> Fitter<'a> {
         [from, to]: [Point; 2],
     ) -> ([DVec3; 6], bool) {
         let shares = self.shares_of_distance(segment, from.t, to.t);
-        let (start, width) = (self.table.starts()[cell], self.table.cells()[cell].width);
+        let (start, width) = (self.table.starts()[cell], self.table.cells().get(cell).width());
         let distances = shares.map(|share| start + (from.u + share * (to.u - from.u)) * width);
         let [tangents, ups] = self.frames.sample(stretch, &places(from.t, to.t), &distances);
         let terms =
@@ -113,7 +113,7 @@ impl<'a> Fitter<'a> {
 
     /// The share of the table's distance from `from` to `to` that each of their [`places`] is at.
     fn shares_of_distance(&self, segment: &Segment, from: f64, to: f64) -> [f64; 8] {
-        if self.table.fitted().chords {
+        if self.table.has_chords() {
             return NODES;
         }
         let covered = integrated(segment.speeds(gauss_places(from, to), gain(segment.size())));

@@ -46,7 +46,7 @@ impl<'a> Rules<'a> {
     /// The stretches of `spans` and of the gaps between them, in order.
     pub fn stretches(&mut self, spans: &[Span<'a>]) -> Result<Vec<FrameStretch<'a>>> {
         ensure!(
-            self.mode != FrameMode::Authored || !self.curve.annotations().ups.is_empty(),
+            self.mode != FrameMode::Authored || !self.curve.ups().is_empty(),
             InvalidArgument,
             "frame_mode is authored, but the curve has no ups: give it one for each knot"
         );
@@ -144,7 +144,7 @@ impl<'a> Rules<'a> {
 
     /// An up that lies along the tangent says nothing, so that knot keeps the up it arrives with.
     fn authored(&mut self, stretches: &mut [FrameStretch]) -> Result<()> {
-        let (ups, closed) = (&self.curve.annotations().ups, self.curve.is_closed());
+        let (ups, closed) = (self.curve.ups(), self.curve.is_closed());
         let same_segment = |a: &FrameStretch, b: &FrameStretch| a.span.index == b.span.index;
         let last_segment = stretches[stretches.len() - 1].span.index;
         let (mut attitude, mut first) = (self.end_attitude(&stretches[0], 0), None);

@@ -26,17 +26,17 @@ const GENTLE: f64 = 0.49;
 
 /// Whether no cell has a steep part. `axis` is the one that `up` lies along, if any.
 pub(super) fn all_level(table: &Table, up: DVec3, axis: Option<usize>) -> bool {
-    let (cells, fitted) = (table.cells(), !table.fitted().chords);
+    let (cells, fitted) = (table.cells(), !table.has_chords());
     let are_gentle = |cells: &[Cell]| match axis {
         Some(axis) => fitted && all_gentle(cells, axis),
         None => fitted && cells.iter().all(|cell| is_gentle(cell, up)),
     };
     are_gentle(cells) || {
         let mut search = SlopeSearch::new(up);
-        let mut is_level = |cell: &Cell| {
+        let mut is_level = |cell: Cell| {
             are_gentle(std::slice::from_ref(cell)) || search.divide_cell(cell) == [(1.0, false)]
         };
-        cells.iter().all(|cell| cell.width == 0.0 || is_level(cell))
+        cells.iter().all(|cell| cell.width() == 0.0 || is_level(cell))
     }
 }
 
@@ -45,7 +45,7 @@ pub(super) fn all_level(table: &Table, up: DVec3, axis: Option<usize>) -> bool {
 fn all_gentle(cells: &[Cell], axis: usize) -> bool {
     dispatch!(simd => {
         for cell in cells {
-            if controls_in_lanes(simd, cell, axis).abs().simd_gt(GENTLE * cell.width).any_true() {
+            if controls_in_lanes(simd, cell, axis).abs().simd_gt(GENTLE * cell.width()).any_true() {
                 return false;
             }
         }
@@ -55,7 +55,7 @@ fn all_gentle(cells: &[Cell], axis: usize) -> bool {
 
 /// One axis of a cell's [`velocity_controls`], with the last repeated.
 #[inline(always)]
-fn controls_in_lanes<S: Simd>(simd: S, cell: &Cell, axis: usize) -> f64x8<S> {
+fn controls_in_lanes<S: Simd>(simd: S, cell: Cell, axis: usize) -> f64x8<S> {
     /// What the square's coefficient and each higher one add to each control point.
     const SHARES: [[f64; 8]; 6] = {
         let (mut shares, mut index) = ([[0.0; 8]; 6], 0);
@@ -78,9 +78,9 @@ fn controls_in_lanes<S: Simd>(simd: S, cell: &Cell, axis: usize) -> f64x8<S> {
 
 /// A quick test that passes most fitted cells.
 #[inline(never)]
-fn is_gentle(cell: &Cell, up: DVec3) -> bool {
+fn is_gentle(cell: Cell, up: DVec3) -> bool {
     let rises = velocity_controls(|power| cell.term(power).dot(up));
-    rises.iter().fold(true, |gentle, rise| gentle & (rise.abs() <= GENTLE * cell.width))
+    rises.iter().fold(true, |gentle, rise| gentle & (rise.abs() <= GENTLE * cell.width()))
 }
 
 /// Divides a velocity into level and steep parts, by halving its hull until each is one or the other.
@@ -114,7 +114,7 @@ impl SlopeSearch {
     }
 
     /// The same for a cell, by u.
-    fn divide_cell(&mut self, cell: &Cell) -> &[(f64, bool)] {
+    fn divide_cell(&mut self, cell: Cell) -> &[(f64, bool)] {
         let size = (1..8).fold(DVec3::ZERO, |size, power| size + cell.term(power).abs());
         let gain = gain(size.element_sum());
         self.divide(|power| cell.term(power) * gain);

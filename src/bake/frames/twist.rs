@@ -106,7 +106,7 @@ impl Blend {
 
 /// The roll over each segment, or none if the curve has no rolls.
 pub(crate) fn segment_rolls(curve: &Curve, blend: Blend, table: &Table) -> Result<Vec<Twist>> {
-    let rolls = &curve.annotations().rolls;
+    let rolls = curve.rolls();
     if rolls.is_empty() || !curve.inherited().rolls.is_empty() {
         return Ok(curve.inherited().rolls.clone());
     }

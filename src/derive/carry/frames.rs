@@ -6,9 +6,10 @@ use glam::DVec3;
 
 use super::parameter_at;
 use crate::bake::frames::{ExactFrames, Place, segment_rolls};
-use crate::curve::{Annotations, FramePiece, Inherited, Link, Side, Twist};
+use crate::curve::{FramePiece, Link, Side, Twist};
 use crate::derive::map::Leg;
 use crate::error::Result;
+use crate::memory::{Collect, List};
 use crate::numeric::{greater, held, lesser};
 use crate::runtime::{Attitude, FrameMode, Path};
 
@@ -17,59 +18,65 @@ const SLIVER: f64 = 1e-6;
 /// The share of a link over which a lane's pace beside its parent is measured.
 const PROBE: f64 = 1e-3;
 
-/// Gives `bare` its ups, rolls and inherited frames, and returns the mode that reads them.
-pub(super) fn carry(
-    bare: &Path,
-    parents: &[&Path],
-    annotations: &mut Annotations,
-    inherited: &mut Inherited,
-) -> Result<FrameMode> {
+/// A derived curve's ups, rolls and [`Inherited`](crate::curve::Inherited) frames.
+#[derive(Default)]
+pub(super) struct CarriedFrames {
+    /// The mode that reads them.
+    pub mode: FrameMode,
+    pub ups: List<DVec3>,
+    pub rolls: List<f64>,
+    pub pieces: List<FramePiece>,
+    pub upright: Option<DVec3>,
+    pub twists: List<Twist>,
+}
+
+pub(super) fn carry(bare: &Path, parents: &[&Path]) -> Result<CarriedFrames> {
     let up = bare.world_up().0;
     let upright = parents.iter().all(|parent| {
         parent.options().frame_mode_for(parent.curve()) == FrameMode::Upright
             && parent.world_up().0 == up
     });
     let mode = if upright { FrameMode::Upright } else { FrameMode::Authored };
-    let rolled = parents.iter().any(|parent| !parent.curve().annotations().rolls.is_empty());
+    let mut carried = CarriedFrames { mode, ..Default::default() };
+    let rolled = parents.iter().any(|parent| !parent.curve().rolls().is_empty());
     if upright && !rolled && parents.iter().all(|parent| parent.world_up().1) {
-        return Ok(mode);
+        return Ok(carried);
     }
-    let links = &bare.linked()?.links;
+    let links = bare.linked()?.links;
     for (index, &parent) in parents.iter().enumerate() {
-        let (curve, options, table) = (parent.curve(), parent.options(), parent.table());
+        let (curve, options, table) = (parent.curve(), &parent.options(), parent.table());
         let frames = ExactFrames::new(curve, options, table)?;
         let rolls = segment_rolls(curve, options.blend, table)?;
         let leg = Leg::new(links, index);
         for segment in leg.segments.clone() {
             let source = Source::new(bare, &leg, segment, parent);
             let roll = rolls.get(source.index).copied().unwrap_or_default();
-            source.add_pieces(&frames, roll, &mut inherited.frames)?;
+            source.add_pieces(&frames, roll, &mut carried.pieces)?;
             if rolled {
-                inherited.rolls.try_reserve(1)?;
-                inherited.rolls.push(source.twist(roll, source.segment_ends, source.ends));
+                carried.twists.push(source.twist(roll, source.segment_ends, source.ends))?;
             }
         }
     }
     if rolled {
-        bridge_rolls(bare, links, &mut inherited.rolls);
-        let last = inherited.rolls.last().filter(|_| !bare.is_closed());
-        let starts = inherited.rolls.iter().map(|roll| roll.start);
-        annotations.rolls = starts.chain(last.map(|roll| roll.start + roll.change)).collect();
+        bridge_rolls(bare, links, &mut carried.twists);
+        let last = carried.twists.last().filter(|_| !bare.is_closed());
+        let starts = carried.twists.iter().map(|roll| roll.start);
+        carried.rolls = starts.chain(last.map(|roll| roll.start + roll.change)).collect_list()?;
     }
     let follows_from_rule = |piece: &FramePiece| {
         let is_copy = links[piece.segment as usize].by_parameter == 0;
         is_copy && piece.vertical == up && piece.twist == Twist::default()
     };
     if !upright {
-        annotations.ups = ups_at_knots(&inherited.frames, bare.curve().knot_count(), up);
-    } else if inherited.frames.iter().all(follows_from_rule)
+        carried.ups = ups_at_knots(&carried.pieces, bare.curve().knot_count(), up)?;
+    } else if carried.pieces.iter().all(follows_from_rule)
         && parents.iter().all(|parent| parent.curve().inherited().frames.is_empty())
     {
-        inherited.drop_frames();
+        carried.pieces.clear();
     } else {
-        inherited.upright = Some(up);
+        carried.upright = Some(up);
     }
-    Ok(mode)
+    Ok(carried)
 }
 
 /// The part of a parent's segment that one derived segment stands for.
@@ -95,7 +102,7 @@ impl<'a> Source<'a> {
         let (link, table) = (&leg.links[segment], parent.table());
         let middle = 0.5 * (link.from + link.to);
         let lap = if parent.is_closed() && middle > table.length() { table.length() } else { 0.0 };
-        let index = table.locate(middle - lap).1.segment();
+        let index = table.segment_at(middle - lap);
         let segment_ends @ [first, last] = Place::ends_of(table, index);
         // Adding the lap to the knots rounds them as it did the link's ends.
         let ends = [link.from, link.to].map(|distance| match distance {
@@ -123,7 +130,7 @@ impl<'a> Source<'a> {
         &self,
         frames: &ExactFrames,
         roll: Twist,
-        pieces: &mut Vec<FramePiece>,
+        pieces: &mut List<FramePiece>,
     ) -> Result<()> {
         let [start, end] = self.ends;
         if start.t == end.t {
@@ -149,7 +156,6 @@ impl<'a> Source<'a> {
                 let angle = roll.at(place.shares(self.segment_ends));
                 self.up(frames.unrolled(stretch, place), angle, t, side)
             };
-            pieces.try_reserve(1)?;
             pieces.push(FramePiece {
                 segment: self.segment as u64,
                 from,
@@ -157,7 +163,7 @@ impl<'a> Source<'a> {
                 ups: [up(places[0], from, Side::Leaving), up(places[1], to, Side::Arriving)],
                 vertical: stretch.vertical().unwrap_or_default(),
                 twist: Twist { start: 0.0, ..self.twist(stretch.twist, stretch.ends, places) },
-            });
+            })?;
         }
         if end.t < start.t {
             pieces[first..].reverse();
@@ -209,7 +215,7 @@ fn bridge_rolls(bare: &Path, links: &[Link], rolls: &mut [Twist]) {
 }
 
 /// The up on leaving each knot, or else the last before it. `fallback` is for a curve of no length.
-fn ups_at_knots(pieces: &[FramePiece], knots: usize, fallback: DVec3) -> Vec<DVec3> {
+fn ups_at_knots(pieces: &[FramePiece], knots: usize, fallback: DVec3) -> Result<List<DVec3>> {
     let up = |knot: usize| {
         let next = pieces.partition_point(|piece| piece.segment < knot as u64);
         match pieces.get(next) {
@@ -217,5 +223,5 @@ fn ups_at_knots(pieces: &[FramePiece], knots: usize, fallback: DVec3) -> Vec<DVe
             _ => pieces[..next].last().map_or(fallback, |piece| piece.ups[1]),
         }
     };
-    (0..knots).map(up).collect()
+    Ok((0..knots).map(up).collect_list()?)
 }

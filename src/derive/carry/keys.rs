@@ -2,6 +2,7 @@
 
 use crate::curve::{Anchor, Interpolation};
 use crate::error::Result;
+use crate::memory::{Collect, List};
 use crate::numeric::{greater, held, lesser};
 use crate::runtime::Path;
 
@@ -17,18 +18,18 @@ pub(in crate::derive) struct Stretch<'a> {
 
 impl Stretch<'_> {
     /// The distances of the markers that it passes, in the order that it does.
-    pub fn markers(&self) -> impl Iterator<Item = f64> {
+    pub fn markers(&self) -> Result<impl Iterator<Item = f64>> {
         let markers = self.parent.markers();
-        self.select(markers, &|marker| markers[marker]).into_iter().map(|(distance, _)| distance)
+        Ok(self.select(markers, &|marker| markers[marker])?.into_iter().map(|(distance, _)| distance))
     }
 
     /// The (distance, value) pairs that it passes, in the order that it does. `distance` gives that
     /// of each value's index, and never descends, so a short slice need not look at them all.
-    fn select(&self, values: &[f64], distance: &dyn Fn(usize) -> f64) -> Vec<(f64, f64)> {
+    fn select(&self, values: &[f64], distance: &dyn Fn(usize) -> f64) -> Result<List<(f64, f64)>> {
         let (low, length) = (lesser(self.from, self.to), self.parent.length());
         let high = if self.wraps { low + length } else { greater(self.from, self.to) };
         let laps: &[f64] = if high > length { &[0.0, length] } else { &[0.0] };
-        let mut passed = Vec::new();
+        let mut passed = List::new();
         for lap in laps {
             let (mut first, mut end) = (0, values.len());
             while first < end {
@@ -36,7 +37,7 @@ impl Stretch<'_> {
                 if lap + distance(middle) < low { first = middle + 1 } else { end = middle }
             }
             let pairs = (first..values.len()).map(|index| (lap + distance(index), values[index]));
-            passed.extend(pairs.take_while(|&(distance, _)| distance <= high));
+            passed.extend(pairs.take_while(|&(distance, _)| distance <= high))?;
         }
         if self.wraps {
             // One at the very start would otherwise come round again at the end.
@@ -45,13 +46,13 @@ impl Stretch<'_> {
         if self.to < self.from {
             passed.reverse();
         }
-        passed
+        Ok(passed)
     }
 
     /// The distances and values that give one of the parent's channels over this stretch, when
     /// they are read with `interpolation`.
-    pub fn keys(&self, number: usize, interpolation: Interpolation) -> Result<Vec<(f64, f64)>> {
-        let (parent, channel) = (self.parent, &self.parent.curve().annotations().channels[number]);
+    pub fn keys(&self, number: usize, interpolation: Interpolation) -> Result<List<(f64, f64)>> {
+        let (parent, channel) = (self.parent, self.parent.curve().channel(number)?);
         let distance = |key: usize| match channel.anchor {
             Anchor::Knots => parent.distance(key as f64),
             Anchor::Parameters => parent.distance(channel.keys[key]),
@@ -66,17 +67,17 @@ impl Stretch<'_> {
                 parent.is_closed() && at == parent.length() && at == greater(self.from, self.to);
             parent.channel(number, if ends_lap { at.next_down() } else { at })
         };
-        let mut keys = self.select(&channel.values, &distance);
+        let mut keys = self.select(channel.values, &distance)?;
         let steps = channel.interpolation == Interpolation::Step;
         if steps || !self.wraps || keys.is_empty() {
             if keys.first().is_none_or(|key| key.0 != self.from) {
-                keys.insert(0, (self.from, value(self.from)?));
+                keys.insert(0, (self.from, value(self.from)?))?;
             }
             // A key may lie beyond the end, in what a closed lane leaves out at its seam.
             let is_short =
                 |key: &(f64, f64)| (self.to - key.0) * (self.to - self.from).signum() > 0.0;
             if keys.last().is_none_or(is_short) {
-                keys.push((self.to, value(self.to)?));
+                keys.push((self.to, value(self.to)?))?;
             }
         }
         if steps && self.to < self.from {
@@ -87,21 +88,21 @@ impl Stretch<'_> {
         }
         if steps && interpolation != Interpolation::Step {
             let doubled = keys.windows(2).flat_map(|pair| [pair[0], (pair[1].0, pair[0].1)]);
-            keys = doubled.chain(keys.last().copied()).collect();
+            keys = doubled.chain(keys.last().copied()).collect_list()?;
         }
         Ok(keys)
     }
 
-    /// The [`Inherited::slopes`](crate::curve::Inherited::slopes) that give those keys the shape of
+    /// The slopes that give those keys the shape of
     /// the parent's channel. Only a smooth channel needs any.
     pub fn slopes(
         &self,
         number: usize,
         interpolation: Interpolation,
         keys: &[(f64, f64)],
-    ) -> Result<Vec<[f64; 2]>> {
+    ) -> Result<List<[f64; 2]>> {
         if interpolation != Interpolation::Smooth {
-            return Ok(Vec::new());
+            return Ok(List::new());
         }
         let ramps = self.parent.ramps(number)?;
         let between = |from: f64, to: f64| {
@@ -112,6 +113,6 @@ impl Stretch<'_> {
         // The ramp after the last key crosses the seam, or else a bridge, where it levels off.
         let last =
             if self.wraps { between(keys[keys.len() - 1].0, keys[0].0 + lap) } else { [-1.0; 2] };
-        Ok(keys.windows(2).map(|pair| between(pair[0].0, pair[1].0)).chain([last]).collect())
+        Ok(keys.windows(2).map(|pair| between(pair[0].0, pair[1].0)).chain([last]).collect_list()?)
     }
 }

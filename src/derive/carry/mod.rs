@@ -4,62 +4,78 @@ mod frames;
 mod keys;
 
 use super::map::Leg;
-use crate::curve::{Anchor, Annotations, Channel, Inherited, Interpolation};
+use crate::curve::{Anchor, Attachments, ChannelRef, Inherited, Interpolation};
 use crate::error::Result;
+use crate::memory::{Collect, List};
 use crate::numeric::{greater, lesser};
 use crate::runtime::{BakeOptions, Path};
 pub(super) use keys::Stretch;
 
-/// `bare` with all that its parents carry.
-pub(super) fn dress(bare: Path, parents: &[&Path]) -> Result<Path> {
-    let (mut annotations, mut inherited) = (Annotations::default(), Inherited::default());
-    let frame_mode = frames::carry(&bare, parents, &mut annotations, &mut inherited)?;
-    annotations.channels = shared_channels(parents);
-    inherited.slopes.resize(annotations.channels.len(), Vec::new());
+/// A channel that is keyed by a derived curve's t.
+#[derive(Default)]
+pub(super) struct CarriedChannel {
+    pub interpolation: Interpolation,
+    pub keys: List<f64>,
+    pub values: List<f64>,
+    pub slopes: List<[f64; 2]>,
+}
 
-    let links = &bare.linked()?.links;
+impl CarriedChannel {
+    pub fn borrowed(&self) -> ChannelRef<'_> {
+        let &Self { interpolation, ref keys, ref values, ref slopes } = self;
+        ChannelRef { anchor: Anchor::Parameters, interpolation, keys, values, slopes }
+    }
+}
+
+/// `bare` with all that its parents carry.
+pub(super) fn with_attachments(bare: Path, parents: &[&Path]) -> Result<Path> {
+    let frames = frames::carry(&bare, parents)?;
+    let (mut markers, mut channels) = (List::new(), shared_channels(parents)?);
+    let links = bare.linked()?.links;
     for (index, &parent) in parents.iter().enumerate() {
         let leg = Leg::new(links, index);
         let wraps = bare.is_closed() && parent.is_closed() && parents.len() == 1;
         let stretch = Stretch { parent, from: leg.from, to: leg.to, wraps };
-        let place = |distance: f64, keys: &mut Vec<f64>| {
+        let place = |distance: f64, keys: &mut List<f64>| {
             let t = parameter_at(&bare, &leg, distance);
-            keys.push(greater(t, keys.last().copied().unwrap_or(0.0)));
+            keys.push(greater(t, keys.last().copied().unwrap_or(0.0)))
         };
-        stretch.markers().for_each(|distance| place(distance, &mut annotations.markers));
-        for (number, channel) in annotations.channels.iter_mut().enumerate() {
+        stretch.markers()?.try_for_each(|distance| place(distance, &mut markers))?;
+        for (number, channel) in channels.iter_mut().enumerate() {
             let keys = stretch.keys(number, channel.interpolation)?;
-            inherited.slopes[number].extend(stretch.slopes(
-                number,
-                channel.interpolation,
-                &keys,
-            )?);
+            channel.slopes.extend(stretch.slopes(number, channel.interpolation, &keys)?)?;
             for (distance, value) in keys {
-                place(distance, &mut channel.keys);
-                channel.values.push(value);
+                place(distance, &mut channel.keys)?;
+                channel.values.push(value)?;
             }
         }
     }
-    if annotations == Annotations::default() && inherited.frames.is_empty() {
+    let attachments = Attachments {
+        ups: &frames.ups,
+        rolls: &frames.rolls,
+        markers: &markers,
+        channels: channels.iter().map(CarriedChannel::borrowed).collect_list()?,
+        inherited: Inherited { frames: &frames.pieces, upright: frames.upright, rolls: &frames.twists },
+    };
+    if attachments.is_empty() {
         return Ok(bare);
     }
-    // A clone has no spare capacity for the path to keep alive.
-    let curve = bare.curve().with_annotations(annotations.clone())?.with_inherited(inherited)?;
-    Path::assemble(curve, BakeOptions { frame_mode, ..*bare.options() }, bare.table().clone())
+    let options = BakeOptions { frame_mode: frames.mode, ..bare.options() };
+    bare.with_curve(&bare.curve().with_attachments(&attachments)?, &options)
 }
 
 /// As many channels as every parent has, with no keys yet. Where their interpolations differ, it
 /// takes the one that can stand for the others.
-fn shared_channels(parents: &[&Path]) -> Vec<Channel> {
-    let all = || parents.iter().map(|parent| &parent.curve().annotations().channels);
+fn shared_channels(parents: &[&Path]) -> Result<List<CarriedChannel>> {
     let channel = |number: usize| {
-        let is_used =
-            |wanted: &Interpolation| all().any(|one| one[number].interpolation == *wanted);
+        let is_used = |&wanted: &Interpolation| {
+            parents.iter().any(|parent| parent.curve().channel(number).is_ok_and(|one| one.interpolation == wanted))
+        };
         let blending = [Interpolation::Smooth, Interpolation::Linear].into_iter().find(is_used);
-        let interpolation = blending.unwrap_or(Interpolation::Step);
-        Channel { anchor: Anchor::Parameters, interpolation, ..Channel::default() }
+        CarriedChannel { interpolation: blending.unwrap_or(Interpolation::Step), ..Default::default() }
     };
-    (0..all().map(Vec::len).min().unwrap_or(0)).map(channel).collect()
+    let count = parents.iter().map(|parent| parent.curve().channel_count()).min().unwrap_or(0);
+    Ok((0..count).map(channel).collect_list()?)
 }
 
 /// The derived path's t at a distance along one of its parents.

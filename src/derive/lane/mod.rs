@@ -105,7 +105,7 @@ impl Path {
 
     /// This path with true distances. A chord table's have a kink at every chord.
     fn without_chords(&self) -> Result<Cow<'_, Self>> {
-        let adaptive = BakeOptions { chords: 0, ..*self.options() };
+        let adaptive = BakeOptions { chords: 0, ..self.options() };
         Ok(match self.options().chords {
             0 => Cow::Borrowed(self),
             _ => Cow::Owned(Self::bake(self.curve(), &adaptive)?),

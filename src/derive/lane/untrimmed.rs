@@ -106,7 +106,7 @@ pub(super) struct Untrimmed<'a> {
 impl<'a> Untrimmed<'a> {
     /// It has no parts if the parent has no length.
     pub fn new(parent: &'a Path, offset: &'a Offset) -> Result<Self> {
-        let frames = ExactFrames::new(parent.curve(), parent.options(), parent.table())?;
+        let frames = ExactFrames::new(parent.curve(), &parent.options(), parent.table())?;
         let up = if offset.planar { DVec3::Z } else { parent.world_up().0 };
         let mut lane = Self { parent, offset, frames, up, parts: Vec::new() };
         let beside = lane.smooth_parts();

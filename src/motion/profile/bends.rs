@@ -34,12 +34,12 @@ struct Survey {
 
 impl Survey {
     /// `per_grip` is one over the sideways acceleration, or zero.
-    fn new(cell: &Cell, places: &Samples, per_grip: f64) -> Self {
+    fn new(cell: Cell, places: &Samples, per_grip: f64) -> Self {
         dispatch!(simd => Self::in_lanes(simd, cell, places, per_grip))
     }
 
     #[inline(always)]
-    fn in_lanes<S: Simd>(simd: S, cell: &Cell, places: &Samples, per_grip: f64) -> Self {
+    fn in_lanes<S: Simd>(simd: S, cell: Cell, places: &Samples, per_grip: f64) -> Self {
         let u = f64x8::simd_from(simd, *places);
         let [(vx, ax), (vy, ay), (vz, az)] =
             [derivatives(cell, 0, u), derivatives(cell, 1, u), derivatives(cell, 2, u)];
@@ -48,7 +48,7 @@ impl Survey {
         let floored = paces.max(f64x8::splat(simd, LEAST_PACE));
         let turns = ((x * x + y * y + z * z) / (floored * floored * floored)).sqrt();
         // An infinite load would fit no line, and be divided to the last level.
-        let loads = ((turns + LEAST_TURN) * (cell.rate * per_grip))
+        let loads = ((turns + LEAST_TURN) * (cell.rate() * per_grip))
             .min(f64x8::splat(simd, 1e300))
             .max(f64x8::splat(simd, 1e-301));
         // A velocity that changes by half of itself in one gap can come near to rest unseen.
@@ -77,8 +77,8 @@ impl Survey {
 
 /// One coordinate's first derivative by distance, and the derivative of that by u.
 #[inline(always)]
-fn derivatives<S: Simd>(cell: &Cell, axis: usize, u: f64x8<S>) -> (f64x8<S>, f64x8<S>) {
-    let term = |k: usize| cell.term(k)[axis] * (k as f64 * cell.rate);
+fn derivatives<S: Simd>(cell: Cell, axis: usize, u: f64x8<S>) -> (f64x8<S>, f64x8<S>) {
+    let term = |k: usize| cell.term(k)[axis] * (k as f64 * cell.rate());
     let mut second = f64x8::splat(u.simd, term(7));
     let mut first = second * u + term(6);
     for k in (1..6).rev() {
@@ -90,7 +90,7 @@ fn derivatives<S: Simd>(cell: &Cell, axis: usize, u: f64x8<S>) -> (f64x8<S>, f64
 
 /// The limit that one cell sets. Its places are values of u.
 struct Bend<'a> {
-    cell: &'a Cell,
+    cell: Cell<'a>,
     /// One over the sideways acceleration, or zero.
     per_grip: f64,
     corners: &'a Corners<'a>,

@@ -17,7 +17,7 @@ const POINT_CELL: f64 = 1e-10;
 pub(super) fn solid_cells(
     table: &Table,
     range: Range<usize>,
-) -> impl Iterator<Item = (usize, &Cell)> {
+) -> impl Iterator<Item = (usize, Cell)> {
     let (cells, starts) = (table.cells(), table.starts());
     range.filter(|&index| starts[index] < starts[index + 1]).map(|index| (index, &cells[index]))
 }
@@ -38,13 +38,13 @@ impl<'a> Corners<'a> {
     }
 
     /// Whether a jump between two `tangents` inside `cell` is a corner, as a chord table's cusp is.
-    pub fn is_within(&self, cell: &Cell, tangents: [DVec3; 2]) -> bool {
+    pub fn is_within(&self, cell: Cell, tangents: [DVec3; 2]) -> bool {
         !self.is_point(cell) && self.is_sharp(tangents)
     }
 
     #[inline(always)]
-    fn is_point(&self, cell: &Cell) -> bool {
-        cell.width <= self.point_width
+    fn is_point(&self, cell: Cell) -> bool {
+        cell.width() <= self.point_width
     }
 
     #[inline(always)]
@@ -55,7 +55,7 @@ impl<'a> Corners<'a> {
     /// Whether a sharp turn from one cell to another counts. A kink that only offsetting made does
     /// not, and such kinks lie between segments or at the seam.
     fn counts(&self, before: usize, after: usize) -> bool {
-        let [from, to] = [before, after].map(|index| self.path.table().cells()[index].segment());
+        let [from, to] = [before, after].map(|index| self.path.table().cells().get(index).segment());
         (from == to && before < after) || self.path.curve().kink_limit(from, to) > self.angle
     }
 
@@ -70,7 +70,7 @@ impl<'a> Corners<'a> {
                 return (index, 0.0);
             }
             arriving = cell.tangent(1.0);
-            if cell.width < table.cells()[narrowest].width {
+            if cell.width() < table.cells().get(narrowest).width() {
                 narrowest = index;
             }
         }
@@ -101,7 +101,7 @@ impl<'a> CornerFinder<'a> {
     /// Takes the `cell` at `index`, with the tangent at each of its ends. If there is a corner on
     /// the way to it, gives the cell that starts there and the squared speed that it allows.
     #[inline(always)]
-    pub fn pass(&mut self, index: usize, cell: &Cell, ends: [DVec3; 2]) -> Option<(usize, f64)> {
+    pub fn pass(&mut self, index: usize, cell: Cell, ends: [DVec3; 2]) -> Option<(usize, f64)> {
         if self.corners.is_point(cell) {
             return None;
         }

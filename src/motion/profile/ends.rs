@@ -217,7 +217,7 @@ fn crossing(under: Node, other: Node, line: impl Fn(f64) -> f64) -> Node {
 /// The least curvature that an end speed may have been chosen for: the table's or the curve's own,
 /// or on a slice, that of the parent's table.
 fn least_curvature(path: &Path, distance: f64) -> f64 {
-    let index = path.table().locate(distance).1.segment();
+    let index = path.table().segment_at(distance);
     let segment = path.curve().segment(index);
     let (t, gain) = (held(path.parameter(distance) - index as f64, 0.0, 1.0), gain(segment.size()));
     let [_, velocity, acceleration] = segment.derivatives(t).map(|vector| vector * gain);

@@ -31,7 +31,7 @@ impl Attitude {
 
     /// At u in a cell, with its up as near to `guide` as can be.
     #[inline(never)]
-    pub(crate) fn at(cell: &Cell, u: f64, guide: DVec3) -> Self {
+    pub(crate) fn at(cell: Cell, u: f64, guide: DVec3) -> Self {
         let tangent = cell.tangent(u);
         Self { tangent, up: square_to(guide, tangent) }
     }

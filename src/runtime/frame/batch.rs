@@ -51,7 +51,7 @@ impl Block {
     fn fill_with<S: Simd>(&mut self, simd: S, path: &Path, distances: &[f64], flat: bool) -> bool {
         let (table, count) = (path.table(), distances.len());
         assert!(count <= BLOCK);
-        let (mut places, mut found) = ([0; BLOCK], [(&table.cells()[0], 0.0); BLOCK]);
+        let (mut places, mut found) = ([0; BLOCK], [(table.cells().get(0), 0.0); BLOCK]);
         for (index, &distance) in distances.iter().enumerate() {
             let (place, cell, u) = table.locate(distance);
             (places[index], found[index]) = (place as u32, (cell, u));
@@ -66,13 +66,13 @@ impl Block {
             }
         }
 
-        match if flat { Some(DVec3::Z) } else { path.frames.constant_guide() } {
+        match if flat { Some(DVec3::Z) } else { path.stored_frames().constant_guide() } {
             Some(guide) => (0..3).for_each(|axis| self.up.0[axis] = [guide[axis]; BLOCK]),
             None => {
                 for index in 0..count {
                     self.up.set(
                         index,
-                        path.frames.guide(simd, places[index] as usize, found[index].1),
+                        path.stored_frames().guide(simd, places[index] as usize, found[index].1),
                     );
                 }
             }

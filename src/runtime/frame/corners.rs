@@ -5,7 +5,7 @@
 //! [`Path::offset`]: an arc on the outside and a mitre on the inside. Corrections simply add up
 //! where corners are close.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::Ordering;
 
 use glam::DVec3;
 
@@ -20,17 +20,6 @@ const LEAST_JUMP: f64 = 1e-9;
 const MOST_CELLS: isize = 32;
 /// The least that 1 + cos(angle) is taken to be, which keeps a sharp mitre under 4.5 offsets long.
 const MITRE_LIMIT: f64 = 0.1;
-
-/// How far a path's corrections reach for each unit of offset, in 3D and in 2D. Most paths never
-/// have a crowd with lanes, so each is found when first needed.
-#[derive(Debug, Default)]
-pub(crate) struct CornerReach([AtomicU64; 2]);
-
-impl Clone for CornerReach {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}
 
 #[derive(Clone, Copy)]
 pub(super) struct Corners<'a> {
@@ -56,8 +45,9 @@ impl<'a> Corners<'a> {
         let speck =
             wiggle_size(None, furthest, path.length() / path.curve().segment_count() as f64);
         let mut corners = Self { path, flat, speck, reach: 0.0 };
+        // Most paths never have a crowd with lanes, so the reach is found when first needed.
         // It is stored negated, so that zero means unknown. Every thread finds the same number.
-        let known = &path.corner_reach.0[usize::from(flat)];
+        let known = &path.table.block().holder().corner_reach[usize::from(flat)];
         corners.reach = -f64::from_bits(known.load(Ordering::Relaxed));
         if corners.reach.is_sign_negative() {
             let all = (0..path.table.cells().len() as isize)
@@ -74,7 +64,7 @@ impl<'a> Corners<'a> {
     pub fn correction(&self, distance: f64, offset: f64, right: DVec3) -> DVec3 {
         let (index, cell, u) = self.path.table.locate(distance);
         let reach = lesser(self.reach * offset.abs(), self.path.length());
-        let is_clear = lesser(u, 1.0 - u) * cell.width > reach && cell.width > self.speck;
+        let is_clear = lesser(u, 1.0 - u) * cell.width() > reach && cell.width() > self.speck;
         if is_clear || offset == 0.0 {
             return DVec3::ZERO;
         }

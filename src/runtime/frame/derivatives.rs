@@ -31,7 +31,7 @@ impl Path {
     #[inline]
     pub fn curvature(&self, distance: f64) -> DVec3 {
         let (_, cell, u) = self.table.locate(distance);
-        curvature(cell.velocity(u), cell.bend(u), cell.rate)
+        curvature(cell.velocity(u), cell.bend(u), cell.rate())
     }
 
     /// [`Self::curvature`] at each distance. Bad items are as in [`Self::positions`].
@@ -50,7 +50,7 @@ impl Path {
     /// The derivatives are found an item at a time, and combined with one item in each lane.
     #[inline(never)]
     fn fill_curvatures(&self, distances: &[f64], out: &mut Vectors) {
-        let mut found = [(&self.table.cells()[0], 0.0); BLOCK];
+        let mut found = [(self.table.cells().get(0), 0.0); BLOCK];
         for (found, &distance) in found.iter_mut().zip(distances) {
             let (_, cell, u) = self.table.locate(distance);
             *found = (cell, u);
@@ -66,7 +66,7 @@ impl Path {
         {
             out.set(
                 index,
-                curvature(DVec3::from_slice(velocity), DVec3::from_slice(bend), cell.rate),
+                curvature(DVec3::from_slice(velocity), DVec3::from_slice(bend), cell.rate()),
             );
         }
     }
@@ -106,19 +106,6 @@ impl Path {
                 out.set(index, moving(place, speeds[first + index], change));
             }
         })
-    }
-}
-
-impl Cell {
-    /// The bits of [`Self::bend`] in the first three lanes.
-    #[inline(always)]
-    fn bend_lanes<S: Simd>(&self, simd: S, u: f64) -> f64x4<S> {
-        let (mut chains, square) = ([f64x4::splat(simd, 0.0); 2], u * u);
-        for k in (2..8).rev() {
-            let term = self.term_lanes(simd, k) * (k * (k - 1)) as f64;
-            chains[k % 2] = if k < 6 { term + chains[k % 2] * square } else { term };
-        }
-        (chains[0] + chains[1] * u) * self.rate
     }
 }
 

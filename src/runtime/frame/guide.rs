@@ -4,6 +4,9 @@ use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Simd, f64x8, prelude::*};
 use glam::{DVec3, DVec4};
 
+use crate::block::{Block, Section};
+use crate::runtime::Path;
+
 /// The guide over part of a cell, as a quintic in the share of that part.
 /// Each pair of coefficients fills a vector, with the rest in the spare lanes.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -25,6 +28,13 @@ impl Piece {
         Self { constant, from, linear, rate: 1.0 / (to - from), higher }
     }
 
+    /// Whether it is finite at every u in its cell. Real pieces stay far below both limits.
+    fn is_sound(&self) -> bool {
+        let numbers: &[f64; 24] = bytemuck::cast_ref(self);
+        let is_small = |(place, number): (usize, &f64)| number.abs() <= if place == 7 { 1e20 } else { 1e30 };
+        (0.0..=1.0).contains(&self.from) && numbers.iter().enumerate().all(is_small)
+    }
+
     #[inline(always)]
     fn at<S: Simd>(&self, simd: S, u: f64) -> DVec3 {
         let (rows, x): (&[[f64; 8]; 3], _) =
@@ -36,27 +46,47 @@ impl Piece {
 }
 
 /// All that a path keeps for its frames.
-#[derive(Clone, Debug)]
-pub(crate) struct Frames {
-    /// The world's up, as a unit vector: the guide in a cell that has no pieces.
-    pub(crate) up: DVec3,
-    /// Each cell's first piece, then the number of pieces. Empty if there are none.
-    pub firsts: Box<[u32]>,
-    pub pieces: Box<[Piece]>,
+#[derive(Clone, Copy)]
+pub(crate) struct Frames<'a>(&'a Block);
+
+impl Path {
+    #[inline(always)]
+    pub(crate) fn stored_frames(&self) -> Frames<'_> {
+        Frames(self.table.block())
+    }
 }
 
-impl Frames {
+impl<'a> Frames<'a> {
+    /// The world's up, as a unit vector: the guide in a cell that has no pieces.
+    #[inline(always)]
+    pub fn up(self) -> DVec3 {
+        self.0.header().up
+    }
+
+    /// Each cell's first piece, then the number of pieces. Empty if there are none.
+    #[inline(always)]
+    fn firsts(self) -> &'a [u32] {
+        self.0.items(Section::GuideFirsts)
+    }
+
+    /// Whether a saved block has pieces for this many cells, and they give finite guides.
+    pub fn is_sound(self, cells: usize) -> bool {
+        let (firsts, pieces) = (self.firsts(), self.0.items::<Piece>(Section::GuidePieces));
+        let is_listed = firsts.len() == cells + 1 && firsts.is_sorted() && firsts[cells] as usize == pieces.len();
+        (is_listed || firsts.is_empty() && pieces.is_empty()) && pieces.iter().all(Piece::is_sound)
+    }
+
     /// The guide, if it is the same everywhere.
     #[inline(always)]
     pub(crate) fn constant_guide(&self) -> Option<DVec3> {
-        self.firsts.is_empty().then_some(self.up)
+        self.firsts().is_empty().then_some(self.up())
     }
 
     #[inline(always)]
     pub(crate) fn guide<S: Simd>(&self, simd: S, cell: usize, u: f64) -> DVec3 {
-        let Some(&[first, end]) = self.firsts.get(cell..cell + 2) else { return self.up };
-        let piece = match &self.pieces[first as usize..end as usize] {
-            [] => return self.up,
+        let Some(&[first, end]) = self.firsts().get(cell..cell + 2) else { return self.up() };
+        let piece = match &self.0.items::<Piece>(Section::GuidePieces)[first as usize..end as usize] {
+            [] => return self.up(),
             // Most cells have one or two, and which it is cannot be predicted.
             pieces if pieces.len() <= 2 => {
                 let last = &pieces[pieces.len() - 1];
@@ -65,9 +95,5 @@ impl Frames {
             pieces => &pieces[pieces[1..].partition_point(|piece| piece.from <= u)],
         };
         piece.at(simd, u)
-    }
-
-    pub fn heap_bytes(&self) -> usize {
-        size_of_val(&*self.firsts) + size_of_val(&*self.pieces)
     }
 }

@@ -26,9 +26,7 @@ pub(crate) use attitude::Attitude;
 pub use axes::{Axes, Axis};
 pub(crate) use batch::BLOCK;
 use batch::Block;
-pub(crate) use corners::CornerReach;
 pub use derivatives::Kinematics;
-pub(crate) use guide::Frames;
 pub(crate) use placement::Placer;
 pub use placement::{Layout, Placement};
 
@@ -65,7 +63,7 @@ impl Path {
             let (index, cell, u) = self.table.locate(distance);
             let velocity = DVec3::from_slice(cell.velocity_lanes(simd, u).as_slice());
             let position = DVec3::from_slice(cell.position_lanes(simd, u).as_slice());
-            match orient(velocity, self.frames.guide(simd, index, u)) {
+            match orient(velocity, self.stored_frames().guide(simd, index, u)) {
                 (forward, up, true) if u < 1.0 => finish(Frame { position, forward, up }),
                 _ => finish(self.any_frame(distance)),
             }
@@ -78,7 +76,7 @@ impl Path {
     pub(crate) fn any_frame(&self, distance: f64) -> Frame {
         let (index, cell, u) = self.table.locate(distance);
         let velocity = cell.velocity(u);
-        let guide = baseline!(simd => self.frames.guide(simd, index, u));
+        let guide = baseline!(simd => self.stored_frames().guide(simd, index, u));
         let position = self.any_position(distance);
         let (forward, up, sound) = orient(velocity, guide);
         let Attitude { tangent: forward, up } =
@@ -103,7 +101,7 @@ impl Path {
 
     /// The world's up as a unit vector, and whether every frame is level.
     pub(crate) fn world_up(&self) -> (DVec3, bool) {
-        (self.frames.up, self.frames.constant_guide().is_some())
+        (self.stored_frames().up(), self.stored_frames().constant_guide().is_some())
     }
 }
 

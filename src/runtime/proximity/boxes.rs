@@ -2,16 +2,14 @@
 //!
 //! Cells that are near in order are near in space, so the tree needs no sorting and no links.
 
-use std::array::from_fn;
+use fearless_simd::{Simd, f32x8, f64x4, prelude::*, u32x8};
+use glam::{DVec3, Vec3};
 
-use fearless_simd::{Simd, f32x8, f64x4, f64x8, prelude::*, u32x8};
-use glam::{DVec3, DVec4, Vec3};
-
-use super::node::{FAN, Node, by_axis, dot};
-use crate::error::Result;
-use crate::numeric::simd::dispatch;
+use super::node::{FAN, Node};
+use crate::block::Section;
 use crate::numeric::{gain, held};
-use crate::runtime::table::{Cell, Table};
+use crate::runtime::Path;
+use crate::runtime::table::{Cells, Table};
 
 /// So few cells are quicker to try in turn than through a tree.
 pub(super) const FEW: usize = 2 * FAN;
@@ -19,100 +17,70 @@ pub(super) const FEW: usize = 2 * FAN;
 pub(super) const SLACK: f32 = 2e-6;
 
 /// The closest-point index of a path.
-#[derive(Clone, Debug)]
-pub(crate) struct Boxes {
-    /// Level by level, from the leaves' parents to the root. [`FEW`] cells have none.
-    pub(super) nodes: Box<[Node]>,
-    pub(super) levels: u32,
-    /// The square of half a mean cell's width, in the index's coordinates.
-    pub(super) near: f32,
-    /// The upper half of a float for each cell, then room to read a whole run from the last.
-    bends: Box<[u16]>,
-    /// The index's coordinates are relative to this point and multiplied by `gain`.
-    anchor: DVec4,
+#[derive(Clone, Copy)]
+pub(crate) struct Boxes<'a> {
+    table: &'a Table,
     /// Brings the path's length to about 1.
     pub(super) gain: f64,
 }
 
-impl Boxes {
-    pub fn new(table: &Table) -> Result<Self> {
-        let (cells, count) = (&table.fitted().cells, table.cells().len());
-        let levels = if count > FEW { top_level(0, count - 1) + 1 } else { 0 };
-        let widths = (0..levels).map(|level| width(count - 1, level));
-        let gain = gain(table.length());
-        let near = (0.5 * table.length() * gain / count as f64) as f32;
-        let mut boxes = Self {
-            levels: levels as u32,
-            near: near * near,
-            nodes: filled(Node::EMPTY, widths.clone().sum())?,
-            bends: filled(0, count + FAN - 1)?,
-            // Floats are finest near zero, and the middle cell is likely to be where cells crowd.
-            anchor: cells[count / 2].term(0).extend(0.0),
-            gain,
-        };
-        dispatch!(simd => {
-            for leaf in 0..count.div_ceil(FAN) {
-                boxes.measure(simd, leaf, &cells[leaf * FAN..]);
-            }
-            let mut level = &mut *boxes.nodes;
-            for width in widths.take_while(|&width| width > 1) {
-                let (children, parents) = level.split_at_mut(width);
-                for (child, node) in children.iter().enumerate() {
-                    parents[child / FAN].set(child % FAN, node.hull(simd));
-                }
-                level = parents;
-            }
-        });
-        Ok(boxes)
+impl Path {
+    #[inline(always)]
+    pub(super) fn boxes(&self) -> Boxes<'_> {
+        Boxes { table: &self.table, gain: gain(self.length()) }
+    }
+}
+
+/// The number of levels in the tree over so many cells.
+#[inline(always)]
+pub(crate) fn levels(cells: usize) -> usize {
+    if cells > FEW { top_level(0, cells - 1) + 1 } else { 0 }
+}
+
+/// The point that the index's coordinates are relative to. Floats are finest near zero, and the
+/// middle cell is likely to be where cells crowd.
+#[inline(always)]
+pub(crate) fn origin(cells: Cells) -> DVec3 {
+    cells.joint(cells.len() / 2)
+}
+
+impl<'a> Boxes<'a> {
+    /// Level by level, from the leaves' parents to the root. [`FEW`] cells have none.
+    #[inline(always)]
+    pub(super) fn nodes(self) -> &'a [Node] {
+        self.table.block().items(Section::Nodes)
     }
 
-    /// Fills in the box and the bends of the leaf that `cells` begin with, two cells at a time.
-    /// They end with the one past the end, which stands in for any that are missing.
     #[inline(always)]
-    fn measure<S: Simd>(&mut self, simd: S, leaf: usize, cells: &[Cell]) {
-        let cell = |step: usize| &cells[step.min(cells.len() - 1)];
-        let end = cell(FAN).term_lanes(simd, 0);
-        let (mut low, mut high) = (end.combine(end), end.combine(end));
-        let mut bends = [f64x8::splat(simd, 0.0); FAN / 2];
-        for (pair, bend) in bends.iter_mut().enumerate() {
-            let (first, second) = (cell(2 * pair), cell(2 * pair + 1));
-            let mut terms = [low; 8];
-            for (power, term) in terms.iter_mut().enumerate() {
-                *term = first.term_lanes(simd, power).combine(second.term_lanes(simd, power));
-            }
-            (low, high) = (low.min(terms[0]), high.max(terms[0]));
-            *bend = half_bend(terms) * (2.0 * self.gain);
-        }
-        let axes = by_axis(bends);
-        let sizes = dot(axes, axes).sqrt().bitcast::<u32x8<S>>().min(1e38f32.to_bits());
-        let rounded_up = (sizes + 0xffff) >> 16;
-        let stored: [u16; FAN] = from_fn(|lane| rounded_up[lane] as u16);
-        self.bends[leaf * FAN..][..FAN].copy_from_slice(&stored);
+    pub(super) fn levels(self) -> usize {
+        levels(self.table.cells().len())
+    }
 
-        let (low, high) = (low.split(), high.split());
-        let most = bends[0].max(bends[1]).max(bends[2].max(bends[3])).split();
-        let stray = most.0.max(most.1) * 0.125;
-        let low = self.local(low.0.min(low.1)) - stray;
-        let high = self.local(high.0.max(high.1)) + stray;
-        // The margin covers rounding both the box and a query's point to floats.
-        let margin = 2.0 * f64::from(f32::EPSILON);
-        let sides = (low - low.abs() * margin).narrow(high + high.abs() * margin);
-        if let Some(parent) = self.nodes.get_mut(leaf / FAN) {
-            parent.set(leaf % FAN, [from_fn(|axis| sides[axis]), from_fn(|axis| sides[4 + axis])]);
-        }
+    /// The square of half a mean cell's width, in the index's coordinates.
+    #[inline(always)]
+    pub(super) fn near(self) -> f32 {
+        let near = (0.5 * self.table.length() * self.gain) as f32 / self.table.cells().len() as i32 as f32;
+        near * near
+    }
+
+    /// The upper half of a float for each cell, then room to read a whole run from the last. Lines
+    /// have none.
+    #[inline(always)]
+    fn bends(self) -> &'a [u16] {
+        self.table.block().items(Section::Bends)
     }
 
     /// A bound on a cell's second derivative by u, times the gain. The cell is within an eighth of
     /// this of its chord, and its first derivative within a half.
     #[inline(always)]
     pub(super) fn scaled_bend(&self, cell: usize) -> f64 {
-        f64::from(f32::from_bits(u32::from(self.bends[cell]) << 16))
+        f64::from(f32::from_bits(u32::from(self.bends().get(cell).copied().unwrap_or(0)) << 16))
     }
 
     /// [`Self::scaled_bend`] for a run of cells.
     #[inline(always)]
     pub(super) fn scaled_bends<S: Simd>(&self, simd: S, first: usize) -> f32x8<S> {
-        let halves = &self.bends[first..first + FAN];
+        let halves = self.bends().get(first..first + FAN).unwrap_or(&[0; FAN]);
         (u32x8::from_fn(simd, |lane| u32::from(halves[lane])) << 16).bitcast()
     }
 
@@ -125,18 +93,18 @@ impl Boxes {
     /// A point in the index's coordinates.
     #[inline(always)]
     pub(super) fn local<S: Simd>(&self, point: f64x4<S>) -> f64x4<S> {
-        (point - f64x4::simd_from(point.simd, self.anchor.to_array())) * self.gain
+        (point - in_lanes(point.simd, origin(self.table.cells()))) * self.gain
     }
 
     /// [`Self::local`] in floats. A point too far for their squares is brought nearer.
     pub(super) fn local_floats(&self, point: DVec3) -> Vec3 {
-        ((point - self.anchor.truncate()) * self.gain).map(|at| held(at, -1e18, 1e18)).as_vec3()
+        ((point - origin(self.table.cells())) * self.gain).map(|at| held(at, -1e18, 1e18)).as_vec3()
     }
 
     /// The number of nodes in a level.
     #[inline(always)]
     pub(super) fn width(&self, level: usize) -> usize {
-        width(self.bends.len() - FAN, level)
+        width(self.table.cells().len() - 1, level)
     }
 
     /// Two squares. A box whose furthest corner ranks below the first is wholly within `gap`, and
@@ -147,12 +115,8 @@ impl Boxes {
         [below, square_above((gap * self.gain) as f32)]
     }
 
-    pub(super) fn root(&self) -> &Node {
-        self.nodes.last().unwrap_or(&Node::EVERYWHERE)
-    }
-
-    pub fn heap_bytes(&self) -> usize {
-        size_of_val(&*self.nodes) + size_of_val(&*self.bends)
+    pub(super) fn root(self) -> &'a Node {
+        self.nodes().last().unwrap_or(&Node::EVERYWHERE)
     }
 }
 
@@ -170,7 +134,7 @@ pub(super) fn shift(level: usize) -> usize {
 
 /// The number of nodes in a level.
 #[inline(always)]
-fn width(last_cell: usize, level: usize) -> usize {
+pub(crate) fn width(last_cell: usize, level: usize) -> usize {
     (last_cell >> shift(level + 1)) + 1
 }
 
@@ -181,28 +145,7 @@ pub(super) fn top_level(first: usize, last: usize) -> usize {
 }
 
 #[inline(always)]
-pub(super) fn in_lanes<S: Simd>(simd: S, point: DVec3) -> f64x4<S> {
+pub(crate) fn in_lanes<S: Simd>(simd: S, point: DVec3) -> f64x4<S> {
     f64x4::simd_from(simd, [point.x, point.y, point.z, 0.0])
 }
 
-fn filled<T: Clone>(item: T, count: usize) -> Result<Box<[T]>> {
-    let mut items = Vec::new();
-    items.try_reserve_exact(count)?;
-    items.resize(count, item);
-    Ok(items.into())
-}
-
-/// Half the largest Bernstein coefficient of the second derivative, which bounds it.
-#[inline(always)]
-fn half_bend<S: Simd>([_, _, a, b, c, d, e, f]: [f64x8<S>; 8]) -> f64x8<S> {
-    // Half of k (k - 1), over the binomial coefficient (5, k - 2).
-    let mut row = [a, b * 0.6, c * 0.6, d, e * 3.0, f * 21.0];
-    let mut largest = a.abs();
-    for left in (1..6).rev() {
-        for place in 0..left {
-            row[place] += row[place + 1];
-        }
-        largest = largest.max(row[0].abs());
-    }
-    largest
-}

@@ -7,20 +7,9 @@ use fearless_simd::{Simd, f32x8, f64x4, f64x8, i32x8, prelude::*};
 use super::boxes::SLACK;
 use super::node::{FAN, Queue, by_axis, dot};
 use super::{Path, Place};
-use crate::runtime::table::Cell;
 
 /// Below this, the square of a gap is lost.
 const TINY_GAP: f32 = 1e-18;
-/// For a run of each size, the byte offset of each lane's cell. Spare lanes repeat the run's end.
-static JOINTS: [[u16; FAN]; FAN + 1] = {
-    let (mut table, mut entry) = ([[0; FAN]; FAN + 1], 0);
-    while entry < FAN * (FAN + 1) {
-        let (count, lane) = (entry / FAN, entry % FAN);
-        table[count][lane] = (size_of::<Cell>() * if lane < count { lane } else { count }) as u16;
-        entry += 1;
-    }
-    table
-};
 
 /// A run of cells. Its gaps are multiplied by the index's gain.
 #[derive(Clone, Copy)]
@@ -47,17 +36,14 @@ impl Chords {
         last: usize,
         alone: bool,
     ) -> Self {
-        let (simd, gain) = (point.simd, path.boxes.gain);
-        let (joints, count) = (&path.table.fitted().cells[first..=last + 1], last + 1 - first);
-        let (mut pairs, offsets) = ([f64x8::splat(simd, 0.0); FAN / 2], &JOINTS[count]);
-        // SAFETY: the offsets are those of the cells up to `joints[count]`, which is the last.
-        let joint = |step: usize| unsafe { &*joints.as_ptr().byte_add(offsets[step].into()) };
+        let (simd, gain) = (point.simd, path.boxes().gain);
+        let count = last + 1 - first;
+        let joint = path.table.cells().joints_from(simd, first, count);
+        let mut pairs = [f64x8::splat(simd, 0.0); FAN / 2];
         for (pair, offsets) in pairs.iter_mut().enumerate() {
-            let (a, b) = (joint(2 * pair), joint(2 * pair + 1));
-            let both = a.term_lanes(simd, 0).combine(b.term_lanes(simd, 0));
-            *offsets = (point.combine(point) - both) * gain;
+            *offsets = (point.combine(point) - joint(2 * pair).combine(joint(2 * pair + 1))) * gain;
         }
-        let (offset, end) = (by_axis(pairs), (point - joints[count].term_lanes(simd, 0)) * gain);
+        let (offset, end) = (by_axis(pairs), (point - joint(count)) * gain);
         let (end, mut along) = (end.narrow(end), offset);
         for axis in 0..3 {
             along[axis] -= offset[axis].slide::<1>(end[axis]);
@@ -74,7 +60,7 @@ impl Chords {
             false => Queue::new(square, 0, count as i32 - 1).lowest(simd),
         };
         let (gap, length) = (square.sqrt(), squared_length.sqrt());
-        let (bend, margin) = (path.boxes.scaled_bends(simd, first), length * SLACK + TINY_GAP);
+        let (bend, margin) = (path.boxes().scaled_bends(simd, first), length * SLACK + TINY_GAP);
         // Beyond an end, the chord may lead away faster than the cell can leave it.
         let recession = dot(across, along).abs() - margin * length;
         let recedes = recession.simd_gt(gap * (bend * 0.5 + margin));

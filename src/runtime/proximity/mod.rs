@@ -2,11 +2,11 @@
 //!
 //! All of it works on the table's cells, so every kind of curve is treated alike.
 
-mod boxes;
+pub(crate) mod boxes;
 mod chords;
 mod closest;
 mod nearest;
-mod node;
+pub(crate) mod node;
 mod outline;
 mod piece;
 mod reach;
@@ -20,7 +20,6 @@ use glam::DVec3;
 use super::Path;
 use crate::numeric::simd::baseline;
 use crate::numeric::{lesser, norm};
-pub(crate) use boxes::Boxes;
 pub use outline::MAX_POLYLINE_POINTS;
 
 /// A place on a path, as found from a point.
@@ -91,7 +90,7 @@ impl Path {
     /// Where a cell starts. One past the last is the end of the path.
     #[inline(always)]
     fn joint(&self, cell: usize) -> DVec3 {
-        self.table.fitted().cells[cell].term(0)
+        self.table.cells().joint(cell)
     }
 
     /// A place as seen from `point`, on the first lap.
@@ -107,11 +106,11 @@ impl Path {
         Place { cell, u }: Place,
         point: DVec3,
     ) -> Closest {
-        let (starts, own) = (self.table.starts(), &self.table.cells()[cell]);
+        let (starts, own) = (self.table.starts(), self.table.cells().get(cell));
         let (position, distance) = match u < 1.0 {
             true => (
                 DVec3::from_slice(own.position_lanes(simd, u).as_slice()),
-                lesser(starts[cell] + u * own.width, starts[cell + 1]),
+                lesser(starts[cell] + u * own.width(), starts[cell + 1]),
             ),
             false => (self.joint(cell + 1), starts[cell + 1]),
         };
@@ -125,8 +124,10 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::runtime::table::{Cell, Fitted, Table};
-    use crate::{BakeOptions, Curve};
+    use crate::Curve;
+    use crate::bake::{arc_length::Fitted, table::write_table};
+    use crate::memory::List;
+    use crate::runtime::table::FullCell;
 
     /// Cells that wander, and are not as long as they claim, as a file might hold.
     fn arbitrary_path(
@@ -136,21 +137,19 @@ mod tests {
         let cell = prop::array::uniform25(number).prop_map(|numbers: [f64; 25]| {
             let terms: [_; 8] =
                 std::array::from_fn(|power| DVec3::from_slice(&numbers[3 * power..]));
-            Cell::new(terms, numbers[24].abs())
+            FullCell::new(terms, numbers[24].abs())
         });
         prop::collection::vec(cell, 1..80).prop_map(|mut cells| {
             let mut next = DVec3::X;
-            for cell in cells.iter_mut().rev() {
-                let mut terms = cell.terms();
+            for (index, full) in cells.iter_mut().enumerate().rev() {
+                let mut terms = full.cell().terms();
                 terms[1] += next - terms.iter().sum::<DVec3>();
-                (*cell, next) = (Cell::new(terms, cell.width), terms[0]);
+                let cell = FullCell::new(terms, full.cell().width());
+                (*full, next) = (cell.placed(0, index as f64 / 80.0), terms[0]);
             }
             let curve = Curve::polyline(&[DVec3::ZERO, DVec3::X], false).unwrap();
-            let mut fitted = Fitted::default();
-            fitted.cells.extend(&cells);
-            let table = Table::new(&curve, fitted);
-            let boxes = Boxes::new(&table).unwrap();
-            Path { table, boxes, ..Path::bake(&curve, &BakeOptions::default()).unwrap() }
+            let fitted = Fitted::new(List::from_slice(&cells).unwrap(), 0.0);
+            Path::new(write_table(&curve, curve.header(), &fitted).unwrap())
         })
     }
 

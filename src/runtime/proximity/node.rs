@@ -4,12 +4,12 @@ use fearless_simd::{Simd, f32x8, f64x8, i32x8, mask32x8, prelude::*};
 use glam::Vec3;
 
 /// The children of a node, and the cells in a leaf: one for each lane of a vector.
-pub(super) const FAN: usize = 8;
+pub(crate) const FAN: usize = 8;
 
 /// The boxes of a node's children, by axis, in the index's own coordinates.
-#[derive(Clone, Copy, Debug)]
-#[repr(align(16))]
-pub(super) struct Node {
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(16))]
+pub(crate) struct Node {
     pub low: [[f32; FAN]; 3],
     pub high: [[f32; FAN]; 3],
 }
@@ -124,13 +124,13 @@ pub(super) fn lanes<S: Simd>(simd: S) -> i32x8<S> {
 }
 
 #[inline(always)]
-pub(super) fn dot<S: Simd>(a: [f32x8<S>; 3], b: [f32x8<S>; 3]) -> f32x8<S> {
+pub(crate) fn dot<S: Simd>(a: [f32x8<S>; 3], b: [f32x8<S>; 3]) -> f32x8<S> {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
 /// Eight points, given in pairs with a spare lane after each, as floats by axis.
 #[inline(always)]
-pub(super) fn by_axis<S: Simd>([a, b, c, d]: [f64x8<S>; 4]) -> [f32x8<S>; 3] {
+pub(crate) fn by_axis<S: Simd>([a, b, c, d]: [f64x8<S>; 4]) -> [f32x8<S>; 3] {
     let (xz, yw) = a.narrow(b).deinterleave(c.narrow(d));
     let (xz, yw) = (xz.split(), yw.split());
     [xz.0.unzip_low(xz.1), yw.0.unzip_low(yw.1), xz.0.unzip_high(xz.1)]

@@ -30,15 +30,15 @@ impl Path {
         let mut best = height(cells.len());
         // Ranks are depths below the side of the outermost box.
         let sides = |node: &Node| if sign > 0.0 { node.high[axis] } else { node.low[axis] };
-        let outer = sides(self.boxes.root()).map(|side| sign * f64::from(side));
+        let outer = sides(self.boxes().root()).map(|side| sign * f64::from(side));
         let outer = (sign * outer.into_iter().fold(f64::NEG_INFINITY, greater)) as f32;
         let ranks = |node: &Node| sides(node).map(|side| side - outer);
-        let depth = |best: f64| self.boxes.local_floats(DVec3::splat(sign * best))[axis] - outer;
-        let mut walk = Walk::new(&self.boxes, 0..=cells.len() - 1);
+        let depth = |best: f64| self.boxes().local_floats(DVec3::splat(sign * best))[axis] - outer;
+        let mut walk = Walk::new(self.boxes(), 0..=cells.len() - 1);
         while let Some(run) = walk.next(depth(best).abs() * (1.0 + SLACK), &ranks) {
             best = run.clone().map(height).fold(best, greater);
             for cell in run {
-                if greater(height(cell), height(cell + 1)) + self.boxes.stray(cell) > best {
+                if greater(height(cell), height(cell + 1)) + self.boxes().stray(cell) > best {
                     best = greater(summit(&cells[cell], axis, sign), best);
                 }
             }
@@ -71,8 +71,8 @@ impl Path {
     fn flatten(&self, tolerance: f64, add: &mut dyn FnMut(DVec3)) -> Result<()> {
         check_finite("tolerance", tolerance)?;
         ensure!(tolerance > 0.0, InvalidArgument, "tolerance is {tolerance}, but must be above 0");
-        let cells = || self.table.cells().iter().enumerate().filter(|(_, cell)| cell.width > 0.0);
-        let stray = |cell: usize| self.boxes.stray(cell);
+        let cells = || self.table.cells().iter().enumerate().filter(|(_, cell)| cell.width() > 0.0);
+        let stray = |cell: usize| self.boxes().stray(cell);
         let cuts = |cell: usize| (stray(cell) / tolerance).sqrt();
         let needed: f64 = cells().map(|(index, _)| cuts(index)).sum();
         ensure!(
@@ -109,12 +109,12 @@ impl Path {
 
 /// The greatest value of one coordinate times `sign` where it turns inside a cell, if it does.
 #[inline(never)]
-fn summit(cell: &Cell, axis: usize, sign: f64) -> f64 {
+fn summit(cell: Cell, axis: usize, sign: f64) -> f64 {
     let turns = Turns::along_axis(cell, axis);
     let heights = turns.between(0.0, 1.0).filter(|&u| u > 0.0 && u < 1.0).map(|u| {
         // Positions beside a turn may round to just beyond it.
         let at = sign * cell.position(u)[axis];
-        at + 4.0 * f64::EPSILON * (at.abs() + cell.width)
+        at + 4.0 * f64::EPSILON * (at.abs() + cell.width())
     });
     heights.fold(f64::NEG_INFINITY, greater)
 }

@@ -22,8 +22,8 @@ pub(super) struct Piece {
 
 impl Piece {
     /// An empty cell is only ever asked for its start, so it is taken as that point.
-    pub fn new(cell: &Cell, point: DVec3) -> Self {
-        let mut terms = if cell.width > 0.0 { cell.terms() } else { [DVec3::ZERO; 8] };
+    pub fn new(cell: Cell, point: DVec3) -> Self {
+        let mut terms = if cell.width() > 0.0 { cell.terms() } else { [DVec3::ZERO; 8] };
         terms[0] = cell.term(0) - point;
         let size = terms.iter().fold(DVec3::ZERO, |size, term| size + term.abs());
         let gain = gain(size.element_sum());
@@ -94,8 +94,8 @@ impl Turns {
     pub const NONE: Self = Self { places: [0.0; SLOPE_TERMS], count: 0 };
 
     /// Those of one of a cell's coordinates. An empty cell has none.
-    pub fn along_axis(cell: &Cell, axis: usize) -> Self {
-        let scale = if cell.width > 0.0 { 1.0 } else { 0.0 };
+    pub fn along_axis(cell: Cell, axis: usize) -> Self {
+        let scale = if cell.width() > 0.0 { 1.0 } else { 0.0 };
         let slope: [f64; 7] = from_fn(|k| cell.term(k + 1)[axis] * (k + 1) as f64 * scale);
         let horner = |u| {
             let step = |(value, rate), term| (value * u + term, rate * u + value);

@@ -7,7 +7,8 @@ use super::boxes::in_lanes;
 use super::piece::Piece;
 use super::{Closest, Path, Place, Span};
 use crate::numeric::{gain, greater, held};
-use crate::runtime::table::Cell;
+use crate::runtime::table::cell::{Cell, times};
+use crate::runtime::table::SegmentError;
 
 /// How far a cell's error typically moves a closest place, for a gap of one cell's width.
 const SHIFT_PER_ERROR: f64 = 4.0;
@@ -20,11 +21,12 @@ const SETTLED: f64 = 1e-8;
 /// Each round is a step of Chebyshev's method, then one of Newton's, which is quicker as it takes
 /// its convexity from the first. That is out by about the square of the first step.
 #[inline(always)]
-fn settle<S: Simd>(cell: &Cell, point: f64x4<S>, (from, to): (f64, f64), mut u: f64) -> (f64, f64) {
+fn settle<S: Simd>(cell: Cell, point: f64x4<S>, (from, to): (f64, f64), mut u: f64) -> (f64, f64) {
     // Taking the squared gap to be at least this convex keeps every step downhill.
-    let flattest = cell.width * cell.width / 64.0 + 1e-290;
+    let flattest = cell.width() * cell.width() / 64.0 + 1e-290;
+    let rows = cell.rows(point.simd);
     for _ in 0..4 {
-        let [p0, p1, p2, p3] = taylor(cell, point, u);
+        let [p0, p1, p2, p3] = taylor(rows, point, u);
         let (slope, convexity) = (sum(p0 * p1), sum(p1 * p1 + (p0 + p0) * p2));
         let (ease, change) = (1.0 / greater(convexity, flattest), 3.0 * sum(p1 * p2 + p0 * p3));
         let newton = slope * ease;
@@ -32,7 +34,7 @@ fn settle<S: Simd>(cell: &Cell, point: f64x4<S>, (from, to): (f64, f64), mut u: 
         let first = near - u;
 
         let convexity = convexity + (change + change) * first;
-        let [p0, p1, ..] = taylor(cell, point, near);
+        let [p0, p1, ..] = taylor(rows, point, near);
         let slope = sum(p0 * p1);
         u = held(near - slope * (1.0 / greater(convexity, flattest)), from, to);
         let left = (u - near).abs() * (first * first + 1e-4);
@@ -46,12 +48,10 @@ fn settle<S: Simd>(cell: &Cell, point: f64x4<S>, (from, to): (f64, f64), mut u: 
 /// The first four Taylor coefficients at u of the offset from `point`. Each is a short chain in u²
 /// of even and odd terms side by side.
 #[inline(always)]
-fn taylor<S: Simd>(cell: &Cell, point: f64x4<S>, u: f64) -> [f64x4<S>; 4] {
+fn taylor<S: Simd>(rows: [f64x8<S>; 4], point: f64x4<S>, u: f64) -> [f64x4<S>; 4] {
     let simd = point.simd;
-    let rows: &[[f64; 8]; 4] = bytemuck::cast_ref(cell);
-    let a = f64x8::simd_from(simd, rows[0]) - point.combine(f64x4::splat(simd, 0.0));
-    let [b, c, d]: [f64x8<S>; 3] =
-        [rows[1].simd_into(simd), rows[2].simd_into(simd), rows[3].simd_into(simd)];
+    let [a, b, c, d] = rows;
+    let a = a - point.combine(f64x4::splat(simd, 0.0));
     let u = f64x8::splat(simd, u);
     let square = u * u;
     let fourth = square * square;
@@ -64,15 +64,10 @@ fn taylor<S: Simd>(cell: &Cell, point: f64x4<S>, u: f64) -> [f64x4<S>; 4] {
     let (u, square) = (u.split().0, square.split().0);
     [
         p0.0 + p0.1 * u,
-        cell.term_lanes(simd, 1) + p1.0 * u + p1.1 * square,
+        a.split().1 + p1.0 * u + p1.1 * square,
         p2.0 + p2.1 * u,
-        cell.term_lanes(simd, 3) + p3.0 * u + p3.1 * square,
+        b.split().1 + p3.0 * u + p3.1 * square,
     ]
-}
-
-#[inline(always)]
-fn times<S: Simd>(row: f64x8<S>, even: f64, odd: f64) -> f64x8<S> {
-    row * f64x8::simd_from(row.simd, [even, even, even, 0.0, odd, odd, odd, 0.0])
 }
 
 #[inline(always)]
@@ -90,12 +85,12 @@ impl Path {
         Place { cell, u }: Place,
         part: (f64, f64),
     ) -> (Place, Closest) {
-        let (own, gain) = (&self.table.fitted().cells[cell], self.boxes.gain);
+        let (own, gain) = (self.table.cells().get(cell), self.boxes().gain);
         let (u, speed) = settle(own, in_lanes(simd, *point), part, u);
         let place = Place { cell, u };
         let found = self.describe_in_lanes(simd, place, *point);
         // At δ from a local least, the squared gap has grown by δ² (slowest² - gap × bend) or more.
-        let bend = self.boxes.scaled_bend(cell);
+        let bend = self.boxes().scaled_bend(cell);
         let slowest = greater(speed * gain - 0.5 * bend, 0.0);
         if found.gap * (gain * bend) < 0.99 * slowest * slowest {
             return (place, found);
@@ -116,9 +111,9 @@ impl Path {
         (from, to): (f64, f64),
         is_local_least: bool,
     ) -> Option<Place> {
-        let cell = &self.table.cells()[place.cell];
+        let cell = self.table.cells().get(place.cell);
         let piece = Piece::new(cell, point);
-        if cell.width == 0.0 || is_local_least && piece.rises_from(place.u) {
+        if cell.width() == 0.0 || is_local_least && piece.rises_from(place.u) {
             return None;
         }
         let (mut best, mut least) = (from, f64::INFINITY);
@@ -139,10 +134,10 @@ impl Path {
         span: &Span,
         found: Closest,
     ) -> Closest {
-        let (fitted, allowed) = (self.table.fitted(), self.table.max_error());
-        let cell = &fitted.cells[place.cell];
-        let fit = fitted.errors.get(cell.segment()).map_or(0.0, |error| error.fit);
-        let shift = SHIFT_PER_ERROR * fit * cell.rate * found.gap;
+        let (cell, allowed) = (self.table.cells().get(place.cell), self.table.max_error());
+        let error = self.table.errors().get(self.table.segment_of(place.cell));
+        let fit = error.map_or(0.0, |&error| SegmentError::from_stored(error).fit);
+        let shift = SHIFT_PER_ERROR * fit * cell.rate() * found.gap;
         if shift > allowed
             && let (from, to) = span.part(place.cell)
             && (from < place.u) & (place.u < to)
@@ -157,9 +152,9 @@ impl Path {
     /// Newton's method in t, brought back to the cell along its tangent.
     #[inline(never)]
     fn on_exact_curve(&self, point: DVec3, place: Place, part: (f64, f64)) -> Option<Closest> {
-        let cell = &self.table.cells()[place.cell];
+        let cell = self.table.cells().get(place.cell);
         let (index, from, to) = self.table.stretch(place.cell);
-        let (segment, gain) = (self.curve.segment(index), gain(cell.width));
+        let (segment, gain) = (self.curve().segment(index), gain(cell.width()));
         let (target, rough) = (point - segment.start, cell.position(place.u));
         let mut t = from + place.u * (to - from);
         for _ in 0..8 {
@@ -169,7 +164,7 @@ impl Path {
             if step.abs() < 1e-5 * (to - from) {
                 let shift = offset + velocity * step - (rough - segment.start);
                 let along = cell.velocity(place.u);
-                let shift = shift.dot(along) / along.length_squared() * cell.rate;
+                let shift = shift.dot(along) / along.length_squared() * cell.rate();
                 let u = held(place.u + shift, part.0, part.1);
                 return Some(self.describe(Place { u, ..place }, point));
             }

@@ -27,7 +27,7 @@ static SET_BITS: [[u8; FAN]; 256] = {
     table
 };
 
-impl Boxes {
+impl Boxes<'_> {
     /// The leaves that are near a point, unless they are too many, and squared gaps that no other
     /// leaf is closer than all of. With no order to keep, it leaves the processor little to guess.
     #[inline(always)]
@@ -39,13 +39,13 @@ impl Boxes {
     ) -> (&'a [u32], f32x8<S>) {
         let [mut parents, mut children] = lists.each_mut();
         let (mut count, mut skipped) = (1, f32x8::splat(simd, f32::INFINITY));
-        let mut start = self.nodes.len();
-        for level in (0..self.levels as usize).rev() {
+        let mut start = self.nodes().len();
+        for level in (0..self.levels()).rev() {
             start -= self.width(level);
             let mut found = 0;
             for &parent in &parents[..count] {
-                let squares = self.nodes[start + parent as usize].squares(simd, point)[0];
-                let near = squares.simd_lt(self.near);
+                let squares = self.nodes()[start + parent as usize].squares(simd, point)[0];
+                let near = squares.simd_lt(self.near());
                 skipped = near.select(skipped, skipped.min(squares));
                 let hits = near.to_bitmask() as u8;
                 let lanes =
@@ -64,7 +64,7 @@ impl Boxes {
 
 /// A walk over the leaves that hold some cells, which takes each node's children by rank.
 pub(super) struct Walk<'a> {
-    boxes: &'a Boxes,
+    boxes: Boxes<'a>,
     first: usize,
     last: usize,
     /// The level that it starts from. The leaves' parents are level 0.
@@ -81,7 +81,7 @@ pub(super) struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     #[inline(never)]
-    pub fn new(boxes: &'a Boxes, cells: RangeInclusive<usize>) -> Self {
+    pub fn new(boxes: Boxes<'a>, cells: RangeInclusive<usize>) -> Self {
         let (first, last) = cells.into_inner();
         let top = top_level(first, last);
         let (at, queues) = (first >> shift(top + 1), [Queue::EMPTY; LEVELS]);
@@ -108,7 +108,7 @@ impl<'a> Walk<'a> {
     ) -> Option<RangeInclusive<usize>> {
         loop {
             if std::mem::take(&mut self.fresh) {
-                let node = self.boxes.nodes.get(self.start + self.at).unwrap_or(&Node::EVERYWHERE);
+                let node = self.boxes.nodes().get(self.start + self.at).unwrap_or(&Node::EVERYWHERE);
                 let lane =
                     |cell: usize| (cell >> shift(self.level)) as i32 - (self.at * FAN) as i32;
                 self.queues[self.level] =

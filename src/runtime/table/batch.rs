@@ -1,10 +1,12 @@
 //! Positions and tangents in vector lanes, one at a time and in bulk.
 
+use std::ptr::NonNull;
+
 use fearless_simd::{Simd, f64x4, prelude::*};
 use glam::DVec3;
 
-use super::index::Quick;
-use super::{Cell, Table};
+use super::{Cell, Cells, Encoding, FullCell, Index, Table};
+use crate::block::Section;
 use crate::numeric::simd::dispatch;
 use crate::numeric::{all_finite, all_within};
 use crate::strided::{Point, Strided};
@@ -20,17 +22,17 @@ impl Table {
     pub fn with_position<R>(&self, distance: f64, finish: impl FnOnce(DVec3) -> R) -> R {
         #[cfg(target_arch = "x86_64")]
         #[inline(always)]
-        fn with<S: Simd, R>(simd: S, cell: &Cell, u: f64, finish: impl FnOnce(DVec3) -> R) -> R {
+        fn with<S: Simd, R>(simd: S, cell: Cell, u: f64, finish: impl FnOnce(DVec3) -> R) -> R {
             simd.vectorize(
                 #[inline(always)]
                 move || finish(point(cell.position_lanes(simd, u))),
             )
         }
-        let (_, cell, u) = self.find(distance);
+        let Some((_, cell, u)) = self.find(distance) else { return finish(self.end()) };
         #[cfg(target_arch = "x86_64")]
-        if let Some(simd) = self.level.as_avx512() {
+        if let Some(simd) = self.block().level().as_avx512() {
             return with(simd, cell, u, finish);
-        } else if let Some(simd) = self.level.as_avx2() {
+        } else if let Some(simd) = self.block().level().as_avx2() {
             return with(simd, cell, u, finish);
         }
         finish(cell.position(u))
@@ -39,7 +41,7 @@ impl Table {
     /// The unit tangent at each of `distances`.
     pub fn tangents(&self, distances: &[f64], out: &mut [DVec3]) {
         dispatch!(simd => {
-            let mut found = [(&self.fitted.cells[0], 0.0); 4 * AHEAD];
+            let mut found = [(self.cells().get(0), 0.0); 4 * AHEAD];
             for (distances, out) in distances.chunks(found.len()).zip(out.chunks_mut(found.len())) {
                 for (found, &distance) in found.iter_mut().zip(distances) {
                     let (_, cell, u) = self.locate(distance);
@@ -63,7 +65,7 @@ impl Table {
         if [distances.first(), distances.last()]
             .into_iter()
             .flatten()
-            .all(|&end| self.index.covers(end))
+            .all(|&end| self.index().covers(end))
         {
             return self.positions_in_lanes(distances, origin, out);
         }
@@ -81,7 +83,7 @@ impl Table {
     #[inline(never)]
     pub fn bring_within(&self, distances: &[f64], out: &mut [f64]) -> bool {
         dispatch!(_ => {
-            all_within(distances, self.length(), self.closed, out);
+            all_within(distances, self.length(), self.curve.is_closed(), out);
             all_finite(distances)
         })
     }
@@ -93,25 +95,30 @@ impl Table {
         origin: DVec3,
         out: Strided<P>,
     ) -> bool {
-        dispatch!(simd => self.positions_with(simd, distances, origin, out))
+        // Each encoding gets a loop of its own.
+        dispatch!(simd => match self.encoding() {
+            Encoding::Full => self.positions_with(simd, Encoding::Full, distances, origin, out),
+            Encoding::Compact => self.positions_with(simd, Encoding::Compact, distances, origin, out),
+            Encoding::Line => self.positions_with(simd, Encoding::Line, distances, origin, out),
+        })
     }
 
     #[inline(always)]
     fn positions_with<S: Simd, P: Point>(
         &self,
         simd: S,
+        encoding: Encoding,
         distances: &[f64],
         origin: DVec3,
         mut out: Strided<P>,
     ) -> bool {
         let origin = f64x4::simd_from(simd, origin.extend(0.0).to_array());
-        let mut finder = Finder {
-            table: self,
-            quick: self.index.quick(),
-            cells: &self.fitted.cells,
-            all_finite: true,
-        };
-        let mut found = [(&finder.cells[0], 0.0); AHEAD];
+        let (cells, end) = (Cells::new(self.block().items(Section::Cells), encoding), FullCell::resting_at(self.end()));
+        let end = end.read_as(encoding);
+        let mut finder = Finder { table: self, index: self.index(), cells, end, all_finite: true };
+        let mut found = [(end.address(), 0.0); AHEAD];
+        // SAFETY: every address is that of `end` or of one of `cells`.
+        let cell_at = |address| unsafe { Cell::at(address, encoding) };
         let (first, later) = distances.split_at(distances.len().min(AHEAD));
         for (found, &distance) in found.iter_mut().zip(first) {
             *found = finder.find(distance);
@@ -120,13 +127,13 @@ impl Table {
             let mut out = out.take_front(distances.len());
             for index in 0..distances.len() {
                 let (cell, u) = found[index];
-                out.set(index, point(cell.position_lanes(simd, u) - origin));
+                out.set(index, point(cell_at(cell).position_lanes(simd, u) - origin));
                 found[index] = finder.find(distances[index]);
             }
         }
         for index in 0..first.len() {
             let (cell, u) = found[(later.len() + index) % AHEAD];
-            out.set(index, point(cell.position_lanes(simd, u) - origin));
+            out.set(index, point(cell_at(cell).position_lanes(simd, u) - origin));
         }
         finder.all_finite
     }
@@ -135,24 +142,27 @@ impl Table {
 /// What a loop needs to find cells, copied so that writing its output does not force a reload.
 struct Finder<'a> {
     table: &'a Table,
-    quick: Quick<'a>,
-    cells: &'a [Cell],
+    index: Index<'a>,
+    cells: Cells<'a>,
+    /// Stands for the path's end.
+    end: Cell<'a>,
     all_finite: bool,
 }
 
-impl<'a> Finder<'a> {
+impl Finder<'_> {
     #[inline(always)]
-    fn find(&mut self, distance: f64) -> (&'a Cell, f64) {
-        let (index, past) = match self.quick.find(distance) {
+    fn find(&mut self, distance: f64) -> (NonNull<f64>, f64) {
+        let (index, past) = match self.index.find_quickly(distance) {
             Some(found) => found,
             None => {
                 self.all_finite &= distance.is_finite();
-                self.table.find_slowly(distance)
+                let Some(found) = self.table.find_slowly(distance) else { return (self.end.address(), 0.0) };
+                found
             }
         };
-        // SAFETY: there is a cell for each start.
+        // SAFETY: there is a cell for each interval.
         let cell = unsafe { self.cells.get_unchecked(index) };
-        (cell, past * cell.rate)
+        (cell.address(), past * cell.rate())
     }
 }
 

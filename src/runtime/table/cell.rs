@@ -1,103 +1,380 @@
-//! One cell of a table: position as a polynomial in distance.
+//! One cell of a table: position as a polynomial in distance. Only this file knows a cell's bytes.
 
-use bytemuck::{Pod, Zeroable};
-use fearless_simd::{Simd, f64x4, f64x8, prelude::*};
-use glam::{DVec3, DVec4};
+use std::marker::PhantomData;
+use std::ptr::NonNull;
 
-use crate::numeric::unit;
+use bytemuck::{Pod, Zeroable, cast_mut, cast_slice, cast_slice_mut};
+use fearless_simd::{Simd, f32x4, f64x4, f64x8, prelude::*};
+use glam::{DVec3, DVec4, Vec3};
+
+use crate::error::numbered;
+use crate::numeric::{norm, unit};
 
 /// The number of coefficients: the degree is 7.
 pub(crate) const TERMS: usize = 8;
+/// After the last cell come the path's end point and a zero.
+const END_WORDS: usize = 4;
+/// The most that rounding to a float changes a number by, as a share of the result.
+const FLOAT_ROUNDING: f64 = 0.5 * f32::EPSILON as f64;
 
-/// Position as a polynomial in u, the share of the cell's width that has been covered. It does
-/// not depend on where along the path it stands, so an edit can reuse it.
-///
-/// It fills four cache lines, each with two coefficients laid out as two vectors of four lanes,
-/// as aligned reads are what a batch's speed depends on. The other fields use the spare lanes.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Cell {
-    anchor: DVec3,
-    /// The distance that it covers.
-    pub width: f64,
-    linear: DVec3,
-    /// One over the width, or zero for an empty cell.
-    pub rate: f64,
-    square: DVec3,
-    /// Where it starts in its segment's own t. A segment's first cell has 0.
-    pub from: f64,
-    cube: DVec3,
-    /// A whole number, kept as a double so that no lane holds a denormal, which is slow.
-    segment: f64,
-    higher: [DVec4; TERMS - 4],
+/// How all the cells of one path are stored. Each starts with its anchor, the point at u = 0.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(u8)]
+pub(crate) enum Encoding {
+    /// A [`FullCell`].
+    Full = 0,
+    /// The anchor, the linear term and the rate, then the six higher terms as floats.
+    Compact = 1,
+    /// The anchor and the rate. It runs straight to the next anchor.
+    Line = 2,
 }
 
-impl Cell {
-    /// See [`Self::fill`].
+numbered!(Encoding, "encoding", [Full, Compact, Line]);
+
+impl Encoding {
+    /// The size of a cell, in doubles.
     #[inline(always)]
-    pub fn new<const N: usize>(terms: [DVec3; N], width: f64) -> Self {
-        let mut cell = Self::zeroed();
-        cell.fill(terms, width);
-        cell
+    pub const fn words(self) -> usize {
+        1 << match self {
+            Self::Full => 5,
+            Self::Compact => 4,
+            Self::Line => 2,
+        }
     }
 
-    /// Gives an empty cell its first coefficients, from that of u⁰ up. A width too small to have a
-    /// finite reciprocal counts as none. In a loop this is far quicker than copying a new cell in.
+    /// The bytes of `count` cells and the end point.
+    pub fn bytes(self, count: usize) -> usize {
+        count.saturating_mul(8 * self.words()).saturating_add(8 * END_WORDS)
+    }
+
+    /// Writes `cell` over the zeros of `words`.
     #[inline(always)]
-    pub fn fill<const N: usize>(&mut self, terms: [DVec3; N], width: f64) -> &mut Self {
-        let rows = bytemuck::cast_mut::<Self, [DVec4; TERMS]>(self);
-        for (row, term) in rows.iter_mut().zip(terms) {
-            [row.x, row.y, row.z] = term.to_array();
+    pub fn write(self, cell: &FullCell, words: &mut [f64]) {
+        match self {
+            Self::Full => {
+                words[..32].copy_from_slice(bytemuck::cast_ref::<_, [f64; 32]>(cell));
+                (2..TERMS).for_each(|power| words[4 * power + 3] = 0.0);
+            }
+            Self::Compact => {
+                let (doubles, floats) = words[..16].split_at_mut(7);
+                let floats: &mut [Vec3] = cast_slice_mut(floats);
+                // The linear term takes up what the others lose, so that the end is still hit.
+                let mut lost = DVec3::ZERO;
+                for (float, term) in floats.iter_mut().zip(&cell.rows[2..]) {
+                    *float = term.truncate().as_vec3();
+                    lost += term.truncate() - float.as_dvec3();
+                }
+                cell.anchor().write_to_slice(doubles);
+                (cell.rows[1].truncate() + lost).write_to_slice(&mut doubles[3..]);
+                doubles[6] = cell.rows[1].w;
+            }
+            Self::Line => cell.anchor().extend(cell.rows[1].w).write_to_slice(words),
         }
+    }
+}
+
+/// A cell in doubles, as baking makes it. It does not depend on where along the path it stands, so
+/// an edit can reuse it.
+///
+/// It fills four cache lines, each with two coefficients laid out as two vectors of four lanes. The
+/// spare lanes hold its width and its rate, and while it is being baked, four more numbers.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct FullCell {
+    rows: [DVec4; TERMS],
+}
+
+impl FullCell {
+    /// From its first coefficients, that of u⁰ first. A width too small to have a finite
+    /// reciprocal counts as none.
+    #[inline(always)]
+    pub fn new<const N: usize>(terms: [DVec3; N], width: f64) -> Self {
+        let mut rows = [DVec4::ZERO; TERMS];
+        rows.iter_mut().zip(terms).for_each(|(row, term)| *row = term.extend(0.0));
         if width >= f64::MIN_POSITIVE {
-            (self.width, self.rate) = (width, 1.0 / width);
+            (rows[0].w, rows[1].w) = (width, 1.0 / width);
         }
+        Self { rows }
+    }
+
+    /// The same cell, starting at t = `from` in that segment of its curve.
+    #[inline(always)]
+    pub fn placed(mut self, segment: usize, from: f64) -> Self {
+        // A whole number is kept as a double so that no lane holds a denormal, which is slow.
+        (self.rows[2].w, self.rows[3].w) = (from, f64::from(segment as u32));
         self
     }
 
-    /// Makes it start at `from` in that segment of its curve.
+    /// The segment and the t that it was [`Self::placed`] at.
     #[inline(always)]
-    pub fn place(&mut self, segment: usize, from: f64) {
-        (self.segment, self.from) = (f64::from(segment as u32), from);
+    pub fn place(&self) -> (usize, f64) {
+        (self.rows[3].w as u32 as usize, self.rows[2].w)
     }
 
-    /// The segment that it belongs to.
+    /// Two numbers that the baker keeps with a segment's first cell.
     #[inline(always)]
-    pub fn segment(&self) -> usize {
-        self.segment as u32 as usize
+    pub fn notes(&self) -> [f64; 2] {
+        [self.rows[4].w, self.rows[5].w]
+    }
+
+    #[inline(always)]
+    pub fn set_notes(&mut self, notes: [f64; 2]) {
+        [self.rows[4].w, self.rows[5].w] = notes;
+    }
+
+    #[inline(always)]
+    pub fn anchor(&self) -> DVec3 {
+        self.rows[0].truncate()
+    }
+
+    #[inline(always)]
+    pub fn cell(&self) -> Cell<'_> {
+        self.read_as(Encoding::Full)
+    }
+
+    /// A cell that is at `point` when u is 0, whichever encoding it is read in.
+    #[inline(always)]
+    pub(super) fn resting_at(point: DVec3) -> Self {
+        let mut cell = Self::zeroed();
+        point.write_to_slice(cast_mut::<_, [f64; 32]>(&mut cell));
+        cell
+    }
+
+    #[inline(always)]
+    pub(super) fn read_as(&self, encoding: Encoding) -> Cell<'_> {
+        Cell { words: NonNull::from(self).cast(), encoding, borrow: PhantomData }
+    }
+}
+
+/// A path's cells, and its end point.
+#[derive(Clone, Copy)]
+pub(crate) struct Cells<'a> {
+    words: &'a [f64],
+    encoding: Encoding,
+}
+
+impl<'a> Cells<'a> {
+    #[inline(always)]
+    pub fn new(words: &'a [f64], encoding: Encoding) -> Self {
+        Self { words, encoding }
+    }
+
+    #[inline(always)]
+    pub fn encoding(self) -> Encoding {
+        self.encoding
+    }
+
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.words.len().saturating_sub(END_WORDS) >> self.encoding.words().ilog2()
+    }
+
+    #[inline(always)]
+    pub fn get(self, index: usize) -> Cell<'a> {
+        assert!(index < self.len());
+        // SAFETY: as asserted.
+        unsafe { self.get_unchecked(index) }
+    }
+
+    /// # Safety
+    /// `index` must be below the length.
+    #[inline(always)]
+    pub unsafe fn get_unchecked(self, index: usize) -> Cell<'a> {
+        // SAFETY: the caller's promise.
+        let words = unsafe { NonNull::from(self.words).cast().add(index * self.encoding.words()) };
+        Cell { words, encoding: self.encoding, borrow: PhantomData }
+    }
+
+    #[inline(always)]
+    pub fn iter(self) -> impl DoubleEndedIterator<Item = Cell<'a>> + ExactSizeIterator + Clone {
+        (0..self.len()).map(move |index| self.get(index))
+    }
+
+    /// Where a cell starts. One past the last is the end of the path.
+    #[inline(always)]
+    pub fn joint(self, index: usize) -> DVec3 {
+        DVec3::from_slice(&self.words[index * self.encoding.words()..][..3])
+    }
+
+    /// [`Self::joint`] in the first three lanes.
+    #[inline(always)]
+    pub fn joint_lanes<S: Simd>(self, simd: S, index: usize) -> f64x4<S> {
+        f64x4::from_slice(simd, &self.words[index * self.encoding.words()..][..4])
+    }
+
+    /// The joints of `count` cells from `first` on, by their place among those. Any later place
+    /// gives the end of the last. Only the run's own bounds are checked.
+    #[inline(always)]
+    pub fn joints_from<S: Simd>(self, simd: S, first: usize, count: usize) -> impl Fn(usize) -> f64x4<S> {
+        let stride = self.encoding.words();
+        let words = &self.words[first * stride..][..count * stride + END_WORDS];
+        #[inline(always)]
+        move |place| {
+            let start = place.min(count) * stride;
+            // SAFETY: `start` is at most `count * stride`.
+            f64x4::from_slice(simd, unsafe { words.get_unchecked(start..start + 4) })
+        }
+    }
+
+    /// The stored form of the cells from `first` up to `end`.
+    pub fn words(self, first: usize, end: usize) -> &'a [f64] {
+        &self.words[first * self.encoding.words()..end * self.encoding.words()]
+    }
+}
+
+/// Position as a polynomial in u, the share of the cell's width that has been covered.
+#[derive(Clone, Copy)]
+pub(crate) struct Cell<'a> {
+    /// The cell, followed in a line by at least [`END_WORDS`] more.
+    words: NonNull<f64>,
+    encoding: Encoding,
+    borrow: PhantomData<&'a [f64]>,
+}
+
+impl<'a> Cell<'a> {
+    /// All the words that it depends on.
+    #[inline(always)]
+    fn words(self) -> &'a [f64] {
+        let count = self.encoding.words() + if self.encoding == Encoding::Line { END_WORDS } else { 0 };
+        // SAFETY: every constructor gives it that many.
+        unsafe { std::slice::from_raw_parts(self.words.as_ptr(), count) }
+    }
+
+    /// Where it lies. A loop that keeps only this lets the compiler know the encoding.
+    #[inline(always)]
+    pub(super) fn address(self) -> NonNull<f64> {
+        self.words
+    }
+
+    /// # Safety
+    /// `address` must be that of a cell in this encoding, which lives for as long as the result.
+    #[inline(always)]
+    pub(super) unsafe fn at(address: NonNull<f64>, encoding: Encoding) -> Self {
+        Self { words: address, encoding, borrow: PhantomData }
+    }
+
+    /// A compact cell's higher terms.
+    #[inline(always)]
+    fn floats(self) -> &'a [f32] {
+        cast_slice(&self.words()[7..16])
+    }
+
+    /// The distance that it covers.
+    #[inline(always)]
+    pub fn width(self) -> f64 {
+        match self.encoding {
+            Encoding::Full => self.words()[3],
+            _ if self.rate() == 0.0 => 0.0,
+            Encoding::Compact => 1.0 / self.rate(),
+            Encoding::Line => norm(self.term(1)),
+        }
+    }
+
+    /// One over the width, or zero for an empty cell.
+    #[inline(always)]
+    pub fn rate(self) -> f64 {
+        match self.encoding {
+            Encoding::Full => self.words()[7],
+            Encoding::Compact => self.words()[6],
+            Encoding::Line => self.words()[3],
+        }
     }
 
     /// The coefficient of u to the `power`. The first is a position; the rest are relative to it.
     #[inline(always)]
-    pub fn term(&self, power: usize) -> DVec3 {
-        bytemuck::cast_ref::<Self, [DVec4; TERMS]>(self)[power].truncate()
-    }
-
-    /// [`Self::term`] in the first three lanes.
-    #[inline(always)]
-    pub fn term_lanes<S: Simd>(&self, simd: S, power: usize) -> f64x4<S> {
-        f64x4::simd_from(simd, bytemuck::cast_ref::<Self, [[f64; 4]; TERMS]>(self)[power])
+    pub fn term(self, power: usize) -> DVec3 {
+        let at = |word: usize| DVec3::from_slice(&self.words()[word..][..3]);
+        match (self.encoding, power) {
+            (_, 0) => at(0),
+            (Encoding::Full, _) => at(4 * power),
+            (Encoding::Compact, 1) => at(3),
+            (Encoding::Compact, _) => Vec3::from_slice(&self.floats()[3 * (power - 2)..]).into(),
+            (Encoding::Line, 1) => at(4) - at(0),
+            (Encoding::Line, _) => DVec3::ZERO,
+        }
     }
 
     /// Every [`Self::term`].
     #[inline(always)]
-    pub fn terms(&self) -> [DVec3; TERMS] {
-        [
-            self.term(0),
-            self.term(1),
-            self.term(2),
-            self.term(3),
-            self.term(4),
-            self.term(5),
-            self.term(6),
-            self.term(7),
-        ]
+    pub fn terms(self) -> [DVec3; TERMS] {
+        #[inline(always)]
+        fn all(cell: Cell) -> [DVec3; TERMS] {
+            let mut terms = [DVec3::ZERO; TERMS];
+            for (power, term) in terms.iter_mut().enumerate() {
+                *term = cell.term(power);
+            }
+            terms
+        }
+        match self.encoding {
+            Encoding::Full => all(Self { encoding: Encoding::Full, ..self }),
+            Encoding::Compact => all(Self { encoding: Encoding::Compact, ..self }),
+            Encoding::Line => all(Self { encoding: Encoding::Line, ..self }),
+        }
+    }
+
+    /// The terms in pairs, each in the first three lanes of its half. The other lanes are finite.
+    #[inline(always)]
+    pub fn rows<S: Simd>(self, simd: S) -> [f64x8<S>; TERMS / 2] {
+        let mut rows = [f64x8::splat(simd, 0.0); TERMS / 2];
+        match self.encoding {
+            Encoding::Full => {
+                for (row, words) in rows.iter_mut().zip(self.words().as_chunks::<8>().0) {
+                    *row = f64x8::simd_from(simd, *words);
+                }
+            }
+            Encoding::Compact => {
+                let (words, floats) = (self.words(), self.floats());
+                let linear = f64x4::from_slice(simd, &words[3..7]);
+                rows[0] = f64x4::from_slice(simd, &words[..4]).combine(linear);
+                for (row, first) in rows[1..].iter_mut().zip([0, 6, 12]) {
+                    let even = f32x4::from_slice(simd, &floats[first..][..4]);
+                    // The last term is read with the float before it, as none comes after.
+                    let odd = match first {
+                        12 => {
+                            let last = f32x4::from_slice(simd, &floats[14..]);
+                            last.slide::<1>(last)
+                        }
+                        _ => f32x4::from_slice(simd, &floats[first + 3..][..4]),
+                    };
+                    let (even, odd) = even.combine(odd).widen();
+                    *row = even.combine(odd);
+                }
+            }
+            Encoding::Line => {
+                let anchor = f64x4::from_slice(simd, &self.words()[..4]);
+                rows[0] = anchor.combine(f64x4::from_slice(simd, &self.words()[4..8]) - anchor);
+            }
+        }
+        rows
+    }
+
+    /// The sum of the sizes of all its numbers that no query uses. Those of a baked cell are zero.
+    #[inline(always)]
+    pub fn unused(self) -> f64 {
+        match self.encoding {
+            Encoding::Full => (2..TERMS).map(|power| self.words()[4 * power + 3].abs()).sum(),
+            _ => 0.0,
+        }
+    }
+
+    /// The most that the compact encoding moves it, or has moved it: both give the same bits.
+    ///
+    /// Rounding changes term k by δ, and the linear term takes that up, which adds δ (u - uᵏ). That
+    /// is less than δ. The width is rounded twice, and the linear term once.
+    #[inline(always)]
+    pub fn compaction_error<S: Simd>(self, simd: S) -> f64 {
+        let [_, a, b, c] = self.rows(simd);
+        let (ab, c) = (a.narrow(b).abs().split(), c.narrow(c).abs().split().0);
+        let (even, odd) = (ab.0 + ab.1 + c).split();
+        let sizes = even + odd;
+        // The floats' sum is rounded too, and the sum of the axes is no less than the length.
+        1.001 * FLOAT_ROUNDING * f64::from(sizes[0] + sizes[1] + sizes[2])
     }
 
     /// Position as the even terms plus u times the odd ones: two short chains, which together
     /// fill one vector.
     #[inline(always)]
-    pub fn position(&self, u: f64) -> DVec3 {
+    pub fn position(self, u: f64) -> DVec3 {
         let (square, c) = (u * u, self.terms());
         let chain = |k: usize| c[k] + square * (c[k + 2] + square * (c[k + 4] + square * c[k + 6]));
         chain(0) + u * chain(1)
@@ -105,62 +382,64 @@ impl Cell {
 
     /// The bits of [`Self::position`] in the first three lanes.
     #[inline(always)]
-    pub fn position_lanes<S: Simd>(&self, simd: S, u: f64) -> f64x4<S> {
-        let rows: &[[f64; 8]; 4] = bytemuck::cast_ref(self);
-        let (row, square) = (|k: usize| f64x8::simd_from(simd, rows[k]), u * u);
-        let (even, odd) =
-            (row(0) + (row(1) + (row(2) + row(3) * square) * square) * square).split();
+    pub fn position_lanes<S: Simd>(self, simd: S, u: f64) -> f64x4<S> {
+        let ([a, b, c, d], square) = (self.rows(simd), u * u);
+        let (even, odd) = (a + (b + (c + d * square) * square) * square).split();
         even + odd * u
     }
 
     /// The derivative by distance, whose length is close to 1 in a fitted cell.
     #[inline(always)]
-    pub fn velocity(&self, u: f64) -> DVec3 {
-        let square = u * u;
-        let term = |k: usize| self.term(k) * k as f64;
+    pub fn velocity(self, u: f64) -> DVec3 {
+        let (square, terms) = (u * u, self.terms());
+        let term = |k: usize| terms[k] * k as f64;
         let odd = term(1) + square * (term(3) + square * (term(5) + square * term(7)));
         let even = term(2) + square * (term(4) + square * term(6));
-        (odd + u * even) * self.rate
+        (odd + u * even) * self.rate()
     }
 
     /// The bits of [`Self::velocity`] in the first three lanes.
     #[inline(always)]
-    pub fn velocity_lanes<S: Simd>(&self, simd: S, u: f64) -> f64x4<S> {
-        let mut rows = [f64x8::splat(simd, 0.0); 4];
-        for (k, numbers) in bytemuck::cast_ref::<_, [[f64; 8]; 4]>(self).iter().enumerate() {
-            let (even, odd) = ((2 * k) as f64, (2 * k + 1) as f64);
-            let powers = f64x8::simd_from(simd, [even, even, even, 0.0, odd, odd, odd, 0.0]);
-            rows[k] = f64x8::simd_from(simd, *numbers) * powers;
-        }
-        let square = u * u;
+    pub fn velocity_lanes<S: Simd>(self, simd: S, u: f64) -> f64x4<S> {
+        let ([a, b, c, d], square) = (self.rows(simd), u * u);
+        let higher = times(b, 2.0, 3.0) + (times(c, 4.0, 5.0) + times(d, 6.0, 7.0) * square) * square;
         // The even chain is one term shorter than the odd one.
-        let (even, odd) = (rows[1] + (rows[2] + rows[3] * square) * square).split();
-        (rows[0].split().1 + odd * square + even * u) * self.rate
+        let (even, odd) = higher.split();
+        (times(a, 0.0, 1.0).split().1 + odd * square + even * u) * self.rate()
     }
 
     /// The second derivative by distance, times the width.
     #[inline(always)]
-    pub fn bend(&self, u: f64) -> DVec3 {
-        let square = u * u;
-        let term = |k: usize| self.term(k) * (k * (k - 1)) as f64;
+    pub fn bend(self, u: f64) -> DVec3 {
+        let (square, terms) = (u * u, self.terms());
+        let term = |k: usize| terms[k] * (k * (k - 1)) as f64;
         let chain = |k: usize| term(k) + square * (term(k + 2) + square * term(k + 4));
-        (chain(2) + u * chain(3)) * self.rate
+        (chain(2) + u * chain(3)) * self.rate()
+    }
+
+    /// The bits of [`Self::bend`] in the first three lanes.
+    #[inline(always)]
+    pub fn bend_lanes<S: Simd>(self, simd: S, u: f64) -> f64x4<S> {
+        let ([_, b, c, d], square) = (self.rows(simd), u * u);
+        let chains = times(b, 2.0, 6.0) + (times(c, 12.0, 20.0) + times(d, 30.0, 42.0) * square) * square;
+        let (even, odd) = chains.split();
+        (even + odd * u) * self.rate()
     }
 
     /// The unit tangent. An empty cell gives +X.
     #[inline(always)]
-    pub fn tangent(&self, u: f64) -> DVec3 {
+    pub fn tangent(self, u: f64) -> DVec3 {
         self.direction(self.velocity(u), u)
     }
 
     /// The bits of [`Self::tangent`], with the polynomial in vector lanes.
     #[inline(always)]
-    pub fn tangent_in_lanes<S: Simd>(&self, simd: S, u: f64) -> DVec3 {
+    pub fn tangent_in_lanes<S: Simd>(self, simd: S, u: f64) -> DVec3 {
         self.direction(DVec3::from_slice(self.velocity_lanes(simd, u).as_slice()), u)
     }
 
     #[inline(always)]
-    fn direction(&self, velocity: DVec3, u: f64) -> DVec3 {
+    fn direction(self, velocity: DVec3, u: f64) -> DVec3 {
         let squared = velocity.length_squared();
         if squared > 1e-18 && squared < 1e300 {
             velocity * (1.0 / squared.sqrt())
@@ -171,9 +450,15 @@ impl Cell {
 
     /// A chord table's cells follow t, so they stop where the curve does.
     #[cold]
-    fn tangent_at_rest(&self, u: f64) -> DVec3 {
+    fn tangent_at_rest(self, u: f64) -> DVec3 {
         let bend = self.bend(u) * if u < 0.5 { 1.0 } else { -1.0 };
         let limit = if bend.length_squared() > 1e-18 { bend } else { self.term(3) };
         unit(limit).filter(|tangent| tangent.is_finite()).unwrap_or(DVec3::X)
     }
+}
+
+/// One of [`Cell::rows`] with a factor for each of its terms, and zero in its spare lanes.
+#[inline(always)]
+pub(crate) fn times<S: Simd>(row: f64x8<S>, even: f64, odd: f64) -> f64x8<S> {
+    row * f64x8::simd_from(row.simd, [even, even, even, 0.0, odd, odd, odd, 0.0])
 }

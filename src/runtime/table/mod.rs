@@ -8,15 +8,14 @@ mod parameter;
 
 use glam::DVec3;
 
-use crate::bake::arc_length::cells::Cells;
+use crate::block::{Block, Section};
 use crate::curve::Curve;
-use crate::numeric::{Sum, greater, lesser, within};
-pub(crate) use cell::Cell;
+use crate::numeric::{lesser, within};
+pub(crate) use cell::{Cell, Cells, Encoding, FullCell};
 pub(crate) use index::Index;
 
 /// What one segment adds to a path's error.
-#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct SegmentError {
     /// How far its cells may be from it.
     pub fit: f64,
@@ -24,163 +23,210 @@ pub(crate) struct SegmentError {
     pub drift: f64,
 }
 
-/// All that baking finds out. The rest of a [`Table`] follows from it.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Fitted {
-    /// At least one for each segment, in order; an empty segment has one of no width.
-    pub cells: Cells,
-    /// One for each segment; empty in a chord table.
-    pub errors: Vec<SegmentError>,
-    /// The bound that the path reports.
-    pub max_error: f64,
-    /// Whether t is linear in distance across each cell, as in the classic table.
-    pub chords: bool,
-    /// Whether the tolerance took a second, stricter pass, whose cells an edit cannot reuse.
-    pub strict: bool,
+/// A [`SegmentError`] as the upper halves of its doubles.
+pub(crate) type StoredError = [u32; 2];
+
+impl SegmentError {
+    /// Rounded up, by under a millionth.
+    #[inline(always)]
+    pub fn stored(self) -> StoredError {
+        [self.fit, self.drift].map(|error| error.to_bits().div_ceil(1 << 32) as u32)
+    }
+
+    #[inline(always)]
+    pub fn from_stored(stored: StoredError) -> Self {
+        let [fit, drift] = stored.map(|upper| f64::from_bits(u64::from(upper) << 32));
+        Self { fit, drift }
+    }
 }
 
-/// Cells, ready for queries.
+/// A curve whose block also holds its cells, ready for queries.
 #[derive(Clone, Debug)]
+#[repr(transparent)]
 pub(crate) struct Table {
-    /// Its cells end with one more, of no width, that holds the curve's last point exactly.
-    pub fitted: Fitted,
-    index: Index,
-    /// Each segment's first cell, then the number of cells.
-    pub first_cells: Box<[u32]>,
-    /// The last cell that covers any distance, which gives the derivatives at the end.
-    last_solid: usize,
-    closed: bool,
-    #[cfg(target_arch = "x86_64")]
-    level: fearless_simd::Level,
+    curve: Curve,
 }
 
 impl Table {
-    /// Widths must be finite and not negative, with a finite sum, and the arrays as [`Fitted`]
-    /// describes them. Leave room for one more cell to save a copy.
-    pub fn new(curve: &Curve, mut fitted: Fitted) -> Self {
-        let (count, segments) = (fitted.cells.len(), curve.segment_count());
-        let (mut sum, mut start) = (Sum::default(), 0.0);
-        let mut starts = Vec::with_capacity(count + 3);
-        starts.push(start);
-        starts.extend(fitted.cells.iter().map(|cell| {
-            sum.add(cell.width);
-            start = greater(sum.value(), start);
-            start
-        }));
-        let mut first_cells = vec![count as u32; segments + 1].into_boxed_slice();
-        for (index, cell) in fitted.cells.iter().enumerate().rev() {
-            first_cells[cell.segment()] = index as u32;
-        }
-        let last_solid = starts.partition_point(|&other| other < start).saturating_sub(1);
+    /// # Safety
+    /// The block's encoding must be known, its index must be [sound](Index::is_sound), and it must
+    /// have a cell for each of the index's intervals. Look-ups rely on that without checking.
+    #[inline]
+    pub unsafe fn new(curve: Curve) -> Self {
+        Self { curve }
+    }
 
-        fitted.cells.push(Cell::new([curve.knot(segments)], 0.0), 0, 0.0);
-        fitted.cells.shrink_to_fit();
-        Self {
-            fitted,
-            index: Index::new(starts),
-            first_cells,
-            last_solid,
-            closed: curve.is_closed(),
-            #[cfg(target_arch = "x86_64")]
-            level: fearless_simd::Level::new(),
-        }
+    #[inline(always)]
+    pub fn curve(&self) -> &Curve {
+        &self.curve
+    }
+
+    pub fn into_curve(self) -> Curve {
+        self.curve
+    }
+
+    #[inline(always)]
+    pub fn block(&self) -> &Block {
+        &self.curve.block
     }
 
     #[inline(always)]
     pub fn length(&self) -> f64 {
-        self.index.length()
+        self.block().header().length
     }
 
-    /// Its cells end with the one past the end.
-    pub fn fitted(&self) -> &Fitted {
-        &self.fitted
-    }
-
+    /// The bound that the path reports.
+    #[inline(always)]
     pub fn max_error(&self) -> f64 {
-        self.fitted.max_error
+        self.block().header().max_error
+    }
+
+    /// Whether t is linear in distance across each cell, as in the classic table.
+    #[inline(always)]
+    pub fn has_chords(&self) -> bool {
+        self.block().header().chords > 0
     }
 
     #[inline(always)]
-    pub fn cells(&self) -> &[Cell] {
-        &self.fitted.cells[..self.fitted.cells.len() - 1]
+    pub fn encoding(&self) -> Encoding {
+        // SAFETY: the constructor's promise.
+        unsafe { std::mem::transmute::<u8, Encoding>(self.block().header().encoding) }
+    }
+
+    /// At least one for each segment, in order; an empty segment has one of no width.
+    #[inline(always)]
+    pub fn cells(&self) -> Cells<'_> {
+        Cells::new(self.block().items(Section::Cells), self.encoding())
+    }
+
+    /// One for each segment. Lines and chord tables have none.
+    #[inline(always)]
+    pub fn errors(&self) -> &[StoredError] {
+        self.block().items(Section::Errors)
+    }
+
+    /// How far the length of a fitted table may be out.
+    pub fn drift(&self) -> f64 {
+        match self.errors() {
+            [] => self.max_error() - self.curve.fit_error(),
+            errors => errors.iter().map(|&error| SegmentError::from_stored(error).drift).sum(),
+        }
+    }
+
+    #[inline(always)]
+    fn index(&self) -> Index<'_> {
+        let (block, header) = (self.block(), self.block().header());
+        let (starts, buckets) = (block.items(Section::Starts), block.items(Section::Buckets));
+        // SAFETY: the constructor's promise.
+        unsafe { Index::new(starts, buckets, header.buckets_per_unit, header.length) }
     }
 
     /// Each cell's start, then the length.
     #[inline(always)]
     pub fn starts(&self) -> &[f64] {
-        self.index.starts()
+        self.index().starts()
     }
 
-    /// Each segment's first cell, then the number of cells.
+    /// A segment's first cell. One past the last segment gives the number of cells.
     #[inline(always)]
-    pub fn first_cells(&self) -> &[u32] {
-        &self.first_cells
+    pub fn first_cell(&self, segment: usize) -> usize {
+        let firsts: &[u32] = self.block().items(Section::FirstCells);
+        firsts.get(segment).map_or(segment, |&first| first as usize)
+    }
+
+    /// The segment that a cell belongs to.
+    #[inline(always)]
+    pub fn segment_of(&self, cell: usize) -> usize {
+        let segments: &[u32] = self.block().items(Section::CellSegments);
+        segments.get(cell).map_or(cell, |&segment| segment as usize)
+    }
+
+    /// Where each cell starts in its segment's own t. Empty if every segment is one cell.
+    #[inline(always)]
+    pub fn cell_parameters(&self) -> &[f64] {
+        self.block().items(Section::CellParameters)
     }
 
     /// The segment that a cell belongs to, and the stretch of that segment's t that it covers.
     #[inline(always)]
     pub fn stretch(&self, cell: usize) -> (usize, f64, f64) {
-        // The cell past the end starts at 0, as the first of a segment does.
-        let (next, cell) = (self.fitted.cells[cell + 1].from, &self.fitted.cells[cell]);
-        (cell.segment(), cell.from, if next > 0.0 { next } else { 1.0 })
+        let from = |cell: usize| self.cell_parameters().get(cell).copied().unwrap_or(0.0);
+        (self.segment_of(cell), from(cell), if from(cell + 1) > 0.0 { from(cell + 1) } else { 1.0 })
     }
 
     /// Whether `distance` is in range, and so finite, and its cell is found without a search.
     /// After this test, the compiler drops the slow half of an inlined query.
     #[inline(always)]
     pub fn is_quick(&self, distance: f64) -> bool {
-        self.index.quick().find(distance).is_some()
+        self.index().find_quickly(distance).is_some()
     }
 
     /// `distance` clamped or wrapped into 0..=length. NaN gives 0.
     #[inline(always)]
     pub fn within(&self, distance: f64) -> f64 {
         // Adding zero turns -0 into +0.
-        if self.index.covers(distance) {
+        if self.index().covers(distance) {
             distance
         } else {
-            within(distance, self.length(), self.closed) + 0.0
+            within(distance, self.length(), self.curve.is_closed()) + 0.0
         }
     }
 
-    /// The cell at any distance, which at the length is the one past the end, and u in it.
+    /// The place of the cell at any distance, the cell, and u in it. There is none at the end.
     #[inline(always)]
-    fn find(&self, distance: f64) -> (usize, &Cell, f64) {
-        let (index, past) =
-            self.index.quick().find(distance).unwrap_or_else(|| self.find_slowly(distance));
-        // SAFETY: there is a cell for each start.
-        let cell = unsafe { self.fitted.cells.at(index) };
-        (index, cell, past * cell.rate)
+    fn find(&self, distance: f64) -> Option<(usize, Cell<'_>, f64)> {
+        let (index, past) = match self.index().find_quickly(distance) {
+            Some(found) => found,
+            None => self.find_slowly(distance)?,
+        };
+        // SAFETY: there is a cell for each interval.
+        let cell = unsafe { self.cells().get_unchecked(index) };
+        Some((index, cell, past * cell.rate()))
     }
 
     #[cold]
     #[inline(never)]
-    fn find_slowly(&self, distance: f64) -> (usize, f64) {
-        self.index.find(self.within(distance))
+    fn find_slowly(&self, distance: f64) -> Option<(usize, f64)> {
+        let distance = self.within(distance);
+        (distance < self.length()).then(|| self.index().find(distance))
     }
 
-    /// The cell at any distance, its place in [`Self::cells`], and u in 0..=1. Unless the path has
-    /// no length, the cell has some, so this is the look-up for derivatives.
-    #[inline(always)]
-    pub fn locate(&self, distance: f64) -> (usize, &Cell, f64) {
-        let (index, cell, u) = self.find(distance);
-        if index <= self.last_solid {
-            (index, cell, lesser(u, 1.0))
-        } else {
-            (self.last_solid, &self.fitted.cells[self.last_solid], 1.0)
+    /// The last cell that covers any distance, which gives the derivatives at the end.
+    #[inline(never)]
+    fn last_solid(&self) -> usize {
+        match self.starts() {
+            [earlier @ .., last, length] if last < length => earlier.len(),
+            starts => starts.partition_point(|&start| start < self.length()).saturating_sub(1),
         }
+    }
+
+    /// The place of the cell at any distance, the cell, and u in 0..=1. Unless the path has no
+    /// length, the cell has some, so this is the look-up for derivatives.
+    #[inline(always)]
+    pub fn locate(&self, distance: f64) -> (usize, Cell<'_>, f64) {
+        let (index, u) = match self.find(distance) {
+            Some((index, _, u)) => (index, lesser(u, 1.0)),
+            None => (self.last_solid(), 1.0),
+        };
+        // SAFETY: both are intervals of the index.
+        (index, unsafe { self.cells().get_unchecked(index) }, u)
+    }
+
+    /// The segment at any distance, as [`Self::locate`] finds it.
+    #[inline]
+    pub fn segment_at(&self, distance: f64) -> usize {
+        self.segment_of(self.locate(distance).0)
+    }
+
+    /// The curve's last point, exactly.
+    #[inline(always)]
+    fn end(&self) -> DVec3 {
+        // Adding zero turns -0 into +0, as evaluating a cell does.
+        self.cells().joint(self.cells().len()) + 0.0
     }
 
     #[inline(always)]
     pub fn position(&self, distance: f64) -> DVec3 {
-        let (_, cell, u) = self.find(distance);
-        cell.position(u)
-    }
-
-    pub fn heap_bytes(&self) -> usize {
-        self.fitted.cells.heap_bytes()
-            + self.fitted.errors.capacity() * size_of::<SegmentError>()
-            + size_of_val(&*self.first_cells)
-            + self.index.heap_bytes()
+        self.find(distance).map_or_else(|| self.end(), |(_, cell, u)| cell.position(u))
     }
 }

@@ -1,7 +1,7 @@
 //! Between distance and t, solved on the curve itself within one cell.
 
 use super::pace::{Motion, Pace, Question, ask};
-use super::{Cell, Table};
+use super::Table;
 use crate::curve::{Curve, Segment};
 use crate::numeric::{gain, held, lesser, power_of_two};
 
@@ -18,8 +18,8 @@ impl Table {
         }
         let (index, cell, u) = self.locate(distance);
         let (place, from, to) = self.stretch(index);
-        let question = ParameterAt { cell, to, u };
-        let t = match self.fitted.chords || cell.width == 0.0 {
+        let question = ParameterAt { width: cell.width(), rate: cell.rate(), from, to, u };
+        let t = match self.has_chords() || question.width == 0.0 {
             true => question.on_line(),
             false => ask(curve, place, question),
         };
@@ -34,51 +34,53 @@ impl Table {
 
     /// The distance at a segment's own t.
     pub fn distance_in(&self, curve: &Curve, place: usize, t: f64) -> f64 {
-        let cells = self.first_cells[place] as usize..self.first_cells[place + 1] as usize;
+        let cells = self.first_cell(place)..self.first_cell(place + 1);
         if t == 0.0 || t == 1.0 {
             return self.starts()[if t == 0.0 { cells.start } else { cells.end }];
         }
-        let own = &self.fitted.cells[cells.clone()];
+        let own = self.cell_parameters().get(cells.clone()).unwrap_or(&[0.0]);
         // Most segments have few cells, whose starts are all read at once.
         let passed = |step: usize| {
-            usize::from((step < own.len()) & (own[step.min(own.len() - 1)].from <= t))
+            usize::from((step < own.len()) & (own[step.min(own.len() - 1)] <= t))
         };
         let index = cells.start
             + match own.len() {
                 ..=4 => passed(1) + passed(2) + passed(3),
-                _ => own[1..].partition_point(|cell| cell.from <= t),
+                _ => own[1..].partition_point(|&from| from <= t),
             };
         let question = CoveredAt { table: self, index, t };
         let covered =
-            if self.fitted.chords { question.on_line() } else { ask(curve, place, question) };
+            if self.has_chords() { question.on_line() } else { ask(curve, place, question) };
         lesser(self.starts()[index] + covered, self.starts()[index + 1])
     }
 }
 
-/// The segment's t at the share `u` of a cell, which ends at t = `to`.
+/// The segment's t at the share `u` of a cell, which covers t from `from` to `to`.
 #[derive(Clone, Copy)]
-struct ParameterAt<'a> {
-    cell: &'a Cell,
+struct ParameterAt {
+    width: f64,
+    rate: f64,
+    from: f64,
     to: f64,
     u: f64,
 }
 
-impl Question for ParameterAt<'_> {
+impl Question for ParameterAt {
     #[inline(always)]
     fn on_line(self) -> f64 {
-        self.cell.from + self.u * (self.to - self.cell.from)
+        self.from + self.u * (self.to - self.from)
     }
 
     #[inline(always)]
     fn gain(self, _: &Segment) -> f64 {
-        gain(self.cell.width)
+        gain(self.width)
     }
 
     #[inline(always)]
     fn on_curve(self, segment: &Segment, pace: &impl Pace) -> f64 {
-        let Self { cell, to, u } = self;
-        let share = coarsened(u, segment, (to - cell.from) * cell.rate);
-        solve(pace, cell.from, to, cell.width * self.gain(segment), share)
+        let Self { width, rate, from, to, u } = self;
+        let share = coarsened(u, segment, (to - from) * rate);
+        solve(pace, from, to, width * self.gain(segment), share)
     }
 }
 
@@ -94,7 +96,7 @@ impl Question for CoveredAt<'_> {
     #[inline(always)]
     fn on_line(self) -> f64 {
         let (_, from, to) = self.table.stretch(self.index);
-        self.table.fitted.cells[self.index].width * ((self.t - from) / (to - from))
+        self.table.cells().get(self.index).width() * ((self.t - from) / (to - from))
     }
 
     /// Not the cell's own, whose width is in a cache line that nothing else here reads.
@@ -105,7 +107,7 @@ impl Question for CoveredAt<'_> {
 
     #[inline(always)]
     fn on_curve(self, segment: &Segment, pace: &impl Pace) -> f64 {
-        let from = self.table.fitted.cells[self.index].from;
+        let from = self.table.stretch(self.index).1;
         pace.length(from, self.t) * (1.0 / self.gain(segment))
     }
 }

@@ -48,7 +48,7 @@ impl Path {
     }
 
     fn segments(&self) -> isize {
-        self.curve.segment_count() as isize
+        self.curve().segment_count() as isize
     }
 
     /// The knot that a number stands for, and on which lap.
@@ -77,7 +77,7 @@ impl Edit<'_> {
         let own = old.table.stretch(old.table.locate(distance).0).0;
         if let Some(twin) = self.twin(own) {
             let pin = Pin { old: own as isize, new: twin as isize };
-            if old.curve.segment(own) != new.curve.segment(twin) {
+            if old.curve().segment(own) != new.curve().segment(twin) {
                 return self.at_same_t(distance, pin, 1.0);
             }
             // Adding the shift leaves a follower before the edit with the very same distance.
@@ -139,11 +139,11 @@ impl Edit<'_> {
     /// The new segment that joins the same two knots as an old one.
     fn twin(&self, own: usize) -> Option<usize> {
         let Self { old, new } = *self;
-        let (start, end) = (old.curve.knot(own), old.curve.knot(own + 1));
+        let (start, end) = (old.curve().knot(own), old.curve().knot(own + 1));
         let joins = |&index: &usize| {
-            index < new.curve.segment_count()
-                && new.curve.knot(index) == start
-                && new.curve.knot(index + 1) == end
+            index < new.curve().segment_count()
+                && new.curve().knot(index) == start
+                && new.curve().knot(index + 1) == end
         };
         // After one edit, a segment has kept its number from the start or else from the end.
         let usual = [own, own.wrapping_add_signed(new.segments() - old.segments())];
@@ -153,7 +153,7 @@ impl Edit<'_> {
 
     /// The old knot `number` in the new path. Of several there, the one nearest to `shift` on.
     fn pin(&self, number: isize, shift: isize) -> Option<Pin> {
-        let point = self.old.curve.knot(self.old.unwound(number).0);
+        let point = self.old.curve().knot(self.old.unwound(number).0);
         let found = self.new.knots_at(point).map(|index| index as isize);
         found.min_by_key(|index| index.abs_diff(number + shift)).map(|new| Pin { old: number, new })
     }

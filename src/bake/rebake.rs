@@ -1,38 +1,19 @@
-//! Editing: a new curve from an old one, a new path from both, and followers carried across.
-
-mod knots;
-mod mapping;
+//! Baking again after an edit, with the cells of the segments that did not change.
 
 use bytemuck::{Pod, bytes_of, cast_slice};
-use glam::DVec3;
 
-use super::Path;
-use crate::bake::arc_length::Reuse;
+use super::arc_length::Reuse;
 use crate::curve::{Curve, CurveKind, Form, Piece};
-use crate::error::{Result, check_count, error};
-use crate::trajectory::Leg;
-pub(super) use knots::Knots;
-pub use mapping::Keep;
+use crate::error::Result;
+use crate::memory::List;
+use crate::runtime::{Path, Slot};
 
-pub(crate) use super::version::{CurveRecord, OptionsRecord, hash_sections};
-
-impl Curve {
-    /// The same kind of curve with other [`Self::points`], and the same annotations.
-    ///
-    /// Values of t, such as markers, are not renumbered. It fails if the annotations no longer
-    /// fit, as when a knot is added to a curve that has a roll at each.
-    pub fn with_points(&self, points: &[DVec3]) -> Result<Self> {
-        let bare = match self.trajectory() {
-            Some(trajectory) => {
-                check_count("points", points.len(), 3)?;
-                let leg = Leg { from: points[0], to: points[1], offset: points[2] };
-                Self::from_trajectory(trajectory, &leg)?
-            }
-            None => Self::new(self.kind(), points, self.is_closed(), self.parameter())?,
-        };
-        bare.with_annotations(self.annotations().clone()).map_err(|cause| {
-            error!(InvalidArgument, "the curve's annotations do not fit the new points: {cause}")
-        })
+impl Slot {
+    /// Rebakes the current path from `change` of its curve, and publishes the result unless
+    /// another was published meanwhile. On any failure the slot is left alone.
+    pub fn edit(&self, change: impl FnOnce(&Curve) -> Result<Curve>) -> Result<()> {
+        let old = self.acquire();
+        self.publish_if(old.rebake(&change(old.curve())?)?, old.version())
     }
 }
 
@@ -40,36 +21,41 @@ impl Path {
     /// Bakes `curve` with this path's options, copying the cells of every segment that the two
     /// share. The result is bit for bit that of [`Self::bake`].
     pub fn rebake(&self, curve: &Curve) -> Result<Self> {
-        let reuse = if self.options.chords == 0 { self.shared_runs(curve) } else { Vec::new() };
-        Self::bake_reusing(curve, &self.options, &reuse)
+        // Lines and chords keep no errors to reuse, and are as quick to make as to copy.
+        let is_reusable = !self.table().errors().is_empty() && self.table().block().header().strict == 0;
+        let reuse = if is_reusable { self.shared_runs(curve)? } else { List::new() };
+        Self::bake_reusing(curve, &self.options(), &reuse)
     }
 
     /// The runs of `curve`'s segments that this path has too, wherever they now stand.
-    fn shared_runs(&self, curve: &Curve) -> Vec<Reuse<'_>> {
-        let (count, old_count) = (curve.segment_count(), self.curve.segment_count());
-        let (mut runs, mut next) = (Vec::new(), 0);
+    fn shared_runs(&self, curve: &Curve) -> Result<List<Reuse<'_>>> {
+        let (count, old_count) = (curve.segment_count(), self.curve().segment_count());
+        let (mut runs, mut next) = (List::new(), 0);
         while next < count {
             let run_from = |first: usize| {
-                let known = with_same_points(curve, next, &self.curve, first);
+                let known = with_same_points(curve, next, self.curve(), first);
                 let pairs = (next + known..count).zip(first + known..old_count);
-                let same = |&(new, old): &(usize, usize)| same_bits(curve, new, &self.curve, old);
+                let same = |&(new, old): &(usize, usize)| same_bits(curve, new, self.curve(), old);
                 known + pairs.take_while(same).count()
             };
             let found = (self.knots_at(curve.knot(next)))
                 .map(|first| (first, run_from(first)))
                 .find(|&(_, length)| length > 0);
             if let Some((first, length)) = found {
-                runs.push(Reuse { segments: next..next + length, table: &self.table, first });
+                runs.push(Reuse { segments: next..next + length, table: self.table(), first })?;
             }
             next += found.map_or(1, |(_, length)| length);
         }
-        runs
+        Ok(runs)
     }
 }
 
 /// How many segments from these two on are the same by their control points alone, which is far
 /// quicker to see than by building them.
 fn with_same_points(curve: &Curve, index: usize, other: &Curve, other_index: usize) -> usize {
+    if let (CurveKind::CatmullRom, CurveKind::CatmullRom) = (curve.kind(), other.kind()) {
+        return with_same_neighbours(curve, index, other, other_index);
+    }
     // How many points each segment adds, and how many more it reads.
     let (step, more) = match (curve.kind(), other.kind()) {
         (CurveKind::Bezier, CurveKind::Bezier) => (3, 1),
@@ -79,6 +65,17 @@ fn with_same_points(curve: &Curve, index: usize, other: &Curve, other_index: usi
     };
     let pairs = curve.points()[step * index..].iter().zip(&other.points()[step * other_index..]);
     pairs.take_while(|&(own, other)| same_words(own, other)).count().saturating_sub(more) / step
+}
+
+/// The same for Catmull-Rom curves, whose segments also read the nearest other point on each side.
+fn with_same_neighbours(curve: &Curve, index: usize, other: &Curve, other_index: usize) -> usize {
+    if curve.parameter() != other.parameter() || !same_bits(curve, index, other, other_index) {
+        return 0;
+    }
+    let (own, others) = (&curve.points()[index..], &other.points()[other_index..]);
+    let same = own.iter().zip(others).take_while(|&(own, other)| same_words(own, other)).count();
+    let steps = own[..same].windows(2).take_while(|pair| pair[0] != pair[1]).count();
+    steps.saturating_sub(1).max(1)
 }
 
 /// Whether two segments bake to the same bits. `==` would not tell the two zeros apart.
@@ -102,6 +99,8 @@ fn same_words<T: Pod>(own: &T, other: &T) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use glam::DVec3;
+
     use super::*;
     use crate::BakeOptions;
 
@@ -116,7 +115,7 @@ mod tests {
         points.insert(100, DVec3::NEG_ONE);
         points[60].z = -0.0;
         points.drain(..40);
-        let runs = path.shared_runs(&curve.with_points(&points).unwrap());
+        let runs = path.shared_runs(&curve.with_points(&points).unwrap()).unwrap();
         let runs: Vec<_> = runs.into_iter().map(|run| (run.segments, run.first)).collect();
         assert_eq!(runs, [(0..19, 40), (21..59, 61), (61..110, 100), (111..159, 151)]);
     }
