@@ -2,39 +2,39 @@
 
 use glam::DVec3;
 
+use crate::numeric::polynomial::{differentiate, value};
+
 /// The degree of a fitted segment.
 pub(crate) const DEGREE: usize = 7;
 
 type Terms = [DVec3; DEGREE];
 
-/// Seven terms as the even ones plus t times the odd ones, which halves the chain of waits.
 #[inline(always)]
-fn sum(term: impl Fn(usize) -> DVec3, t: f64) -> DVec3 {
-    let square = t * t;
-    let even = term(0) + square * (term(2) + square * (term(4) + square * term(6)));
-    even + t * (term(1) + square * (term(3) + square * term(5)))
+fn velocity_terms(terms: &Terms) -> Terms {
+    differentiate(|power| terms[power - 1])
 }
 
 #[inline(always)]
-fn offset(terms: &Terms, t: f64) -> DVec3 {
-    t * sum(|k| terms[k], t)
+pub(super) fn offset(terms: &Terms, t: f64) -> DVec3 {
+    value(terms, t) * t
 }
 
 #[inline(always)]
 pub(super) fn velocity(terms: &Terms, t: f64) -> DVec3 {
-    sum(|k| terms[k] * (k + 1) as f64, t)
+    value(&velocity_terms(terms), t)
 }
 
-/// Not inlined, as its caller is copied into every kernel.
+/// The offset from the start, and its first two derivatives. Not inlined, as its caller is copied
+/// into every kernel.
 #[inline(never)]
 pub(super) fn derivatives(terms: &Terms, t: f64) -> [DVec3; 3] {
-    let bend =
-        |k: usize| terms.get(k + 1).map_or(DVec3::ZERO, |term| term * ((k + 1) * (k + 2)) as f64);
-    [offset(terms, t), velocity(terms, t), sum(bend, t)]
+    let first = velocity_terms(terms);
+    let second: [DVec3; DEGREE - 1] = differentiate(|power| first[power]);
+    [offset(terms, t), value(&first, t), value(&second, t)]
 }
 
-/// A bound on how far the velocity strays from its first value.
+/// A bound on how far the velocity strays from its first value, on each axis.
 #[inline(never)]
-pub(super) fn swerve(terms: &Terms) -> DVec3 {
-    (2u32..).zip(&terms[1..]).map(|(power, term)| term.abs() * f64::from(power)).sum()
+pub(super) fn velocity_variation(terms: &Terms) -> DVec3 {
+    velocity_terms(terms)[1..].iter().map(|term| term.abs()).sum()
 }

@@ -3,7 +3,8 @@
 use glam::DVec3;
 
 use super::Turn;
-use super::polynomial::{self, DEGREE, swerve};
+use super::polynomial::{self, DEGREE, velocity_variation};
+use crate::numeric::roots::bisect;
 use crate::numeric::{gain, norm, unit};
 use crate::trajectory::Trajectory;
 
@@ -12,7 +13,7 @@ pub(crate) const TINY: f64 = 1e-290;
 /// A speed below this share of a segment's size is rounding, and its direction means nothing.
 pub(crate) const STILL: f64 = 1e-9;
 
-/// A piece of a curve, with its own t from 0 to 1. Equal segments bake to equal cells.
+/// One segment of a curve, with its own t from 0 to 1. Equal segments bake to equal cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Segment<'a> {
     pub start: DVec3,
@@ -20,10 +21,10 @@ pub(crate) struct Segment<'a> {
     pub form: Form<'a>,
 }
 
-/// The way from a segment's start to its end.
+/// The shape of a segment between its ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Form<'a> {
-    /// Straight, at an even pace.
+    /// Straight, at constant speed.
     Line,
     /// The coefficients of t, t² and t³.
     Cubic([DVec3; 3]),
@@ -73,12 +74,18 @@ impl Segment<'_> {
     /// Position relative to the start, which keeps its precision far from the origin.
     #[inline]
     pub fn offset(&self, t: f64) -> DVec3 {
-        self.derivatives(t)[0]
+        match self.form {
+            Form::Polynomial(terms) => polynomial::offset(terms, t),
+            _ => self.derivatives(t)[0],
+        }
     }
 
     #[inline]
     pub fn velocity(&self, t: f64) -> DVec3 {
-        self.derivatives(t)[1]
+        match self.form {
+            Form::Polynomial(terms) => polynomial::velocity(terms, t),
+            _ => self.derivatives(t)[1],
+        }
     }
 
     /// The speed at each of `places`, times `gain`.
@@ -108,7 +115,7 @@ impl Segment<'_> {
             Form::Cubic([a, b, c]) => a.abs() + 2.0 * b.abs() + 3.0 * c.abs(),
             Form::Swing { trajectory, offset } => chord + offset.abs() * trajectory.steepness(),
             Form::Arc(turn) => turn.leave.abs() + turn.bend.abs(),
-            Form::Polynomial(terms) => terms[0].abs() + swerve(terms),
+            Form::Polynomial(terms) => terms[0].abs() + velocity_variation(terms),
         };
         terms.max_element()
     }
@@ -122,20 +129,20 @@ impl Segment<'_> {
         }
     }
 
-    /// A number of equal stretches of t, each smooth and with no more than one wiggle.
+    /// A number of equal stretches of t, each smooth and with no more than one oscillation.
     #[inline]
     pub fn stretches(&self) -> usize {
         match self.form {
             Form::Line | Form::Cubic(_) | Form::Arc(_) => 1,
             Form::Polynomial(terms) => {
-                let steady = swerve(terms).max_element() < terms[0].abs().max_element();
+                let steady = velocity_variation(terms).max_element() < terms[0].abs().max_element();
                 if steady { 1 } else { 4 }
             }
             Form::Swing { trajectory, .. } => trajectory.stretches(),
         }
     }
 
-    /// The pieces of t from `from` to `to`, in either order, within which it is smooth.
+    /// The intervals of t from `from` to `to`, in either order, within which it is smooth.
     pub fn smooth_stretches(&self, from: f64, to: f64) -> impl Iterator<Item = [f64; 2]> + use<> {
         let count = if matches!(self.form, Form::Swing { .. }) { self.stretches() } else { 1 };
         let cuts = (1..count).map(move |cut| if from <= to { cut } else { count - cut });
@@ -192,28 +199,26 @@ impl Segment<'_> {
         };
         // The margin passes over a minimum that the stretch already ends on.
         let margin = 1e-6 * (to - from);
-        if matches!(self.form, Form::Cubic(_)) && !self.may_dip(from + margin, to - margin, gain) {
+        if matches!(self.form, Form::Cubic(_))
+            && !self.may_have_speed_minimum(from + margin, to - margin, gain)
+        {
             return None;
         }
         let step = (to - from - 2.0 * margin) / f64::from(PROBES);
         let mut probes = (0..=PROBES).map(|index| from + margin + step * f64::from(index));
         let mut low = probes.find(|&t| slowing(t))?;
-        let mut high = probes.find(|&t| {
+        let high = probes.find(|&t| {
             let still_slowing = slowing(t);
             low = if still_slowing { t } else { low };
             !still_slowing
         })?;
-        while high - low > f64::EPSILON {
-            let middle = 0.5 * (low + high);
-            *(if slowing(middle) { &mut low } else { &mut high }) = middle;
-        }
-        (high < to).then_some(high)
+        Some(bisect(low, high, slowing)).filter(|&t| t < to)
     }
 
     /// Whether a cubic's speed can fall and then rise. Velocity dot acceleration is a cubic too,
     /// and changes sign no more than its Bernstein coefficients do.
     #[inline(always)]
-    fn may_dip(&self, from: f64, to: f64, gain: f64) -> bool {
+    fn may_have_speed_minimum(&self, from: f64, to: f64, gain: f64) -> bool {
         let ([_, first, leaving], [_, last, arriving]) =
             (self.derivatives(from), self.derivatives(to));
         let (first, leaving, last, arriving) =

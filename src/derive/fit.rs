@@ -7,7 +7,8 @@ use glam::{DVec3, DVec4};
 use super::draft::Draft;
 use crate::curve::{DEGREE, Form, Link, Segment};
 use crate::error::Result;
-use crate::numeric::{angle_between, greater, held, interpolate, lesser, norm, unit};
+use crate::numeric::polynomial::interpolate_hermite;
+use crate::numeric::{angle_between, greater, held, lesser, norm, unit};
 
 /// A fit passes through these, and matches the velocity at both ends. They nearly level the five
 /// lobes of its miss.
@@ -111,12 +112,9 @@ impl Source<'_> {
         let chord = relative(last);
         let [leave, arrive] = [first, last].map(|end| end.velocity.extend(end.speed) * (to - from));
         // The fit is u chord + u (1 - u) bulge(u).
-        let bulges = from_fn(|node| match NODES[node] {
-            0.0 => leave - chord,
-            1.0 => chord - arrive,
-            u => (value_at(u) - chord * u) / (u * (1.0 - u)),
-        });
-        let (bulge, checks) = (interpolate(NODES, bulges), CHECKS.map(&mut value_at));
+        let values = NODES.map(|u| if u > 0.0 && u < 1.0 { value_at(u) } else { chord });
+        let bulge = interpolate_hermite(1.0, NODES, values, [leave, arrive]);
+        let checks = CHECKS.map(&mut value_at);
         let term = |power: usize| match power {
             0 => leave,
             _ => bulge.get(power).copied().unwrap_or_default() - bulge[power - 1],

@@ -154,7 +154,7 @@ impl<S: Simd> Vectors<S> {
     }
 }
 
-/// As `math::lesser`: the vector instruction treats NaN differently on each platform.
+/// As [`super::lesser`]: the vector instruction treats NaN differently on each platform.
 #[inline(always)]
 pub(crate) fn lesser<S: Simd, V: SimdBase<S>>(a: V, b: V) -> V {
     a.simd_lt(b).select(a, b)

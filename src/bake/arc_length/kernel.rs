@@ -9,7 +9,8 @@ use fearless_simd::{Simd, prelude::*};
 use super::judge::{Findings, Measures, Precision, assess};
 use super::sampler::{FITTED_PLACES, HALF, PLACES, Samples};
 use crate::numeric::lanes::{LANES, Numbers, Part, Quad, Vectors, greater, lesser};
-use crate::numeric::quadrature::{COUNT, WEIGHTS, coefficient_weights, partial_weights};
+use crate::numeric::polynomial::interpolate_hermite;
+use crate::numeric::quadrature::{COUNT, LOBATTO, WEIGHTS};
 use crate::numeric::simd::dispatch;
 use crate::runtime::table::cell::{Cell, TERMS};
 
@@ -27,7 +28,7 @@ const fn folded(weights: [f64; COUNT]) -> [[f64; HALF]; 2] {
 const PARTIAL_WEIGHTS: [[[f64; HALF]; 2]; PLACES.len()] = {
     let (mut weights, mut place) = ([[[0.0; HALF]; 2]; PLACES.len()], 0);
     while place < PLACES.len() {
-        weights[place] = folded(partial_weights(PLACES[place]));
+        weights[place] = folded(LOBATTO.partial_weights(PLACES[place]));
         place += 1;
     }
     weights
@@ -42,8 +43,7 @@ fn weigh<S: Simd>(samples: &[Numbers<S>; HALF], weights: &[f64; HALF]) -> Number
     sum
 }
 
-/// The cell with the given end slopes that passes through `through`, whose first and last are at
-/// u = 0 and 1. It is u chord + u (1 - u) q(u), with q in Newton's form.
+/// The coefficients of u to u⁷ of the cell that has these end slopes and passes through `through`.
 #[inline(always)]
 fn interpolate<S: Simd>(
     one: Numbers<S>,
@@ -51,23 +51,7 @@ fn interpolate<S: Simd>(
     through: [Vectors<S>; 6],
     slopes: [Vectors<S>; 2],
 ) -> [Vectors<S>; TERMS - 1] {
-    let chord = through[5];
-    let mut q = through;
-    (q[0], q[5]) = (slopes[0] - chord, chord - slopes[1]);
-    for node in 1..5 {
-        let u = nodes[node];
-        q[node] = (through[node] - chord * u) * ((one / u) * (one / (one - u)));
-    }
-    for order in 1..6 {
-        for node in (order..6).rev() {
-            q[node] = (q[node] - q[node - 1]) * (one / (nodes[node] - nodes[node - order]));
-        }
-    }
-    for node in (1..5).rev() {
-        for power in node..5 {
-            q[power] = q[power] - q[power + 1] * nodes[node];
-        }
-    }
+    let q = interpolate_hermite(one, nodes, through, slopes);
     [slopes[0], q[1] - q[0], q[2] - q[1], q[3] - q[2], q[4] - q[3], q[5] - q[4], q[5] * -1.0]
 }
 
@@ -105,8 +89,10 @@ fn fit_in_lanes<S: Simd>(
         (slowest, fastest) = (slowest.min(own.min(mirrored)), fastest.max(own.max(mirrored)));
     }
     let length = weigh::<S>(&sums, const { &folded(WEIGHTS)[0] });
-    let tail = weigh::<S>(&sums, const { &folded(coefficient_weights(COUNT - 2))[0] }).abs()
-        + weigh::<S>(&differences, const { &folded(coefficient_weights(COUNT - 1))[1] }).abs();
+    let tail = weigh::<S>(&sums, const { &folded(LOBATTO.coefficient_weights(COUNT - 2))[0] })
+        .abs()
+        + weigh::<S>(&differences, const { &folded(LOBATTO.coefficient_weights(COUNT - 1))[1] })
+            .abs();
 
     let chord = part.vectors(&samples.chord);
     let tangents = [part.vectors(&samples.tangents[0]), part.vectors(&samples.tangents[1])];

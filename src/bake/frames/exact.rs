@@ -4,64 +4,47 @@
 //! twist and by the curve's rolls. The reference is level or rotation-minimising.
 
 use std::f64::consts::TAU;
-use std::ops::Range;
 
 use glam::DVec3;
 
+use super::derivatives::derivatives;
 use super::rules::Rules;
-use super::transport::{Strides, solid_angles};
+use super::stretch::{FrameStretch, Reference};
+use super::transport::{TransportSteps, solid_angles};
 use super::twist::{Place, segment_rolls};
 use crate::curve::{Curve, STILL, Span, Twist};
 use crate::error::Result;
-use crate::numeric::nodes::{derivatives, directions};
+use crate::memory::List;
+use crate::numeric::nodes::directions;
 use crate::numeric::vectors::Vectors;
 use crate::numeric::{gain, held, norm};
 use crate::runtime::BakeOptions;
 use crate::runtime::frame::attitude::{Attitude, rolled_ups};
 use crate::runtime::table::Table;
 
-/// The frame that a twist is measured from.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Reference {
-    /// Its up is as near as can be to this unit vector.
-    Level(DVec3),
-    /// It is rotation-minimising, and has these [`Strides`].
-    Transported(Range<usize>),
-}
-
-/// A part of one span, or of a gap between two, over which the up is smooth.
-#[derive(Clone, Debug)]
-pub(crate) struct FrameStretch<'a> {
-    /// Narrowed to this part. In a gap, its segment is as the curve has it.
-    pub span: Span<'a>,
-    pub ends: [Place; 2],
-    pub reference: Reference,
-    pub twist: Twist,
-}
-
 /// The up vector anywhere on a curve, by the rules of `docs/frames.md`.
 pub(crate) struct ExactFrames<'a> {
     curve: &'a Curve,
     table: &'a Table,
-    spans: Vec<Span<'a>>,
+    spans: List<Span<'a>>,
     /// In order. They cover every segment that is more than a point.
-    stretches: Vec<FrameStretch<'a>>,
-    strides: Strides,
+    stretches: List<FrameStretch<'a>>,
+    steps: TransportSteps,
     /// One for each segment, or none.
-    rolls: Vec<Twist>,
+    rolls: List<Twist>,
 }
 
 impl<'a> ExactFrames<'a> {
     /// Over `curve.clean_spans(options.tolerance)`. Distances come from the table, which shares the
     /// spans' t. It is cheap if every frame is level.
     pub fn new(curve: &'a Curve, options: &BakeOptions, table: &'a Table) -> Result<Self> {
-        let spans = curve.clean_spans(options.tolerance);
+        let spans = List::from_slice(&curve.clean_spans(options.tolerance))?;
         let mut rules = Rules::new(curve, options, table);
         let stretches = rules.stretches(&spans)?;
         let mut rolls = segment_rolls(curve, options.blend, table)?;
         // Whole turns would only cost digits.
         rolls.iter_mut().for_each(|roll| roll.start = libm::fmod(roll.start, TAU));
-        Ok(Self { curve, table, spans, stretches, strides: rules.strides, rolls })
+        Ok(Self { curve, table, spans, stretches, steps: rules.steps, rolls })
     }
 
     pub fn spans(&self) -> &[Span<'a>] {
@@ -72,7 +55,7 @@ impl<'a> ExactFrames<'a> {
     /// span it is the limit from within.
     pub fn up(&self, span: usize, t: f64) -> DVec3 {
         let stretch = self.stretch_at(span, t);
-        let reference = stretch.reference_at(&self.strides, t);
+        let reference = stretch.reference_at(&self.steps, t);
         if self.is_untwisted(stretch) {
             return reference.up;
         }
@@ -112,7 +95,7 @@ impl<'a> ExactFrames<'a> {
     /// The attitude before any roll, at the nearest place in a stretch.
     pub fn unrolled(&self, stretch: &FrameStretch, place: Place) -> Attitude {
         let t = held(place.t, stretch.span.from, stretch.span.to);
-        stretch.attitude(&self.strides, Place { t, ..place })
+        stretch.attitude(&self.steps, Place { t, ..place })
     }
 
     /// Whether a stretch has just its reference frame.
@@ -122,12 +105,13 @@ impl<'a> ExactFrames<'a> {
     }
 
     /// About the most that a stretch turns through, against its reference frame.
-    pub(super) fn travel(&self, stretch: &FrameStretch) -> f64 {
-        stretch.twist.travel() + self.rolls.get(stretch.span.index).map_or(0.0, Twist::travel)
+    pub(super) fn total_turn(&self, stretch: &FrameStretch) -> f64 {
+        stretch.twist.total_turn()
+            + self.rolls.get(stretch.span.index).map_or(0.0, Twist::total_turn)
     }
 
-    /// The tangents and ups at the [`places`](crate::numeric::nodes::places) of a part of a stretch, given
-    /// their distances. They hold only if the tangent turns little over that part.
+    /// The tangents and ups at the [`places`](crate::numeric::nodes::places) of a part of a
+    /// stretch, given their distances. They hold only if the tangent turns little over that part.
     pub(super) fn sample(
         &self,
         stretch: &FrameStretch,
@@ -135,15 +119,15 @@ impl<'a> ExactFrames<'a> {
         distances: &[f64; 8],
     ) -> [Vectors<8>; 2] {
         let (span, [from, .., to]) = (&stretch.span, *places);
-        let velocities = &derivatives(&span.segment, gain(span.segment.size()), places)[1];
-        let (mut tangents, slowness) = directions(velocities);
-        for stop in (0..8).filter(|&node| slowness[node] * STILL >= 0.5) {
+        let velocities = &derivatives(&span.segment, gain(span.segment.size()), places)[0];
+        let (mut tangents, inverse_speeds) = directions(velocities);
+        for stop in (0..8).filter(|&node| inverse_speeds[node] * STILL >= 0.5) {
             tangents.set(stop, span.tangent(places[stop]));
         }
         let (first, up, mut angles) = match stretch.reference {
             Reference::Level(up) => (None, up, [0.0; 8]),
             Reference::Transported(_) => {
-                let Attitude { tangent, up } = stretch.reference_at(&self.strides, from);
+                let Attitude { tangent, up } = stretch.reference_at(&self.steps, from);
                 (Some(tangent), up, solid_angles(span, tangent, from, to).0)
             }
         };
@@ -185,40 +169,6 @@ impl<'a> ExactFrames<'a> {
         let index = stretch.span.index;
         let roll = |roll: &Twist| roll.at(place.shares(Place::ends_of(self.table, index)));
         stretch.twist.at(place.shares(stretch.ends)) + self.rolls.get(index).map_or(0.0, roll)
-    }
-}
-
-impl FrameStretch<'_> {
-    pub fn length(&self) -> f64 {
-        self.ends[1].distance - self.ends[0].distance
-    }
-
-    /// The vertical of its reference frame, if that is level.
-    pub fn vertical(&self) -> Option<DVec3> {
-        match self.reference {
-            Reference::Level(up) => Some(up),
-            Reference::Transported(_) => None,
-        }
-    }
-
-    fn reference_at(&self, strides: &Strides, t: f64) -> Attitude {
-        match &self.reference {
-            Reference::Level(up) => Attitude::new(self.span.tangent(t), *up),
-            Reference::Transported(own) => strides.attitude(&self.span, own.clone(), t),
-        }
-    }
-
-    /// The attitude before any roll.
-    pub(super) fn attitude(&self, strides: &Strides, place: Place) -> Attitude {
-        self.reference_at(strides, place.t).rolled(self.twist.at(place.shares(self.ends)))
-    }
-
-    /// The reference frame's own rate of twist, by t.
-    pub(super) fn reference_rate(&self, t: f64) -> f64 {
-        let Some(world_up) = self.vertical() else { return 0.0 };
-        let Attitude { tangent, up } = Attitude::new(self.span.tangent(t), world_up);
-        let (yaw_rate, level) = (self.span.turn(t).dot(tangent.cross(up)), world_up.dot(up));
-        if level > 1e-100 { -yaw_rate * world_up.dot(tangent) / level } else { 0.0 }
     }
 }
 

@@ -1,13 +1,15 @@
-//! Fits the guide over a cell to the exact frames.
+//! Fits the guide over a cell to the exact frames, by quintic interpolation and adaptive halving.
 
 use glam::DVec3;
 
-use super::exact::{ExactFrames, FrameStretch};
-use super::transport::ALIGNED;
+use super::exact::ExactFrames;
+use super::stretch::FrameStretch;
+use super::transport::MIN_TURN_COSINE;
 use crate::curve::{Curve, Segment};
 use crate::error::Result;
+use crate::memory::List;
 use crate::numeric::nodes::{NODES, gauss_places, integrated, places};
-use crate::numeric::{gain, greater, held, interpolate, lesser};
+use crate::numeric::{gain, greater, held, interpolate, lesser, polynomial};
 use crate::runtime::frame::guide::Piece;
 use crate::runtime::table::Table;
 
@@ -17,7 +19,7 @@ const TOLERANCE: f64 = 1e-5;
 const LOOSE_TOLERANCE: f64 = 1e-2;
 /// Which of the [`NODES`] a piece passes through.
 const THROUGH: [usize; 6] = [0, 1, 3, 4, 6, 7];
-/// Which it is checked at: where it misses most.
+/// Which it is checked at: where its error is largest.
 const CHECKS: [usize; 2] = [2, 5];
 /// No piece is narrower than this share of the distance at its end, whose rounding it would see.
 const NARROWEST: f64 = 1e-10;
@@ -33,14 +35,14 @@ pub(super) struct Fitter<'a> {
     curve: &'a Curve,
     table: &'a Table,
     frames: &'a ExactFrames<'a>,
-    pub pieces: Vec<Piece>,
+    pub pieces: List<Piece>,
     /// The ends of the pieces that are still to be fitted, the nearest last.
-    pending: Vec<Point>,
+    pending: List<Point>,
 }
 
 impl<'a> Fitter<'a> {
     pub fn new(curve: &'a Curve, table: &'a Table, frames: &'a ExactFrames<'a>) -> Self {
-        Self { curve, table, frames, pieces: Vec::new(), pending: Vec::new() }
+        Self { curve, table, frames, pieces: List::new(), pending: List::new() }
     }
 
     /// Adds pieces for the part of a cell that lies in `stretch`, halving them until they are
@@ -49,21 +51,20 @@ impl<'a> Fitter<'a> {
         let (index, first, last) = self.table.stretch(cell);
         let (segment, width) = (self.curve.segment(index), self.table.cells()[cell].width);
         let narrowest = NARROWEST * self.table.starts()[cell + 1] / width;
-        // Far more than any stretch needs, so that one made of noise still ends soon.
-        let mut spare_halvings = 256 + 8 * self.frames.travel(stretch) as usize;
+        // Far more than any stretch needs, so that halving ends even where rounding dominates.
+        let mut spare_halvings = 256 + 8 * self.frames.total_turn(stretch) as usize;
         let mut from = self.point(cell, greater(stretch.span.from, first));
-        self.pending.push(self.point(cell, lesser(stretch.span.to, last)));
+        self.pending.push(self.point(cell, lesser(stretch.span.to, last)))?;
         while let Some(&to) = self.pending.last() {
             if to.u > from.u {
                 let (terms, is_close) = self.fit(cell, &segment, stretch, [from, to]);
                 if !is_close && spare_halvings > 0 && to.u - from.u > narrowest {
                     spare_halvings -= 1;
                     let middle = self.point(cell, 0.5 * (from.t + to.t));
-                    self.pending.push(Point { u: held(middle.u, from.u, to.u), ..middle });
+                    self.pending.push(Point { u: held(middle.u, from.u, to.u), ..middle })?;
                     continue;
                 }
-                self.pieces.try_reserve(1)?;
-                self.pieces.push(Piece::new(terms, from.u, to.u));
+                self.pieces.push(Piece::new(terms, from.u, to.u))?;
             }
             self.pending.pop();
             from = to;
@@ -95,13 +96,13 @@ impl<'a> Fitter<'a> {
         let [tangents, ups] = self.frames.sample(stretch, &places(from.t, to.t), &distances);
         let terms =
             interpolate(THROUGH.map(|node| shares[node]), THROUGH.map(|node| ups.get(node)));
-        let mut is_close = (1..8).all(|node| tangents.get(0).dot(tangents.get(node)) > ALIGNED);
+        let mut is_close =
+            (1..8).all(|node| tangents.get(0).dot(tangents.get(node)) > MIN_TURN_COSINE);
         for node in CHECKS {
-            let fitted =
-                terms.iter().rev().fold(DVec3::ZERO, |sum, &term| sum * shares[node] + term);
-            let (miss, right) = (fitted - ups.get(node), tangents.get(node).cross(ups.get(node)));
-            is_close &= miss.dot(right).abs() <= TOLERANCE;
-            if !(0.0..=LOOSE_TOLERANCE).contains(&miss.length()) {
+            let fitted = polynomial::value(&terms, shares[node]);
+            let (error, right) = (fitted - ups.get(node), tangents.get(node).cross(ups.get(node)));
+            is_close &= error.dot(right).abs() <= TOLERANCE;
+            if !(0.0..=LOOSE_TOLERANCE).contains(&error.length()) {
                 // If it cannot be halved, a straight blend of its ends at least stays in bounds.
                 let mut line = [DVec3::ZERO; 6];
                 (line[0], line[1]) = (ups.get(0), ups.get(7) - ups.get(0));

@@ -1,10 +1,13 @@
 //! A curve's exact frames, and the polynomial guide that a path stores for them.
 
+mod derivatives;
 mod exact;
 mod fit;
-mod pinned;
+mod inherited;
+mod modes;
 mod rules;
 mod slope;
+mod stretch;
 mod transport;
 mod twist;
 mod upright;
@@ -17,9 +20,9 @@ use crate::error::{Result, check_limit};
 use crate::runtime::BakeOptions;
 use crate::runtime::frame::guide::Frames;
 use crate::runtime::table::Table;
-use exact::FrameStretch;
 use fit::Fitter;
 use rules::Rules;
+use stretch::FrameStretch;
 
 impl Frames {
     pub fn new(curve: &Curve, options: &BakeOptions, table: &Table) -> Result<Self> {
@@ -52,6 +55,6 @@ impl Frames {
         if !firsts.is_empty() {
             firsts.resize(table.cells().len() + 1, fitter.pieces.len() as u32);
         }
-        Ok(Self { firsts: firsts.into(), pieces: fitter.pieces.into(), ..self })
+        Ok(Self { firsts: firsts.into(), pieces: fitter.pieces[..].into(), ..self })
     }
 }

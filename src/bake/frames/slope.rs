@@ -1,27 +1,29 @@
-//! Finds where a curve is too steep for a level frame.
-
-use std::ops::{Add, Mul};
+//! Finds where a curve is too steep for a level frame, from the convex hull of its velocity's
+//! Bernstein coefficients. Nothing here allocates.
 
 use fearless_simd::{Simd, f64x8, prelude::*};
 use glam::DVec3;
 
 use crate::curve::{STILL, Span};
+use crate::numeric::bernstein::{self, Interval, subdivide};
+use crate::numeric::polynomial::differentiate;
 use crate::numeric::simd::dispatch;
-use crate::numeric::{gain, halve, interpolate, perpendicular};
+use crate::numeric::{gain, interpolate, perpendicular};
 use crate::runtime::table::{Cell, Table};
 
 /// tan 80°, under which a slope is level, and tan 80.01°, over which it is steep. Between them it
 /// may be either, so the search ends even on a slope that holds at the limit.
 const LEVEL_UNDER: f64 = 5.671_281_819_617_709;
 const STEEP_OVER: f64 = 5.677_076;
-/// Only a place where the curve stops is undecided in a share of it this small.
-const NARROWEST: f64 = 1.0 / (1 << 24) as f64;
+/// Only a place where the curve stops is still undecided after this many halvings.
+const MOST_HALVINGS: usize = 24;
 
 /// The Bezier control points of a velocity, whose hull holds all of its directions. Their size is
 /// near 1, and their z is the world's up.
 type Hull = [DVec3; 7];
 
-/// A rise that is certainly level, as a share of distance: a fitted cell's speed is over a half.
+/// A rise that is certainly level, as a share of distance: a fitted cell's speed is over a half,
+/// and half of sin 80° is 0.492.
 const GENTLE: f64 = 0.49;
 
 /// Whether no cell has a steep part. `axis` is the one that `up` lies along, if any.
@@ -32,10 +34,8 @@ pub(super) fn all_level(table: &Table, up: DVec3, axis: Option<usize>) -> bool {
         None => fitted && cells.iter().all(|cell| is_gentle(cell, up)),
     };
     are_gentle(cells) || {
-        let mut search = SlopeSearch::new(up);
-        let mut is_level = |cell: &Cell| {
-            are_gentle(std::slice::from_ref(cell)) || search.divide_cell(cell) == [(1.0, false)]
-        };
+        let is_level =
+            |cell: &Cell| are_gentle(std::slice::from_ref(cell)) || is_cell_level(cell, up);
         cells.iter().all(|cell| cell.width == 0.0 || is_level(cell))
     }
 }
@@ -53,7 +53,7 @@ fn all_gentle(cells: &[Cell], axis: usize) -> bool {
     })
 }
 
-/// One axis of a cell's [`velocity_controls`], with the last repeated.
+/// One axis of the Bernstein coefficients of a cell's velocity, with the last repeated.
 #[inline(always)]
 fn controls_in_lanes<S: Simd>(simd: S, cell: &Cell, axis: usize) -> f64x8<S> {
     /// What the square's coefficient and each higher one add to each control point.
@@ -62,9 +62,7 @@ fn controls_in_lanes<S: Simd>(simd: S, cell: &Cell, axis: usize) -> f64x8<S> {
         while index < 48 {
             let (row, lane) = (index / 8, index % 8);
             let point = if lane < 7 { lane } else { 6 };
-            let lower = if row == 0 { 1.0 } else { shares[row - 1][lane] / (row + 1) as f64 };
-            shares[row][lane] =
-                lower * ((row + 2) * point.saturating_sub(row)) as f64 / (6 - row) as f64;
+            shares[row][lane] = (row + 2) as f64 * bernstein::of_power(6, row + 1, point);
             index += 1;
         }
         shares
@@ -79,91 +77,67 @@ fn controls_in_lanes<S: Simd>(simd: S, cell: &Cell, axis: usize) -> f64x8<S> {
 /// A quick test that passes most fitted cells.
 #[inline(never)]
 fn is_gentle(cell: &Cell, up: DVec3) -> bool {
-    let rises = velocity_controls(|power| cell.term(power).dot(up));
+    let rises: [f64; 7] = bernstein::from_powers(differentiate(|power| cell.term(power).dot(up)));
     rises.iter().fold(true, |gentle, rise| gentle & (rise.abs() <= GENTLE * cell.width))
 }
 
-/// Divides a velocity into level and steep parts, by halving its hull until each is one or the other.
-pub(super) struct SlopeSearch {
-    /// Two level directions, and then up.
-    axes: [DVec3; 3],
-    /// The hulls that are still to be classified, with the shares at their ends, the nearest last.
-    pending: Vec<(Hull, [f64; 2])>,
-    /// Where each part ends, and whether it is steep.
-    parts: Vec<(f64, bool)>,
+/// The full test, for a cell that is not gentle.
+fn is_cell_level(cell: &Cell, up: DVec3) -> bool {
+    let size = (1..8).fold(DVec3::ZERO, |size, power| size + cell.term(power).abs());
+    let gain = gain(size.element_sum());
+    divide(differentiate(|power| cell.term(power) * gain), up, stop_if_steep).is_ok()
 }
 
-impl SlopeSearch {
-    pub fn new(up: DVec3) -> Self {
-        let east = perpendicular(up);
-        Self { axes: [east, up.cross(east), up], pending: Vec::new(), parts: Vec::new() }
-    }
-
-    /// A span's parts in order, each as the t at which it ends and whether it is steep.
-    pub fn divide_span(&mut self, span: &Span) -> &[(f64, bool)] {
-        /// The Chebyshev-Lobatto points. Through them the velocity of a polynomial is exact, and
-        /// that of half a circle is within 0.01°.
-        const SHARES: [f64; 7] = [0.0, 0.066_987_298, 0.25, 0.5, 0.75, 0.933_012_702, 1.0];
-        let Span { segment, from, to, .. } = *span;
-        let t = |share: f64| if share < 1.0 { from + share * (to - from) } else { to };
-        let gain = gain(segment.size());
-        let terms = interpolate(SHARES, SHARES.map(|share| segment.velocity(t(share)) * gain));
-        self.divide(|power| terms[power - 1] / power as f64);
-        self.parts.iter_mut().for_each(|(end, _)| *end = t(*end));
-        &self.parts
-    }
-
-    /// The same for a cell, by u.
-    fn divide_cell(&mut self, cell: &Cell) -> &[(f64, bool)] {
-        let size = (1..8).fold(DVec3::ZERO, |size, power| size + cell.term(power).abs());
-        let gain = gain(size.element_sum());
-        self.divide(|power| cell.term(power) * gain);
-        &self.parts
-    }
-
-    /// Finds the parts of the polynomial with each `term`. A place where it stops joins a neighbour.
-    #[inline(always)]
-    fn divide(&mut self, term: impl Fn(usize) -> DVec3) {
-        let hull =
-            velocity_controls(|power| DVec3::from(self.axes.map(|axis| axis.dot(term(power)))));
-        self.parts.clear();
-        let mut next = Some((hull, [0.0, 1.0]));
-        while let Some((mut hull, [from, to])) = next.take().or_else(|| self.pending.pop()) {
-            if hull.iter().all(is_still) {
-                continue;
-            }
-            if let Some(steep) = classify(&hull) {
-                self.parts.pop_if(|&mut (_, last)| last == steep);
-                self.parts.push((to, steep));
-            } else if to - from > NARROWEST {
-                let (mut first, middle) = (hull, 0.5 * (from + to));
-                halve(&mut first, &mut hull);
-                self.pending.push((hull, [middle, to]));
-                next = Some((first, [from, middle]));
-            }
-        }
-        let steep = self.parts.pop().is_some_and(|(_, steep)| steep);
-        self.parts.push((1.0, steep));
-    }
+pub(super) fn has_steep_part(span: &Span, up: DVec3) -> bool {
+    divide_span(span, up, stop_if_steep).is_err()
 }
 
-/// The Bezier control points of the derivative of the polynomial with each `term`.
-#[inline(always)]
-fn velocity_controls<T: Copy + Add<Output = T> + Mul<f64, Output = T>>(
-    term: impl Fn(usize) -> T,
-) -> [T; 7] {
-    // Each power over its binomial coefficient.
-    const WEIGHTS: [f64; 7] = [1.0, 2.0 / 6.0, 3.0 / 15.0, 4.0 / 20.0, 5.0 / 15.0, 1.0, 7.0];
-    let mut controls = [term(1); 7];
-    for k in 1..7 {
-        controls[k] = term(k + 1) * WEIGHTS[k];
-    }
-    for round in 1..7 {
-        for k in (round..7).rev() {
-            controls[k] = controls[k] + controls[k - 1];
+fn stop_if_steep(_: f64, is_steep: bool) -> Result<(), ()> {
+    if is_steep { Err(()) } else { Ok(()) }
+}
+
+/// Gives `found` a span's parts in order, each as the t at which it ends and whether it is steep.
+pub(super) fn divide_span<E>(
+    span: &Span,
+    up: DVec3,
+    mut found: impl FnMut(f64, bool) -> Result<(), E>,
+) -> Result<(), E> {
+    /// The Chebyshev-Lobatto points. Through them the velocity of a polynomial is exact, and that
+    /// of half a circle is within 0.01°.
+    const SHARES: [f64; 7] = [0.0, 0.066_987_298, 0.25, 0.5, 0.75, 0.933_012_702, 1.0];
+    let Span { segment, from, to, .. } = *span;
+    let t = |share: f64| if share < 1.0 { from + share * (to - from) } else { to };
+    let gain = gain(segment.size());
+    let velocity = interpolate(SHARES, SHARES.map(|share| segment.velocity(t(share)) * gain));
+    divide(velocity, up, |end, is_steep| found(t(end), is_steep))
+}
+
+/// The same for a `velocity` in the power basis on 0..=1, by halving its hull until each part is
+/// level or steep. A place where it stops joins a neighbour.
+#[inline(never)]
+fn divide<E>(
+    velocity: [DVec3; 7],
+    up: DVec3,
+    mut found: impl FnMut(f64, bool) -> Result<(), E>,
+) -> Result<(), E> {
+    let east = perpendicular(up);
+    let axes = [east, up.cross(east), up];
+    let hull = bernstein::from_powers(velocity.map(|term| axes.map(|axis| axis.dot(term)).into()));
+    // The part that is still growing.
+    let mut last = None;
+    subdivide::<_, _, 7, MOST_HALVINGS>(hull, |interval: &Interval<DVec3, 7>| {
+        if interval.coefficients.iter().all(is_still) {
+            return Ok(false);
         }
-    }
-    controls
+        let Some(is_steep) = classify(&interval.coefficients) else { return Ok(true) };
+        if let Some((end, was_steep)) = last.replace((interval.to, is_steep))
+            && was_steep != is_steep
+        {
+            found(end, was_steep)?;
+        }
+        Ok(false)
+    })?;
+    found(1.0, last.is_some_and(|(_, is_steep)| is_steep))
 }
 
 /// Whether a control point is only rounding, and has no direction.

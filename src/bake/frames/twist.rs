@@ -2,6 +2,7 @@
 
 use crate::curve::{Curve, MAX_ROLL_STEP, Twist};
 use crate::error::{Result, ensure};
+use crate::memory::{Collect, List, OutOfMemory};
 use crate::numeric::held;
 use crate::runtime::Blend;
 use crate::runtime::channels::{bulge, bulge_slope, excess_between, smooth_excess};
@@ -16,7 +17,7 @@ pub(crate) struct Place {
 }
 
 impl Place {
-    /// The shares of the way from `first` to `last`. Where they have no distance between them, t
+    /// The shares of the interval from `first` to `last`. Where they have no distance between them, t
     /// stands in for it.
     #[inline]
     pub fn shares(self, [first, last]: [Self; 2]) -> Self {
@@ -67,28 +68,32 @@ impl Twist {
         }
     }
 
-    /// With the cubic's slope at each end multiplied by its pace.
-    pub fn paced(self, paces: [f64; 2]) -> Self {
+    /// With the cubic's slope at each end multiplied by its factor.
+    pub fn paced(self, factors: [f64; 2]) -> Self {
         let mean = self.change - self.by_parameter;
-        Self { excess: [0, 1].map(|end| (mean + self.excess[end]) * paces[end] - mean), ..self }
+        Self { excess: [0, 1].map(|end| (mean + self.excess[end]) * factors[end] - mean), ..self }
     }
 
     /// About the most that it turns through.
-    pub fn travel(&self) -> f64 {
+    pub fn total_turn(&self) -> f64 {
         self.change.abs() + self.by_parameter.abs() + self.excess[0].abs() + self.excess[1].abs()
     }
 }
 
 impl Blend {
     /// A twist from zero for each of a chain of steps, given as its length and its change of angle.
-    pub(super) fn twists(self, steps: &[[f64; 2]], closed: bool) -> Vec<Twist> {
-        let mut twists: Vec<_> = steps.iter().map(|&[_, change]| Twist::even(change)).collect();
+    pub(super) fn twists(
+        self,
+        steps: &[[f64; 2]],
+        closed: bool,
+    ) -> Result<List<Twist>, OutOfMemory> {
+        let mut twists = steps.iter().map(|&[_, change]| Twist::even(change)).collect_list()?;
         match self {
             Self::Even => {}
             Self::Parameter => twists.iter_mut().for_each(|one| one.by_parameter = one.change),
             Self::Smooth => {
                 // As in a channel, a repeated key is no jump, and must not flatten the slope there.
-                let kept: Vec<_> = (0..steps.len()).filter(|&at| steps[at] != [0.0; 2]).collect();
+                let kept = (0..steps.len()).filter(|&at| steps[at] != [0.0; 2]).collect_list()?;
                 let step = |place: usize| {
                     let place =
                         if closed { place % kept.len() } else { place.wrapping_sub(kept.len()) };
@@ -100,17 +105,17 @@ impl Blend {
                 }
             }
         }
-        twists
+        Ok(twists)
     }
 }
 
 /// The roll over each segment, or none if the curve has no rolls.
-pub(crate) fn segment_rolls(curve: &Curve, blend: Blend, table: &Table) -> Result<Vec<Twist>> {
+pub(crate) fn segment_rolls(curve: &Curve, blend: Blend, table: &Table) -> Result<List<Twist>> {
     let rolls = &curve.annotations().rolls;
     if rolls.is_empty() || !curve.inherited().rolls.is_empty() {
-        return Ok(curve.inherited().rolls.clone());
+        return Ok(List::from_slice(&curve.inherited().rolls)?);
     }
-    let step = |knot: usize| {
+    let step = |knot: usize| -> Result<[f64; 2]> {
         let [start, end] = Place::ends_of(table, knot).map(|end| end.distance);
         let change = rolls[(knot + 1) % rolls.len()] - rolls[knot];
         ensure!(
@@ -120,8 +125,8 @@ pub(crate) fn segment_rolls(curve: &Curve, blend: Blend, table: &Table) -> Resul
         );
         Ok([end - start, change])
     };
-    let steps = (0..curve.segment_count()).map(step).collect::<Result<Vec<_>>>()?;
-    let mut twists = blend.twists(&steps, curve.is_closed());
+    let steps = (0..curve.segment_count()).map(step).try_collect_list()?;
+    let mut twists = blend.twists(&steps, curve.is_closed())?;
     twists.iter_mut().zip(rolls).for_each(|(twist, &roll)| twist.start = roll);
     Ok(twists)
 }

@@ -1,31 +1,37 @@
-//! Upright frames: level wherever they can be, with a bridge over each steep stretch.
+//! Upright frames: level wherever they can be, and transported across each steep stretch.
 
-use super::exact::FrameStretch;
-use super::rules::{Rules, length, spread};
-use super::slope::SlopeSearch;
+use super::rules::Rules;
+use super::slope::divide_span;
+use super::stretch::{FrameStretch, length, spread};
 use crate::curve::Span;
 use crate::error::Result;
+use crate::memory::{List, OutOfMemory};
 use crate::numeric::{held, norm};
 
 impl<'a> Rules<'a> {
-    pub fn upright(&mut self, spans: &[Span<'a>]) -> Result<Vec<FrameStretch<'a>>> {
-        let (mut search, mut stretches, mut steep) =
-            (SlopeSearch::new(self.up), Vec::new(), Vec::new());
+    /// Fills `stretches`, which starts empty.
+    pub fn upright(
+        &mut self,
+        spans: &[Span<'a>],
+        stretches: &mut List<FrameStretch<'a>>,
+    ) -> Result<()> {
+        let mut steep = List::with_capacity(spans.len())?;
         for span in spans {
             let mut from = span.from;
-            for &(to, is_steep) in search.divide_span(span) {
+            divide_span(span, self.up, |to, is_steep| {
                 if from < to {
-                    stretches.push(self.level(span, from, to));
-                    steep.push(is_steep);
+                    stretches.push(self.level(span, from, to))?;
+                    steep.push(is_steep)?;
                     from = to;
                 }
-            }
+                Ok::<_, OutOfMemory>(())
+            })?;
         }
         let Some(first_level) = steep.iter().position(|&steep| !steep) else {
-            return self.transported(&mut stretches).map(|()| stretches);
+            return self.transported(stretches);
         };
         // On a loop, a run over the seam is brought together at the end.
-        let loops = self.loops(&stretches);
+        let loops = self.loops(stretches);
         let shift = if loops { first_level } else { 0 };
         stretches.rotate_left(shift);
         steep.rotate_left(shift);
@@ -40,7 +46,7 @@ impl<'a> Rules<'a> {
             start += run.len();
         }
         stretches.rotate_right(shift);
-        Ok(stretches)
+        Ok(())
     }
 
     fn bridge_steep(
@@ -51,7 +57,7 @@ impl<'a> Rules<'a> {
         let mut twist = self.bridge(run, neighbours)?;
         if let [Some(before), Some(after)] = neighbours {
             // Meeting the level frames' own rate of twist hides the joins. The limit stops a long
-            // run from swinging far past its goal.
+            // run from overshooting far: it is Fritsch and Carlson's (1980) for a monotone cubic.
             let (length, limit) = (length(run), 3.0 * twist.change.abs());
             twist.excess =
                 [(before, before.span.to), (after, after.span.from)].map(|(level, t)| {

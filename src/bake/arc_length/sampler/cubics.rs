@@ -1,8 +1,8 @@
 //! Samples cubics, which nearly every curve is made of.
 
-use fearless_simd::Simd;
+use fearless_simd::{Simd, prelude::*};
 
-use super::{PLACES, Sampler, Samples, Window, sample};
+use super::samples::{PLACES, Samples, Window, stop_speed};
 use crate::bake::arc_length::job::Spans;
 use crate::curve::STILL;
 use crate::numeric::lanes::{Part, Vectors};
@@ -12,7 +12,7 @@ use crate::numeric::simd::dispatch;
 #[inline(always)]
 pub(super) fn sample_cubics(spans: &Spans, out: &mut Samples) {
     dispatch!(simd => for part in Part::all(simd, spans.count) {
-        sample(part, &Cubics::new(&Window::new(part, spans, out)), STILL, out);
+        Cubics::new(&Window::new(part, spans, out)).sample(part, out);
     });
 }
 
@@ -37,14 +37,8 @@ impl<S: Simd> Cubics<S> {
         );
         Self { anchor, terms: [a * 0.5 - b * 0.25 + c * 0.125, a, b, c] }
     }
-}
 
-impl<S: Simd> Sampler<S> for Cubics<S> {
-    #[inline(always)]
-    fn anchor(&self) -> Vectors<S> {
-        self.anchor
-    }
-
+    /// At one of the quadrature's nodes, and at its mirror image.
     #[inline(always)]
     fn velocities(&self, node: usize) -> [Vectors<S>; 2] {
         let ([_, a, b, c], y) = (self.terms, 0.5 - NODES[node]);
@@ -52,6 +46,7 @@ impl<S: Simd> Sampler<S> for Cubics<S> {
         [even - odd, even + odd]
     }
 
+    /// The same for [`PLACES`].
     #[inline(always)]
     fn offsets(&self, place: usize) -> [Vectors<S>; 2] {
         let ([middle, a, b, c], y) = (self.terms, 0.5 - PLACES[place]);
@@ -60,7 +55,23 @@ impl<S: Simd> Sampler<S> for Cubics<S> {
     }
 
     #[inline(always)]
-    fn chord(&self) -> Vectors<S> {
-        self.terms[1] + self.terms[3] * 0.25
+    fn sample(&self, part: Part<S>, out: &mut Samples) {
+        let still = stop_speed(part.load(&out.width), STILL);
+        for (end, velocity) in self.velocities(0).into_iter().enumerate() {
+            let speed = velocity.length();
+            part.store(speed, &mut out.speeds[0][end]);
+            part.store_vectors(velocity * speed.recip(), &mut out.tangents[end]);
+            part.store_mask(speed.simd_lt(still), &mut out.stops[end]);
+        }
+        // Square roots are slow, so each pair of them has other work beside it.
+        for place in 0..PLACES.len() {
+            let (velocities, offsets) = (self.velocities(place + 1), self.offsets(place));
+            for side in 0..2 {
+                part.store(velocities[side].length(), &mut out.speeds[place + 1][side]);
+                part.store_vectors(offsets[side], &mut out.offsets[place][side]);
+            }
+        }
+        part.store_vectors(self.anchor, &mut out.anchor);
+        part.store_vectors(self.terms[1] + self.terms[3] * 0.25, &mut out.chord);
     }
 }

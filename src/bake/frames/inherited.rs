@@ -2,10 +2,11 @@
 
 use glam::DVec3;
 
-use super::exact::{FrameStretch, Reference};
-use super::rules::{Rules, entering, spread};
+use super::rules::Rules;
+use super::stretch::{FrameStretch, Reference, entering, spread};
 use crate::curve::{FramePiece, Span, Twist};
 use crate::error::Result;
+use crate::memory::List;
 use crate::numeric::nodes::places;
 use crate::numeric::{greater, lesser, unit};
 use crate::runtime::FrameMode;
@@ -16,7 +17,7 @@ use crate::runtime::frame::attitude::Attitude;
 const SAME_VERTICAL: f64 = 1e-6;
 /// sin 85°. A parent's level frames end at 80°, but a lane or an image of it may be steeper there.
 const STEEPEST_LEVEL: f64 = 0.996_194_698;
-/// A pinned up that is missed by no more than this is met, so that level frames still store nothing.
+/// An inherited up within this many radians needs no twist, so that level frames still store nothing.
 const ROUNDING: f64 = 1e-12;
 
 impl<'a> Rules<'a> {
@@ -35,10 +36,10 @@ impl<'a> Rules<'a> {
     }
 
     /// Fills `stretches`, which starts empty, wherever a span has inherited frames.
-    pub fn pinned(
+    pub fn inherited(
         &mut self,
         mut spans: &[Span<'a>],
-        stretches: &mut Vec<FrameStretch<'a>>,
+        stretches: &mut List<FrameStretch<'a>>,
     ) -> Result<()> {
         for piece in self.inherited_frames() {
             let (index, first) = (piece.segment as usize, stretches.len());
@@ -50,17 +51,18 @@ impl<'a> Rules<'a> {
                     span,
                     greater(span.from, piece.from),
                     lesser(span.to, piece.to),
-                ));
+                ))?;
             }
             let (earlier, run) = stretches.split_at_mut(first);
             if !run.is_empty() {
-                self.pin(run, piece, earlier.last())?;
+                self.inherit(run, piece, earlier.last())?;
             }
         }
         Ok(())
     }
 
-    fn pin(
+    /// Gives a run the reference frame of `piece`, and its twist, corrected to meet its two ups.
+    fn inherit(
         &mut self,
         run: &mut [FrameStretch],
         piece: &FramePiece,
@@ -78,13 +80,13 @@ impl<'a> Rules<'a> {
             self.transport(run, entering(&run[0].span, arriving))?;
         }
         // As at a knot, an up that lies along the tangent is passed over.
-        let miss = |attitude: Attitude, up: DVec3| {
+        let roll_to_meet = |attitude: Attitude, up: DVec3| {
             let angle = across(up, attitude.tangent).map(|up| attitude.roll_to(up));
             angle.filter(|angle| angle.abs() > ROUNDING).unwrap_or(0.0)
         };
-        let start = miss(self.end_attitude(&run[0], 0), piece.ups[0]);
+        let start = roll_to_meet(self.end_attitude(&run[0], 0), piece.ups[0]);
         let end = self.end_attitude(&run[run.len() - 1], 1).rolled(start + piece.twist.change);
-        let change = piece.twist.change + miss(end, piece.ups[1]);
+        let change = piece.twist.change + roll_to_meet(end, piece.ups[1]);
         spread(run, Twist { start, change, ..piece.twist });
         Ok(())
     }
