@@ -1,12 +1,12 @@
 //! Fits cells to eight spans at once, one in each vector lane.
 //!
-//! It samples forward: speed at the quadrature's nodes gives the distance at chosen values of t,
+//! It never inverts arc length. Speed at the quadrature's nodes gives the distance at chosen values of t,
 //! and the (distance, position) pairs there are interpolated or used as checks. Each lane does the
 //! same sums in the same order, so neither its neighbours nor the instruction set change its bits.
 
 use fearless_simd::{Simd, prelude::*};
 
-use super::judge::{Findings, Measures, Precision, assess};
+use super::judge::{Findings, Measurements, Precision, assess};
 use super::sampler::{FITTED_PLACES, HALF, PLACES, Samples};
 use crate::numeric::lanes::{LANES, Numbers, Part, Quad, Vectors, greater, lesser};
 use crate::numeric::polynomial::interpolate_hermite;
@@ -35,7 +35,7 @@ const PARTIAL_WEIGHTS: [[[f64; HALF]; 2]; PLACES.len()] = {
 };
 
 #[inline(always)]
-fn weigh<S: Simd>(samples: &[Numbers<S>; HALF], weights: &[f64; HALF]) -> Numbers<S> {
+fn weighted_sum<S: Simd>(samples: &[Numbers<S>; HALF], weights: &[f64; HALF]) -> Numbers<S> {
     let mut sum = samples[0] * weights[0];
     for node in 1..HALF {
         sum += samples[node] * weights[node];
@@ -88,10 +88,14 @@ fn fit_in_lanes<S: Simd>(
         // Speeds are never NaN or -0, so every platform agrees on these.
         (slowest, fastest) = (slowest.min(own.min(mirrored)), fastest.max(own.max(mirrored)));
     }
-    let length = weigh::<S>(&sums, const { &folded(WEIGHTS)[0] });
-    let tail = weigh::<S>(&sums, const { &folded(LOBATTO.coefficient_weights(COUNT - 2))[0] })
-        .abs()
-        + weigh::<S>(&differences, const { &folded(LOBATTO.coefficient_weights(COUNT - 1))[1] })
+    let length = weighted_sum::<S>(&sums, const { &folded(WEIGHTS)[0] });
+    let tail =
+        weighted_sum::<S>(&sums, const { &folded(LOBATTO.coefficient_weights(COUNT - 2))[0] })
+            .abs()
+            + weighted_sum::<S>(
+                &differences,
+                const { &folded(LOBATTO.coefficient_weights(COUNT - 1))[1] },
+            )
             .abs();
 
     let chord = part.vectors(&samples.chord);
@@ -104,7 +108,8 @@ fn fit_in_lanes<S: Simd>(
     let per_length = one / length;
     let mut shares = [[zero; 2]; PLACES.len()];
     for (shares, weights) in shares.iter_mut().zip(&PARTIAL_WEIGHTS) {
-        let (even, odd) = (weigh::<S>(&sums, &weights[0]), weigh::<S>(&differences, &weights[1]));
+        let (even, odd) =
+            (weighted_sum::<S>(&sums, &weights[0]), weighted_sum::<S>(&differences, &weights[1]));
         *shares = [(even + odd) * per_length, one - (even - odd) * per_length];
     }
     let offset = |place: usize, side: usize| part.vectors(&samples.offsets[place][side]);
@@ -112,24 +117,32 @@ fn fit_in_lanes<S: Simd>(
     let through = [chord, offset(0, 0), offset(1, 0), offset(1, 1), offset(0, 1), chord];
     let terms = interpolate(one, nodes, through, [tangents[0] * length, tangents[1] * length]);
 
-    let (mut gap, mut last) = (zero, zero);
+    let (mut residual, mut last) = (zero, zero);
     for (place, shares) in shares.iter().enumerate().skip(FITTED_PLACES) {
         for (side, &u) in shares.iter().enumerate() {
-            // Two short chains wait less than one long one.
+            // Even and odd terms apart make two short dependency chains (Horner's rule in u²).
             let ([a, b, c, d, e, f, g], square) = (terms, u * u);
             let odd = (a + (c + (e + g * square) * square) * square) * u;
-            let miss = (b + (d + f * square) * square) * square - offset(place, side) + odd;
-            (gap, last) = (gap.max(last), miss.dot(miss));
+            let error = (b + (d + f * square) * square) * square - offset(place, side) + odd;
+            (residual, last) = (residual.max(last), error.dot(error));
         }
     }
     // A fit that failed is not finite at any check. The last then decides, on every platform.
-    let gap = greater(gap, last);
+    let residual = greater(residual, last);
 
-    let loss = one / part.load(&samples.gain);
+    let inverse_gain = one / part.load(&samples.gain);
     let advance = lesser(tangents[0].dot(chord), tangents[1].dot(chord));
-    let measures = Measures { length, gap: gap.sqrt(), tail, slowest, fastest, advance, loss };
-    assess(part, &measures, &terms, samples, precision, findings);
-    write_cells(part, samples, &terms, loss, length * loss, cells, places);
+    let measurements = Measurements {
+        length,
+        residual: residual.sqrt(),
+        tail,
+        slowest,
+        fastest,
+        advance,
+        inverse_gain,
+    };
+    assess(part, &measurements, &terms, samples, precision, findings);
+    write_cells(part, samples, &terms, inverse_gain, length * inverse_gain, cells, places);
 }
 
 /// As [`Cell::fill`] and [`Cell::place`] in each lane.

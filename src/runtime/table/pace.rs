@@ -1,4 +1,4 @@
-//! How fast a segment moves, and how far: what the solver for t asks of it.
+//! A segment's speed and arc length, for converting between distance and t within one cell.
 
 use fearless_simd::{Simd, f64x8, prelude::*};
 use glam::DVec3;
@@ -37,6 +37,7 @@ pub(super) trait Pace {
     }
 }
 
+/// The Taylor series of the speed at one t.
 #[derive(Clone, Copy)]
 pub(super) struct Motion {
     pub speed: f64,
@@ -49,15 +50,15 @@ pub(super) struct Motion {
 }
 
 impl Motion {
-    /// The trapezoid rule with its end correction, whose error goes as the fifth power of `step`.
+    /// The trapezoid rule with Euler and Maclaurin's end correction. Its error goes as `step`⁵.
     #[inline(always)]
     pub fn length_to(self, other: Self, step: f64) -> f64 {
-        let bulge = self.growth[0] * self.speed - other.growth[0] * other.speed;
-        step * (0.5 * (self.speed + other.speed) + step * (1.0 / 12.0) * bulge)
+        let correction = self.growth[0] * self.speed - other.growth[0] * other.speed;
+        step * (0.5 * (self.speed + other.speed) + step * (1.0 / 12.0) * correction)
     }
 
-    /// The change in t that covers what a change of `even` would at an even speed: the series of
-    /// the length, turned round.
+    /// The change in t that covers what a change of `even` would at a constant speed: the reversion
+    /// of the length's series (Abramowitz and Stegun, 3.6.25).
     #[inline(always)]
     pub fn step(self, even: f64) -> f64 {
         let (a, b, c) = (0.5 * self.growth[0], self.growth[1] * (1.0 / 3.0), 0.25 * self.growth[2]);
@@ -67,13 +68,13 @@ impl Motion {
 }
 
 /// A cubic, whose quadrature runs in vector lanes.
-struct CubicPace<S> {
+struct ScaledCubic<S> {
     simd: S,
     /// The velocity's coefficients.
     terms: [DVec3; 3],
 }
 
-impl<S: Simd> CubicPace<S> {
+impl<S: Simd> ScaledCubic<S> {
     #[inline(always)]
     fn new(simd: S, [a, b, c]: [DVec3; 3], gain: f64) -> Self {
         Self { simd, terms: [a * gain, b * (2.0 * gain), c * (3.0 * gain)] }
@@ -89,7 +90,7 @@ impl<S: Simd> CubicPace<S> {
     }
 }
 
-impl<S: Simd> Pace for CubicPace<S> {
+impl<S: Simd> Pace for ScaledCubic<S> {
     #[inline(always)]
     fn derivatives(&self, t: f64) -> [DVec3; 2] {
         let [a, b, c] = self.terms;
@@ -115,12 +116,12 @@ impl<S: Simd> Pace for CubicPace<S> {
 }
 
 /// Any form of segment.
-struct AnyPace<'a> {
+struct ScaledGeneral<'a> {
     segment: &'a Segment<'a>,
     gain: f64,
 }
 
-impl Pace for AnyPace<'_> {
+impl Pace for ScaledGeneral<'_> {
     #[inline(never)]
     fn derivatives(&self, t: f64) -> [DVec3; 2] {
         let [_, velocity, acceleration] = self.segment.derivatives(t);
@@ -137,35 +138,36 @@ impl Pace for AnyPace<'_> {
     }
 }
 
-/// Something to work out within one cell.
+/// A conversion between distance and t, within one cell.
 pub(super) trait Question: Copy {
-    /// The answer where t is linear in distance across the cell.
+    /// The result where t is linear in distance across the cell.
     fn on_line(self) -> f64;
     /// A power of two that brings the speeds that matter to about 1.
     fn gain(self, segment: &Segment) -> f64;
-    /// The answer elsewhere. `pace` is the segment times [`Self::gain`].
-    fn on_curve(self, segment: &Segment, pace: &impl Pace) -> f64;
+    /// The result elsewhere. `scaled` is the segment times [`Self::gain`].
+    fn on_curve(self, segment: &Segment, scaled: &impl Pace) -> f64;
 }
 
-/// Answers with the quickest [`Pace`] for the segment at `place`.
+/// Converts with the quickest [`Pace`] for the segment at `place`.
 #[inline(always)]
-pub(super) fn ask(curve: &Curve, place: usize, question: impl Question) -> f64 {
+pub(super) fn ask(curve: &Curve, place: usize, conversion: impl Question) -> f64 {
     #[inline(never)]
-    fn on_any(segment: &Segment, question: impl Question) -> f64 {
+    fn on_any(segment: &Segment, conversion: impl Question) -> f64 {
         match segment.form {
-            Form::Arc(turn) if is_circular(turn) => question.on_line(),
-            _ => question.on_curve(segment, &AnyPace { segment, gain: question.gain(segment) }),
+            Form::Arc(turn) if is_circular(turn) => conversion.on_line(),
+            _ => conversion
+                .on_curve(segment, &ScaledGeneral { segment, gain: conversion.gain(segment) }),
         }
     }
     let segment = &curve.segment(place);
     match &segment.form {
-        Form::Line => question.on_line(),
+        Form::Line => conversion.on_line(),
         Form::Cubic(terms) => dispatch!(simd => {
             // Made anew, so that the compiler knows its form.
             let segment = &Segment { form: Form::Cubic(*terms), ..*segment };
-            question.on_curve(segment, &CubicPace::new(simd, *terms, question.gain(segment)))
+            conversion.on_curve(segment, &ScaledCubic::new(simd, *terms, conversion.gain(segment)))
         }),
-        _ => on_any(segment, question),
+        _ => on_any(segment, conversion),
     }
 }
 
