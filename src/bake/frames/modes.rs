@@ -7,7 +7,7 @@ use super::slope::{all_level, has_steep_part};
 use super::stretch::{FrameStretch, Reference, entering, length, spread};
 use crate::curve::{Span, TINY};
 use crate::error::{Result, ensure};
-use crate::memory::{Collect, List, OutOfMemory};
+use crate::memory::{List, OutOfMemory};
 use crate::runtime::FrameMode;
 use crate::runtime::frame::across;
 use crate::runtime::frame::attitude::Attitude;
@@ -42,7 +42,9 @@ impl<'a> Rules<'a> {
         if stretches.is_empty() && self.mode == FrameMode::Upright && !is_level {
             self.upright(spans, &mut stretches)?;
         } else if stretches.is_empty() {
-            stretches.extend(spans.iter().map(|span| self.level(span, span.from, span.to)))?;
+            for span in spans {
+                stretches.push(self.level(span, span.from, span.to))?;
+            }
             match self.mode {
                 _ if is_level => {}
                 FrameMode::Authored => self.authored(&mut stretches)?,
@@ -131,16 +133,22 @@ impl<'a> Rules<'a> {
         let (first, from) = before.map_or((0, 0.0), |one| (one.span.index, one.span.to));
         let (last, to) = after.map_or((count - 1, 1.0), |one| (one.span.index, one.span.from));
         let last = if wraps { last + count } else { last };
-        let part = |place: usize| {
+        let mut gap = List::new();
+        for place in first..=last {
             let from = if place == first { from } else { 0.0 };
             let to = if place == last { to } else { 1.0 };
+            if from >= to {
+                continue;
+            }
             let index = place % count;
-            let segment = (from < to).then(|| self.curve.segment(index))?;
-            let next = spans.get(spans.partition_point(|span| (span.index, span.to) < (index, to)));
-            let clean = next.filter(|span| span.index == index && span.from <= from);
-            let given = Span::whole(index, segment);
-            (segment.size() >= TINY).then(|| self.level(clean.unwrap_or(&given), from, to))
-        };
-        (first..=last).filter_map(part).collect_list()
+            let segment = self.curve.segment(index);
+            if segment.size() >= TINY {
+                let next =
+                    spans.get(spans.partition_point(|span| (span.index, span.to) < (index, to)));
+                let clean = next.filter(|span| span.index == index && span.from <= from);
+                gap.push(self.level(clean.unwrap_or(&Span::whole(index, segment)), from, to))?;
+            }
+        }
+        Ok(gap)
     }
 }
