@@ -4,8 +4,7 @@ use glam::DVec3;
 
 use super::Turn;
 use super::polynomial::{self, DEGREE, velocity_variation};
-use crate::numeric::roots::bisect;
-use crate::numeric::{gain, norm, unit};
+use crate::numeric::{gain, norm, root, unit};
 use crate::trajectory::Trajectory;
 
 /// A segment smaller than this is baked as one straight cell.
@@ -194,8 +193,8 @@ impl Segment<'_> {
         const PROBES: u32 = 16;
         let gain = gain(self.size());
         let slowing = |t: f64| {
-            let [_, velocity, acceleration] = self.derivatives(t);
-            (velocity * gain).dot(acceleration * gain) < 0.0
+            let [velocity, acceleration] = self.scaled_derivatives(t, gain);
+            velocity.dot(acceleration) < 0.0
         };
         // The margin passes over a minimum that the stretch already ends on.
         let margin = 1e-6 * (to - from);
@@ -212,17 +211,29 @@ impl Segment<'_> {
             low = if still_slowing { t } else { low };
             !still_slowing
         })?;
-        Some(bisect(low, high, slowing)).filter(|&t| t < to)
+        // Exact for a cubic. In other forms it is multiplied by a speed that is small.
+        let [first, last] = [low, high].map(|t| self.scaled_derivatives(t, gain)[1]);
+        let jerk = (last - first) / (high - low);
+        let t = root(low, high, 0.5 * (low + high), |t| {
+            let [velocity, acceleration] = self.scaled_derivatives(t, gain);
+            (velocity.dot(acceleration), acceleration.length_squared() + velocity.dot(jerk))
+        });
+        (from < t && t < to).then_some(t)
+    }
+
+    /// The velocity and the acceleration, times `gain`.
+    #[inline(always)]
+    fn scaled_derivatives(&self, t: f64, gain: f64) -> [DVec3; 2] {
+        let [_, velocity, acceleration] = self.derivatives(t);
+        [velocity * gain, acceleration * gain]
     }
 
     /// Whether a cubic's speed can fall and then rise. Velocity dot acceleration is a cubic too,
     /// and changes sign no more than its Bernstein coefficients do.
     #[inline(always)]
     fn may_have_speed_minimum(&self, from: f64, to: f64, gain: f64) -> bool {
-        let ([_, first, leaving], [_, last, arriving]) =
-            (self.derivatives(from), self.derivatives(to));
-        let (first, leaving, last, arriving) =
-            (first * gain, leaving * gain, last * gain, arriving * gain);
+        let [first, leaving] = self.scaled_derivatives(from, gain);
+        let [last, arriving] = self.scaled_derivatives(to, gain);
         let twice_middle = 2.0 * first + leaving * (to - from);
         let slowing = [
             first.dot(leaving) < 0.0,

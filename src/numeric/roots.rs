@@ -37,17 +37,6 @@ pub(crate) fn root(
     u
 }
 
-/// The first place after `low` at which `is_before` fails, to within an epsilon. It holds at `low`
-/// and fails at `high`. This is for a function that has no slope to give [`root`].
-#[inline(always)]
-pub(crate) fn bisect(mut low: f64, mut high: f64, is_before: impl Fn(f64) -> bool) -> f64 {
-    while high - low > f64::EPSILON {
-        let middle = 0.5 * (low + high);
-        *(if is_before(middle) { &mut low } else { &mut high }) = middle;
-    }
-    high
-}
-
 /// Gives `found` each place, in order, at which a polynomial changes sign: fewer than `N` in all.
 /// It has these Bernstein `coefficients`, and `function` evaluates it as for [`root`].
 ///
