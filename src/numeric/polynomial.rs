@@ -20,7 +20,10 @@ pub(crate) fn value<V: Coefficient>(terms: &[V], x: f64) -> V {
 /// The value at `x` and the first two derivatives, by Horner's rule. There are at least three
 /// terms. What the caller drops is not computed.
 #[inline(always)]
-pub(crate) fn derivatives<V: Coefficient, const N: usize>(terms: &[V; N], x: f64) -> [V; 3] {
+pub(crate) fn derivatives<X: Copy, V: Coefficient<X>, const N: usize>(
+    terms: &[V; N],
+    x: X,
+) -> [V; 3] {
     let (mut value, mut first) = (terms[N - 1] * x + terms[N - 2], terms[N - 1]);
     let mut half_second = first;
     for k in (0..N - 2).rev() {
@@ -30,7 +33,7 @@ pub(crate) fn derivatives<V: Coefficient, const N: usize>(terms: &[V; N], x: f64
         first = first * x + value;
         value = value * x + terms[k];
     }
-    [value, first, half_second * 2.0]
+    [value, first, half_second + half_second]
 }
 
 /// The derivative of the polynomial that has `term(k)` as its coefficient of xᵏ, up to xᴺ.

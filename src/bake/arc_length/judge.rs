@@ -110,7 +110,7 @@ pub(super) fn least_drift(size: f64, stretches: f64) -> f64 {
 
 /// `terms` are each cell's coefficients of u to u⁷, times the gain.
 #[inline(always)]
-pub(super) fn assess<S: Simd>(
+pub(super) fn estimate_errors<S: Simd>(
     part: Part<S>,
     measurements: &Measurements<S>,
     terms: &[Vectors<S>; TERMS - 1],

@@ -6,7 +6,7 @@
 
 use fearless_simd::{Simd, prelude::*};
 
-use super::judge::{Findings, Measurements, Precision, assess};
+use super::judge::{Findings, Measurements, Precision, estimate_errors};
 use super::sampler::{FITTED_PLACES, HALF, PLACES, Samples};
 use crate::numeric::lanes::{LANES, Numbers, Part, Quad, Vectors, greater, lesser};
 use crate::numeric::polynomial::interpolate_hermite;
@@ -141,7 +141,7 @@ fn fit_in_lanes<S: Simd>(
         advance,
         inverse_gain,
     };
-    assess(part, &measurements, &terms, samples, precision, findings);
+    estimate_errors(part, &measurements, &terms, samples, precision, findings);
     write_cells(part, samples, &terms, inverse_gain, length * inverse_gain, cells, places);
 }
 
