@@ -16,7 +16,7 @@ use crate::numeric::simd::dispatch;
 /// `cargo test --lib forecast -- --nocapture`.
 const MODEL: [f64; 6] = [2.09, 0.857, 0.325, 1.28, 0.398, 0.0106];
 /// The share of the predicted error that is used, as a needless cell costs more than a failed fit.
-const BIAS: f64 = 0.5;
+const BIAS: f64 = 0.65;
 
 /// For each of up to eight segments, the number of equal spans to try first. Sets cubics' lengths.
 #[inline(never)]
