@@ -32,8 +32,8 @@ fn in_lanes<const N: usize>(terms: &[DVec3], gain: f64, places: &[f64; 8]) -> [V
     let mut all = [Vectors::ZERO; 2];
     dispatch!(simd => for axis in 0..3 {
         let mut scaled = [f64x8::splat(simd, 0.0); N];
-        for power in 1..N {
-            scaled[power] = f64x8::splat(simd, terms[power - 1][axis] * gain);
+        for (scaled, term) in scaled[1..].iter_mut().zip(terms) {
+            *scaled = f64x8::splat(simd, term[axis] * gain);
         }
         let t = f64x8::simd_from(simd, *places);
         let [_, velocity, acceleration] = polynomial::derivatives(&scaled, t);
