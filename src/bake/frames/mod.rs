@@ -1,10 +1,13 @@
 //! A curve's exact frames, and the polynomial guide that a path stores for them.
 
+mod derivatives;
 mod exact;
 mod fit;
-mod pinned;
+mod inherited;
+mod modes;
 mod rules;
 mod slope;
+mod stretch;
 mod transport;
 mod twist;
 mod upright;
@@ -18,9 +21,9 @@ use crate::runtime::BakeOptions;
 use crate::runtime::frame::guide::Piece;
 use crate::memory::List;
 use crate::runtime::table::Table;
-use exact::FrameStretch;
 use fit::Fitter;
 use rules::Rules;
+use stretch::FrameStretch;
 
 /// What a path stores for its frames. Both are empty if it is level.
 #[derive(Default)]
@@ -57,5 +60,5 @@ fn fit_pieces(curve: &Curve, options: &BakeOptions, table: &Table) -> Result<Gui
     if !firsts.is_empty() {
         firsts.resize(table.cells().len() + 1, fitter.pieces.len() as u32)?;
     }
-    Ok(Guide { firsts, pieces: List::from_slice(&fitter.pieces)? })
+    Ok(Guide { firsts, pieces: fitter.pieces })
 }
