@@ -8,7 +8,7 @@ use std::iter::FusedIterator;
 
 use super::follower::{Course, Wrap};
 use crate::error::{Error, Item, Result, check_limit, error};
-use crate::numeric::{greater, held, lesser};
+use crate::numeric::held;
 use crate::runtime::Path;
 
 /// One pass of one marker.
@@ -76,10 +76,10 @@ pub(super) fn check_order(distances: &[f64]) -> Result<()> {
     check_limit("markers", distances.len(), u32::MAX as usize)?;
     // With no early exit, it vectorises.
     let pairs = distances.iter().zip(distances.get(1..).unwrap_or_default());
-    let opens_well = !distances.first().is_some_and(|first| first.is_nan());
-    match pairs.fold(opens_well, |ordered, (before, after)| ordered & (before <= after)) {
+    let first_is_number = !distances.first().is_some_and(|first| first.is_nan());
+    match pairs.fold(first_is_number, |ordered, (before, after)| ordered & (before <= after)) {
         true => Ok(()),
-        false => Err(disorder(distances)),
+        false => Err(order_error(distances)),
     }
 }
 
@@ -107,66 +107,18 @@ impl Course {
         to: f64,
         count_below: impl Fn(f64) -> usize,
     ) -> Result<Crossings<'_>> {
-        let (cut, remaining, shared) = match self.plain_crossings(distances, from, to, count_below)
-        {
-            Some((cut, count)) => (cut, count, [0, 0]),
-            None => self.exact_crossings(distances, from, to)?,
-        };
-        let markers = Markers { course: self, distances, shared };
-        Ok(Crossings { markers, cut, forwards: from <= to, remaining })
-    }
-
-    /// The cut at `from` and the number of crossings, if the step keeps within a lap and both its
-    /// ends are clear of every marker. Plain distances then give what the exact rule does.
-    #[inline(always)]
-    fn plain_crossings(
-        self,
-        distances: &[f64],
-        from: f64,
-        to: f64,
-        count_below: impl Fn(f64) -> usize,
-    ) -> Option<(Cut, usize)> {
-        let (progress, blur) = (self.progress(from), self.blur(from));
-        let (here, there) = (progress.distance, progress.distance + (to - from) * progress.heading);
-        let (low, high) = (lesser(here, there), greater(here, there));
-        if !(low > blur && high + blur < self.length) {
-            return None;
-        }
-        let first = count_below(low - blur);
-        let (rest, is_met) = (&distances[first..], |distance: &f64| *distance <= high + blur);
-        let mut count = 0;
-        if rest.first().is_some_and(is_met) {
-            count = match rest.get(..4) {
-                Some(near) if !is_met(&near[3]) => near.iter().filter(|at| is_met(at)).count(),
-                _ => rest.partition_point(is_met),
-            };
-            if rest[0] <= low + blur || rest[count - 1] >= high - blur {
-                return None;
-            }
-        }
-        let below = if here <= there { first } else { first + count };
-        let slot = if progress.heading < 0.0 { distances.len() - below } else { below };
-        Some((Cut { lap: progress.lap, slot }, count))
-    }
-
-    /// The same for any step, with [`Markers::shared`].
-    #[inline(never)]
-    fn exact_crossings(
-        self,
-        distances: &[f64],
-        from: f64,
-        to: f64,
-    ) -> Result<(Cut, usize, [usize; 2])> {
         self.check("from", from)?;
         self.check("to", to)?;
         let markers = Markers::new(self, distances);
-        let (start, end) = (markers.cut(from), markers.cut(to));
-        let (first, last) = if from <= to { (start, end) } else { (end, start) };
-        Ok((start, markers.count(first, last), markers.shared))
+        let (start, end) = (markers.cut(from, &count_below), markers.cut(to, &count_below));
+        let forwards = from <= to;
+        let (first, last) = if forwards { (start, end) } else { (end, start) };
+        Ok(Crossings { markers, cut: start, forwards, remaining: markers.count(first, last) })
     }
 }
 
 impl<'a> Markers<'a> {
+    #[inline(always)]
     fn new(course: Course, distances: &'a [f64]) -> Self {
         let shared = match course.wrap {
             Wrap::PingPong => [
@@ -178,21 +130,23 @@ impl<'a> Markers<'a> {
         Self { course, distances, shared }
     }
 
-    fn cut(&self, travel: f64) -> Cut {
+    /// Where `travel` divides the sequence. `count_below` is as in [`Course::crossings_by`].
+    #[inline(always)]
+    fn cut(&self, travel: f64, count_below: impl Fn(f64) -> usize) -> Cut {
         let Self { course, distances, .. } = *self;
         if course.wrap == Wrap::Clamp {
             let slot = match travel {
                 _ if travel <= 0.0 || course.length == 0.0 => 0,
                 _ if travel >= course.length => distances.len(),
-                _ => distances.partition_point(|&distance| distance <= travel),
+                _ => count_below(travel.next_up()),
             };
             return Cut { lap: 0, slot };
         }
-        // The plain distance finds the slot, unless rounding moves a marker across the travel.
+        // The distance finds the slot, unless a marker is at it or rounding moves one across it.
         let progress = course.progress(travel);
         let (lap, returning) = (progress.lap, progress.heading < 0.0);
         let is_below = |&distance: &f64| (self.travel_at(lap, distance) <= travel) != returning;
-        let mut below = distances.partition_point(|&distance| distance <= progress.distance);
+        let mut below = count_below(progress.distance);
         if distances.get(below).is_some_and(is_below)
             || !distances[..below].last().is_none_or(is_below)
         {
@@ -237,7 +191,7 @@ impl<'a> Markers<'a> {
 }
 
 #[cold]
-fn disorder(distances: &[f64]) -> Error {
+fn order_error(distances: &[f64]) -> Error {
     if let Some(index) = distances.iter().position(|distance| distance.is_nan()) {
         return error!(NotFinite, "{} is not finite: NaN", Item("markers", index));
     }

@@ -1,6 +1,7 @@
 //! Motion along a path, as pure functions of travel or time.
 
 mod crowd;
+mod divisor;
 mod follower;
 mod homing;
 mod markers;

@@ -1,8 +1,10 @@
-//! Many flights of one trajectory in one call.
+//! One trajectory on many legs, in one call.
 
 use glam::DVec3;
 
-use super::{GROUP, Leg, Shape, Swing, Trajectory, with_swing};
+use super::leg::Leg;
+use super::offset::{GROUP, OffsetFunction};
+use super::{Shape, Trajectory, with_offset_function};
 use crate::error::{Item, Result, check_all_finite, check_count, check_point};
 use crate::numeric::simd::dispatch;
 use crate::numeric::{all_usable, held};
@@ -25,7 +27,7 @@ impl Trajectory {
         out: impl Into<Strided<'a, P>>,
     ) -> Result<()> {
         check_point("origin", origin)?;
-        self.fly::<0, P>(legs, times, out.into(), |leg, t, k| leg.position(t, k) - origin)
+        self.evaluate::<0, P>(legs, times, out.into(), |leg, t, k| leg.position(t, k) - origin)
     }
 
     /// [`Self::velocity`] for each leg at its own time. Bad items are as in [`Self::positions`].
@@ -35,22 +37,22 @@ impl Trajectory {
         times: &[f64],
         out: impl Into<Strided<'a, P>>,
     ) -> Result<()> {
-        self.fly::<1, P>(legs, times, out.into(), |leg, _, slope| leg.velocity(slope))
+        self.evaluate::<1, P>(legs, times, out.into(), |leg, _, slope| leg.velocity(slope))
     }
 
     /// [`Self::series`] at each of `times`, which are whole groups.
     #[inline(never)]
     pub(crate) fn sample<const N: usize>(&self, times: &[f64], rows: &mut [[f64; N]; 4]) {
-        dispatch!(_ => with_swing!(self, swing => {
+        dispatch!(_ => with_offset_function!(self, k => {
             for (group, times) in times.as_chunks().0.iter().enumerate() {
-                for (row, found) in rows.iter_mut().zip(swing.series(times)) {
+                for (row, found) in rows.iter_mut().zip(k.series(times)) {
                     row.as_chunks_mut().0[group] = found;
                 }
             }
         }));
     }
 
-    fn fly<const ORDER: usize, P: Point>(
+    fn evaluate<const ORDER: usize, P: Point>(
         &self,
         legs: &[Leg],
         times: &[f64],
@@ -59,21 +61,21 @@ impl Trajectory {
     ) -> Result<()> {
         check_count("times", times.len(), legs.len())?;
         check_count("out", out.len(), legs.len())?;
-        let (mut block, mut all_sound) =
-            (Block { times: [0.0; BLOCK], swings: [0.0; BLOCK] }, true);
+        let (mut block, mut all_valid) =
+            (Block { times: [0.0; BLOCK], values: [0.0; BLOCK] }, true);
         for (legs, times) in legs.chunks(BLOCK).zip(times.chunks(BLOCK)) {
-            let sound = block.fill::<ORDER>(self, legs, times);
-            all_sound &= sound;
+            let usable = block.fill::<ORDER>(self, legs, times);
+            all_valid &= usable;
             let mut out = out.take_front(legs.len());
             for (index, leg) in legs.iter().enumerate() {
-                out.set(index, P::from_exact(place(leg, block.times[index], block.swings[index])));
+                out.set(index, P::from_exact(place(leg, block.times[index], block.values[index])));
             }
-            if !sound {
+            if !usable {
                 let bad = legs.iter().enumerate().filter(|(_, leg)| is_bad(leg));
                 bad.for_each(|(index, _)| out.set(index, P::zeroed()));
             }
         }
-        if all_sound { Ok(()) } else { first_fault(legs, times) }
+        if all_valid { Ok(()) } else { first_error(legs, times) }
     }
 }
 
@@ -85,7 +87,7 @@ fn is_bad(leg: &Leg) -> bool {
 
 #[cold]
 #[inline(never)]
-fn first_fault(legs: &[Leg], times: &[f64]) -> Result<()> {
+fn first_error(legs: &[Leg], times: &[f64]) -> Result<()> {
     check_all_finite("times", times)?;
     legs.iter().enumerate().try_for_each(|(index, leg)| leg.check(Item("legs", index)))
 }
@@ -94,11 +96,11 @@ fn first_fault(legs: &[Leg], times: &[f64]) -> Result<()> {
 #[repr(align(64))]
 struct Block {
     times: [f64; BLOCK],
-    swings: [f64; BLOCK],
+    values: [f64; BLOCK],
 }
 
 impl Block {
-    /// Returns whether every leg and time is sound.
+    /// Returns whether every leg and time is usable.
     #[inline(never)]
     fn fill<const ORDER: usize>(
         &mut self,
@@ -106,28 +108,28 @@ impl Block {
         legs: &[Leg],
         times: &[f64],
     ) -> bool {
-        let sound = self.hold(legs, times);
-        let (times, swings) = (&self.times[..times.len()], &mut self.swings);
+        let usable = self.clamp_times(legs, times);
+        let (times, values) = (&self.times[..times.len()], &mut self.values);
         if times.len() <= FEW {
-            for (swing, &t) in swings.iter_mut().zip(times) {
-                *swing = trajectory.derivatives(t)[ORDER];
+            for (value, &t) in values.iter_mut().zip(times) {
+                *value = trajectory.derivatives(t)[ORDER];
             }
-            return sound;
+            return usable;
         }
         let padded = &self.times[..times.len().next_multiple_of(GROUP)];
-        dispatch!(_ => with_swing!(trajectory, swing => swing.fill::<ORDER>(padded, swings)));
-        sound
+        dispatch!(_ => with_offset_function!(trajectory, k => k.fill::<ORDER>(padded, values)));
+        usable
     }
 
     #[inline(never)]
-    fn hold(&mut self, legs: &[Leg], times: &[f64]) -> bool {
+    fn clamp_times(&mut self, legs: &[Leg], times: &[f64]) -> bool {
         dispatch!(_ => {
-            let mut sound = all_usable(bytemuck::cast_slice(legs));
+            let mut usable = all_usable(bytemuck::cast_slice(legs));
             for (&time, t) in times.iter().zip(&mut self.times) {
-                sound &= time.is_finite();
+                usable &= time.is_finite();
                 *t = held(time, 0.0, 1.0);
             }
-            sound
+            usable
         })
     }
 }

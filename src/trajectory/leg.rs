@@ -17,14 +17,19 @@ pub struct Leg {
     pub offset: DVec3,
 }
 
+/// The direction of a caller's `up`, which is checked.
+pub(crate) fn unit_up(up: DVec3) -> Result<DVec3> {
+    check_point("up", up)?;
+    unit(up).ok_or_else(|| error!(InvalidArgument, "up has no length"))
+}
+
 impl Leg {
     /// The leg that swings sideways: `offset` is the unit vector along `up` × (`to` - `from`).
     /// A leg along `up`, or of no length, gets a fixed perpendicular to `up`.
     pub fn sideways(from: DVec3, to: DVec3, up: DVec3) -> Result<Self> {
         check_point("from", from)?;
         check_point("to", to)?;
-        check_point("up", up)?;
-        let up = unit(up).ok_or_else(|| error!(InvalidArgument, "up has no length"))?;
+        let up = unit_up(up)?;
         let side = unit(to - from).map_or(DVec3::ZERO, |direction| up.cross(direction));
         // Below this the cross product is rounding noise, and need not be perpendicular.
         let offset = if side.length() > 1e-12 { side.normalize() } else { perpendicular(up) };

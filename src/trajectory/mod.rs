@@ -2,23 +2,25 @@
 
 mod batch;
 mod leg;
+mod offset;
 mod polynomial;
 mod sine;
 mod spline;
 
-use std::sync::Arc;
-
 use glam::DVec3;
 
 use crate::error::{Result, check_limit, check_number, check_numbers, ensure, numbered};
+use crate::memory::{List, Shared};
 use crate::numeric::held;
 pub use leg::Leg;
+pub(crate) use leg::unit_up;
+pub(crate) use offset::GROUP;
+use offset::{OffsetFunction, Variation};
 use polynomial::Polynomial;
+pub use sine::MAX_WAVES;
 use sine::Sine;
 use spline::Spline;
 
-/// The most waves of a sine trajectory, of either sign.
-pub const MAX_WAVES: f64 = 10_000.0;
 /// The most coefficients of a polynomial trajectory.
 pub const MAX_COEFFICIENTS: usize = 64;
 /// The most offsets of a spline trajectory.
@@ -41,27 +43,27 @@ numbered!(TrajectoryKind, "kind", [Linear, Sine, Polynomial, Spline]);
 
 /// An offset k(t) with k(0) = k(1) = 0. It has no end points, so one serves every projectile.
 /// Cloning shares it.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Trajectory(Arc<Shared>);
+#[derive(Clone, Debug)]
+pub struct Trajectory(Option<Shared<Definition>>);
 
-#[derive(Debug, PartialEq)]
-struct Shared {
+#[derive(Debug)]
+struct Definition {
     kind: TrajectoryKind,
-    parameters: Box<[f64]>,
-    prepared: Prepared,
-}
-
-/// What a kind works out from its parameters, once.
-#[derive(Debug, PartialEq)]
-struct Prepared {
+    parameters: List<f64>,
     shape: Shape,
-    /// A bound on |k'|, and on each term that is summed to give it.
-    steepness: f64,
-    /// A number of equal stretches of t, each smooth and with no more than one wiggle.
-    stretches: usize,
+    variation: Variation,
 }
 
-#[derive(Debug, PartialEq)]
+/// A trajectory that holds `None` is this. Making a line cannot fail, so it must not allocate.
+static LINE: Definition = Definition {
+    kind: TrajectoryKind::Linear,
+    parameters: List::new(),
+    shape: Shape::Polynomial(Polynomial::ZERO),
+    variation: Variation { steepness: 0.0, stretches: 1 },
+};
+
+/// k in the form that is quickest to evaluate.
+#[derive(Debug)]
 #[repr(u8)]
 enum Shape {
     Polynomial(Polynomial),
@@ -69,42 +71,23 @@ enum Shape {
     Spline(Spline),
 }
 
-/// How many times a batch evaluates together.
-pub(crate) const GROUP: usize = 8;
-
-/// What each kind of trajectory provides, for t in 0..=1.
-trait Swing: Sized {
-    /// k, its first two derivatives, and an estimate of the third.
-    fn derivatives(&self, t: f64) -> [f64; 4];
-    /// All of them at each of `times`, a row for each.
-    #[inline(always)]
-    fn series(&self, times: &[f64; GROUP]) -> [[f64; GROUP]; 4] {
-        let mut rows = [[0.0; GROUP]; 4];
-        for (i, &t) in times.iter().enumerate() {
-            [rows[0][i], rows[1][i], rows[2][i], rows[3][i]] = self.derivatives(t);
-        }
-        rows
-    }
-    /// One of them at each of `times`, which are whole groups.
-    #[inline(always)]
-    fn fill<const ORDER: usize>(&self, times: &[f64], out: &mut [f64]) {
-        for (times, out) in times.as_chunks().0.iter().zip(out.as_chunks_mut().0) {
-            *out = self.series(times)[ORDER];
-        }
-    }
-}
-
-/// Runs `$body` with `$swing` bound to the trajectory's own type, so that loops specialise.
-macro_rules! with_swing {
-    ($trajectory:expr, $swing:ident => $body:expr) => {
-        match &$trajectory.0.prepared.shape {
-            Shape::Polynomial($swing) => $body,
-            Shape::Sine($swing) => $body,
-            Shape::Spline($swing) => $body,
+/// Runs `$body` with `$k` bound to the trajectory's own [`OffsetFunction`], so that loops specialise.
+macro_rules! with_offset_function {
+    ($trajectory:expr, $k:ident => $body:expr) => {
+        match &$trajectory.definition().shape {
+            Shape::Polynomial($k) => $body,
+            Shape::Sine($k) => $body,
+            Shape::Spline($k) => $body,
         }
     };
 }
-use with_swing;
+use with_offset_function;
+
+impl PartialEq for Trajectory {
+    fn eq(&self, other: &Self) -> bool {
+        self.kind() == other.kind() && self.parameters() == other.parameters()
+    }
+}
 
 impl Trajectory {
     /// A trajectory from its kind and parameters, as [`Self::kind`] and [`Self::parameters`]
@@ -114,31 +97,38 @@ impl Trajectory {
             check_limit(name, parameters.len(), limit)?;
             check_numbers(name, parameters)
         };
-        match kind {
+        let (shape, variation) = match kind {
             TrajectoryKind::Linear => {
                 ensure!(parameters.is_empty(), InvalidArgument, "a line has no parameters");
+                return Ok(Self::linear());
             }
-            TrajectoryKind::Sine => Sine::check(parameters)?,
-            TrajectoryKind::Polynomial => check_each("coefficients", MAX_COEFFICIENTS)?,
-            TrajectoryKind::Spline => check_each("offsets", MAX_OFFSETS)?,
-        }
-        let trajectory = Self::prepared(kind, parameters);
-        check_number("the trajectory's steepest slope", trajectory.steepness())?;
-        Ok(trajectory)
-    }
-
-    fn prepared(kind: TrajectoryKind, parameters: &[f64]) -> Self {
-        let prepared = match kind {
-            TrajectoryKind::Linear | TrajectoryKind::Polynomial => Polynomial::prepare(parameters),
-            TrajectoryKind::Sine => Sine::prepare(parameters),
-            TrajectoryKind::Spline => Spline::prepare(parameters),
+            TrajectoryKind::Sine => {
+                let sine = Sine::new(parameters)?;
+                let variation = sine.variation();
+                (Shape::Sine(sine), variation)
+            }
+            TrajectoryKind::Polynomial => {
+                check_each("coefficients", MAX_COEFFICIENTS)?;
+                (Shape::Polynomial(Polynomial::new(parameters)?), Polynomial::variation(parameters))
+            }
+            TrajectoryKind::Spline => {
+                check_each("offsets", MAX_OFFSETS)?;
+                (Shape::Spline(Spline::new(parameters)?), Spline::variation(parameters))
+            }
         };
-        Self(Arc::new(Shared { kind, parameters: parameters.into(), prepared }))
+        check_number("the trajectory's steepest slope", variation.steepness)?;
+        let parameters = List::from_slice(parameters)?;
+        Ok(Self(Some(Shared::new(Definition { kind, parameters, shape, variation })?)))
     }
 
     /// The straight line: k = 0.
     pub fn linear() -> Self {
-        Self::prepared(TrajectoryKind::Linear, &[])
+        Self(None)
+    }
+
+    #[inline(always)]
+    fn definition(&self) -> &Definition {
+        self.0.as_deref().unwrap_or(&LINE)
     }
 
     /// k = `amplitude` sin(2π `waves` t), times sin(πt) if `enveloped`, plus `arch` sin(πt).
@@ -162,17 +152,17 @@ impl Trajectory {
     pub fn random_spline(seed: u64, count: usize, amplitude: f64) -> Result<Self> {
         check_limit("offsets", count, MAX_OFFSETS)?;
         check_number("amplitude", amplitude)?;
-        Self::spline(&spline::draw_offsets(seed, count, amplitude))
+        Self::spline(&spline::draw_offsets(seed, count, amplitude)?)
     }
 
     /// Which kind of trajectory this is. A random spline is a spline.
     pub fn kind(&self) -> TrajectoryKind {
-        self.0.kind
+        self.definition().kind
     }
 
     /// The numbers that define it: see [`TrajectoryKind`].
     pub fn parameters(&self) -> &[f64] {
-        &self.0.parameters
+        &self.definition().parameters
     }
 
     /// The offset k(t), with t held to 0..=1.
@@ -198,33 +188,34 @@ impl Trajectory {
     /// k and its first two derivatives, for t in 0..=1. What the caller drops is not computed.
     #[inline(always)]
     pub(crate) fn derivatives(&self, t: f64) -> [f64; 3] {
-        let [k, slope, bend, _] = self.series(t);
-        [k, slope, bend]
+        let [k, slope, second, _] = self.series(t);
+        [k, slope, second]
     }
 
     /// [`Self::derivatives`] and an estimate of the third. A t outside 0..=1 is harmless.
     #[inline(always)]
     pub(crate) fn series(&self, t: f64) -> [f64; 4] {
-        with_swing!(self, swing => swing.derivatives(t))
+        with_offset_function!(self, k => k.derivatives(t))
     }
 
     /// A bound on |k'|, and on each term that is summed to give it.
     pub(crate) fn steepness(&self) -> f64 {
-        self.0.prepared.steepness
+        self.definition().variation.steepness
     }
 
-    /// A number of equal stretches of t, each smooth and with no more than one wiggle.
+    /// A number of equal stretches of t, each smooth and with at most one oscillation.
     pub(crate) fn stretches(&self) -> usize {
-        self.0.prepared.stretches
+        self.definition().variation.stretches
     }
 
     /// The memory that it keeps alive.
     pub(crate) fn heap_bytes(&self) -> usize {
-        let terms = match &self.0.prepared.shape {
-            Shape::Polynomial(polynomial) => size_of_val(&*polynomial.high),
+        let Some(definition) = &self.0 else { return 0 };
+        let terms = match &definition.shape {
+            Shape::Polynomial(polynomial) => polynomial.heap_bytes(),
             Shape::Sine(_) => 0,
-            Shape::Spline(spline) => size_of_val(&*spline.0),
+            Shape::Spline(spline) => spline.heap_bytes(),
         };
-        size_of::<(Shared, [usize; 2])>() + size_of_val(self.parameters()) + terms
+        definition.bytes() + size_of_val(self.parameters()) + terms
     }
 }

@@ -1,27 +1,41 @@
-//! Catmull-Rom through evenly spaced offsets.
+//! Catmull-Rom through evenly spaced offsets (Catmull and Rom, 1974).
 
-use super::{GROUP, Prepared, Shape, Swing};
+use super::offset::{GROUP, OffsetFunction, Variation};
+use crate::memory::{Collect, List, OutOfMemory};
 use crate::numeric::{greater, held};
 
 /// Each stretch's cubic, from its constant up.
-#[derive(Debug, PartialEq)]
-pub(super) struct Spline(pub Box<[[f64; 4]]>);
+#[derive(Debug)]
+pub(super) struct Spline(List<[f64; 4]>);
 
 impl Spline {
     /// `offsets` are those between the two ends.
-    pub fn prepare(offsets: &[f64]) -> Prepared {
+    pub fn new(offsets: &[f64]) -> Result<Self, OutOfMemory> {
         let knot = |index: usize| offsets.get(index.wrapping_sub(1)).copied().unwrap_or(0.0);
         let cubic = |stretch: usize| {
             let (from, to) = (knot(stretch), knot(stretch + 1));
             let before = if stretch == 0 { -to } else { knot(stretch - 1) };
             let after = if stretch == offsets.len() { -from } else { knot(stretch + 2) };
-            let (rise, leave, arrive) = (to - from, 0.5 * (to - before), 0.5 * (after - from));
-            [from, leave, 3.0 * rise - 2.0 * leave - arrive, leave + arrive - 2.0 * rise]
+            let (rise, start_slope, end_slope) =
+                (to - from, 0.5 * (to - before), 0.5 * (after - from));
+            [
+                from,
+                start_slope,
+                3.0 * rise - 2.0 * start_slope - end_slope,
+                start_slope + end_slope - 2.0 * rise,
+            ]
         };
+        (0..offsets.len() + 1).map(cubic).collect_list().map(Self)
+    }
+
+    pub fn variation(offsets: &[f64]) -> Variation {
         let stretches = offsets.len() + 1;
-        let shape = Shape::Spline(Self((0..stretches).map(cubic).collect()));
         let widest = offsets.iter().fold(0.0, |widest, offset| greater(widest, offset.abs()));
-        Prepared { shape, steepness: 4.0 * widest * stretches as f64, stretches }
+        Variation { steepness: 4.0 * widest * stretches as f64, stretches }
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        size_of_val(&*self.0)
     }
 
     #[inline(always)]
@@ -31,7 +45,7 @@ impl Spline {
 
     /// The stretch that holds `t`, and how far across it that is.
     #[inline(always)]
-    fn place(&self, t: f64) -> (usize, f64) {
+    fn locate(&self, t: f64) -> (usize, f64) {
         let x = t * self.rate();
         // SAFETY: it is held to a range that an `i32` covers. A checked cast does not vectorise.
         let stretch: i32 = unsafe { held(x, 0.0, self.rate() - 1.0).to_int_unchecked() };
@@ -39,21 +53,21 @@ impl Spline {
     }
 
     #[inline(always)]
-    fn on_cubic(&self, [from, leave, square, cube]: [f64; 4], x: f64) -> [f64; 4] {
+    fn on_cubic(&self, [from, start_slope, quadratic, cubic]: [f64; 4], x: f64) -> [f64; 4] {
         let rate = self.rate();
         [
-            from + x * (leave + x * (square + x * cube)),
-            (leave + x * (2.0 * square + 3.0 * x * cube)) * rate,
-            (2.0 * square + 6.0 * x * cube) * rate * rate,
-            6.0 * cube * rate * rate * rate,
+            from + x * (start_slope + x * (quadratic + x * cubic)),
+            (start_slope + x * (2.0 * quadratic + 3.0 * x * cubic)) * rate,
+            (2.0 * quadratic + 6.0 * x * cubic) * rate * rate,
+            6.0 * cubic * rate * rate * rate,
         ]
     }
 }
 
-impl Swing for Spline {
+impl OffsetFunction for Spline {
     #[inline(always)]
     fn derivatives(&self, t: f64) -> [f64; 4] {
-        let (stretch, x) = self.place(t);
+        let (stretch, x) = self.locate(t);
         self.on_cubic(self.0[stretch], x)
     }
 
@@ -62,7 +76,7 @@ impl Swing for Spline {
     fn series(&self, times: &[f64; GROUP]) -> [[f64; GROUP]; 4] {
         let (mut stretches, mut across) = ([0; GROUP], [0.0; GROUP]);
         for (i, &t) in times.iter().enumerate() {
-            (stretches[i], across[i]) = self.place(t);
+            (stretches[i], across[i]) = self.locate(t);
         }
         let cubics = stretches.map(|stretch| self.0[stretch]);
         let mut rows = [[0.0; GROUP]; 4];
@@ -75,7 +89,11 @@ impl Swing for Spline {
 
 /// Offsets drawn evenly from ±`amplitude` by SplitMix64 (Steele, Lea and Flood, 2014). Saved
 /// games replay these numbers, so the generator is fixed here and not left to a dependency.
-pub(super) fn draw_offsets(seed: u64, count: usize, amplitude: f64) -> Vec<f64> {
+pub(super) fn draw_offsets(
+    seed: u64,
+    count: usize,
+    amplitude: f64,
+) -> Result<List<f64>, OutOfMemory> {
     let draw = |index: u64| {
         let mut bits = seed.wrapping_add(index.wrapping_mul(0x9e37_79b9_7f4a_7c15));
         bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -83,5 +101,5 @@ pub(super) fn draw_offsets(seed: u64, count: usize, amplitude: f64) -> Vec<f64> 
         bits ^= bits >> 31;
         amplitude * ((bits >> 11) as f64 * f64::EPSILON - 1.0)
     };
-    (1..=count as u64).map(draw).collect()
+    (1..=count as u64).map(draw).collect_list()
 }

@@ -84,7 +84,7 @@ impl Course {
 
     #[inline(always)]
     pub fn check(self, name: impl std::fmt::Display, travel: f64) -> Result<()> {
-        if self.accepts(travel) { Ok(()) } else { Err(refusal(&name, travel)) }
+        if self.accepts(travel) { Ok(()) } else { Err(travel_error(&name, travel)) }
     }
 
     /// Branches only on the mode, so a loop over it vectorises. A travel that is not accepted
@@ -118,7 +118,7 @@ impl Course {
     }
 
     /// `distance` from the other end if `lap` is returning, and the heading. Arithmetic chooses, as
-    /// a branch would be a guess.
+    /// a branch would often be mispredicted.
     #[inline(always)]
     fn turned(self, lap: f64, distance: f64) -> (f64, f64) {
         if self.wrap != Wrap::PingPong {
@@ -145,7 +145,7 @@ fn nearest_whole(value: f64) -> f64 {
 }
 
 #[cold]
-fn refusal(name: &dyn std::fmt::Display, travel: f64) -> Error {
+fn travel_error(name: &dyn std::fmt::Display, travel: f64) -> Error {
     check_finite(name, travel).err().unwrap_or_else(|| {
         error!(LimitExceeded, "{name} is {travel:e}, which is beyond 2^52 lengths of the path")
     })

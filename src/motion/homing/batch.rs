@@ -8,7 +8,8 @@ use std::fmt::Display;
 use bytemuck::Zeroable;
 use glam::DVec3;
 
-use super::{Homing, Step, TRIES};
+use super::state::Homing;
+use super::step::{Step, TRIES};
 use crate::error::{Item, Result, check_count};
 use crate::numeric::nodes;
 use crate::numeric::simd::dispatch;
@@ -36,7 +37,7 @@ impl Trajectory {
         let mut singly = |index: usize, homing: &mut Homing| {
             let item = |name| Item(name, index);
             let names: [&dyn Display; 3] = [&item("homings"), &item("targets"), &item("distances")];
-            if let Err(error) = self.steer(homing, targets[index], distances[index], &names)
+            if let Err(error) = self.home_named(homing, targets[index], distances[index], &names)
                 && outcome.is_ok()
             {
                 outcome = Err(error);
@@ -47,9 +48,9 @@ impl Trajectory {
             return outcome;
         }
         let mut block = Block::zeroed();
-        let orders = targets.chunks(BLOCK).zip(distances.chunks(BLOCK));
+        let requests = targets.chunks(BLOCK).zip(distances.chunks(BLOCK));
         for (number, (homings, (targets, distances))) in
-            homings.chunks_mut(BLOCK).zip(orders).enumerate()
+            homings.chunks_mut(BLOCK).zip(requests).enumerate()
         {
             block.load(homings, targets, distances);
             block.sample(self, homings.len());
@@ -57,13 +58,13 @@ impl Trajectory {
             block.guess();
             for _ in 0..TRIES {
                 block.sample(self, homings.len());
-                block.cruise(self.stretches());
-                if block.is_right[..homings.len()].iter().filter(|right| !**right).count() <= FEW {
+                block.try_share(self.stretches());
+                if block.is_end[..homings.len()].iter().filter(|is_end| !**is_end).count() <= FEW {
                     break;
                 }
             }
             for (i, homing) in homings.iter_mut().enumerate() {
-                if block.is_right[i] && homing.is_reserved_zero() {
+                if block.is_end[i] && homing.is_reserved_zero() {
                     homing.update(&block.moved(i));
                 } else {
                     singly(number * BLOCK + i, homing);
@@ -74,8 +75,8 @@ impl Trajectory {
     }
 }
 
-/// A short block repeats its last item, as rows of zeros would divide by zero. Their results are
-/// not used.
+/// A short block repeats its last item, so that every row holds a real step. The repeats' results
+/// are not used.
 #[derive(Zeroable)]
 #[repr(C, align(64))]
 struct Block {
@@ -94,7 +95,7 @@ struct Block {
     share: Column,
     moved: Vectors,
     direction: Vectors,
-    is_right: [bool; BLOCK],
+    is_end: [bool; BLOCK],
 }
 
 impl Block {
@@ -154,19 +155,19 @@ impl Block {
         });
     }
 
-    fn cruise(&mut self, stretches: usize) {
+    fn try_share(&mut self, stretches: usize) {
         dispatch!(_ => {
             for i in 0..BLOCK {
                 let (k, slope) = (self.sampled[0][i], self.sampled[1][i]);
                 let (step, share) = (self.step(i), self.share[i]);
-                let (moved, is_right) = step.cruise(share, k, slope, stretches);
+                let (moved, is_end) = step.try_share(share, k, slope, stretches);
                 let corrected = step.corrected(share, k, slope);
-                self.share[i] = if is_right { share } else { corrected };
+                self.share[i] = if is_end { share } else { corrected };
                 self.sample_t[i] = step.t_at(self.share[i]);
                 self.moved.set(i, moved.position);
                 self.direction.set(i, moved.direction);
                 self.to_target.set(i, moved.to_target);
-                self.is_right[i] = is_right;
+                self.is_end[i] = is_end;
             }
         });
     }

@@ -1,6 +1,8 @@
 //! Homing: flying a trajectory at a steady speed towards a target that moves, with no bake.
 
 mod batch;
+mod search;
+mod state;
 mod step;
 mod swing;
 
@@ -8,87 +10,18 @@ use std::fmt::Display;
 
 use glam::DVec3;
 
-use crate::error::{Result, check_number, check_point, ensure, error};
+use crate::error::Result;
 use crate::numeric::unit;
-use crate::trajectory::{Leg, Trajectory};
-use step::Step;
-
-/// How many shares the usual step tries.
-const TRIES: usize = 2;
-/// A smaller square is too near to underflow to divide by.
-const LEAST_SQUARE: f64 = 1e-280;
-
-/// A projectile in flight. It is plain data, so a rollback is a copy.
-#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub struct Homing {
-    /// Where it is. Move it at will: the flight goes on from there.
-    pub position: DVec3,
-    /// The unit tangent of its flight there.
-    pub direction: DVec3,
-    /// The direction and scale of its swing, as in a [`Leg`]. It turns with the line to the target.
-    pub offset: DVec3,
-    /// How much of the trajectory is behind it, in `0..=1`.
-    pub t: f64,
-    arrived: u32,
-    /// Room for flags, such as one to fly on past the target.
-    reserved: u32,
-    /// The unit axis about which its swing turns, or zero if it does not turn.
-    up: DVec3,
-    /// The level unit vector along the line to the target, either way, that `offset` is set for.
-    heading: DVec3,
-    /// From it to the target after its latest step, to tell whether either has been moved since.
-    to_target: DVec3,
-    /// Room for a least turning radius, and for the state of a turn after a miss.
-    reserved_numbers: [f64; 2],
-}
-
-impl Homing {
-    /// Whether its latest step ended exactly on the target.
-    #[inline]
-    pub fn has_arrived(&self) -> bool {
-        self.arrived != 0
-    }
-
-    /// Whether the room kept for later versions is all zero bits.
-    #[inline(always)]
-    fn is_reserved_zero(&self) -> bool {
-        let [first, second] = self.reserved_numbers.map(f64::to_bits);
-        u64::from(self.reserved) | first | second == 0
-    }
-
-    /// Takes from `moved` all that the usual step changes.
-    #[inline(always)]
-    fn update(&mut self, moved: &Self) {
-        let Self { position, direction, offset, t, arrived, heading, to_target, .. } = *moved;
-        *self = Self { position, direction, offset, t, arrived, heading, to_target, ..*self };
-    }
-
-    /// `names` are its own, the target's and the distance's.
-    fn check(&self, target: DVec3, distance: f64, names: [&dyn Display; 3]) -> Result<()> {
-        let ([name, target_name, distance_name], t) = (names, self.t);
-        check_point(format_args!("{name}.position"), self.position)?;
-        check_point(format_args!("{name}.offset"), self.offset)?;
-        check_point(format_args!("{name}.up"), self.up)?;
-        check_point(format_args!("{name}.heading"), self.heading)?;
-        ensure!(self.is_reserved_zero(), InvalidArgument, "{name}'s reserved fields must be zero");
-        check_number(format_args!("{name}.t"), t)?;
-        ensure!((0.0..=1.0).contains(&t), InvalidArgument, "{name}.t is {t}, outside 0 to 1");
-        check_point(target_name, target)?;
-        check_number(distance_name, distance)?;
-        ensure!(distance >= 0.0, InvalidArgument, "{distance_name} is negative: {distance}");
-        Ok(())
-    }
-}
+use crate::trajectory::{Leg, Trajectory, unit_up};
+pub use state::Homing;
+use step::{Step, TRIES};
 
 impl Trajectory {
     /// A projectile at the start of `leg`, facing the way that it will set off. As the line to
     /// the target turns, its swing turns about `up`: a weave stays sideways, and a lob stays up.
     pub fn launch_with_up(&self, leg: &Leg, up: DVec3) -> Result<Homing> {
         leg.check("leg")?;
-        check_point("up", up)?;
-        let up = unit(up).ok_or_else(|| error!(InvalidArgument, "up has no length"))?;
-        Ok(self.at_start(leg, up))
+        Ok(self.at_start(leg, unit_up(up)?))
     }
 
     /// [`Self::launch_with_up`], with up inferred. A leg from [`Leg::sideways`] with Y or Z up
@@ -121,24 +54,24 @@ impl Trajectory {
     /// failure `homing` is left as it was.
     #[inline]
     pub fn home(&self, homing: &mut Homing, target: DVec3, distance: f64) -> Result<()> {
-        self.steer(homing, target, distance, &[&"homing", &"target", &"distance"])
+        self.home_named(homing, target, distance, &[&"homing", &"target", &"distance"])
     }
 
     /// `names` are for errors.
     #[inline(never)]
-    fn steer(
+    fn home_named(
         &self,
         homing: &mut Homing,
         target: DVec3,
         distance: f64,
         names: &[&dyn Display; 3],
     ) -> Result<()> {
-        let swing = self.series(homing.t);
-        let step = Step { homing: *homing, target, distance, k: swing[0] }.turned();
-        let mut share = step.guess(swing);
+        let series = self.series(homing.t);
+        let step = Step { homing: *homing, target, distance, k: series[0] }.turned();
+        let mut share = step.guess(series);
         for _ in 0..TRIES {
             let [k, slope, _] = self.derivatives(step.t_at(share));
-            if let (moved, true) = step.cruise(share, k, slope, self.stretches())
+            if let (moved, true) = step.try_share(share, k, slope, self.stretches())
                 && homing.is_reserved_zero()
             {
                 homing.update(&moved);
@@ -146,7 +79,7 @@ impl Trajectory {
             }
             share = step.corrected(share, k, slope);
         }
-        *homing = step.manoeuvre(self, share, *names)?;
+        *homing = step.finish_by_search(self, share, *names)?;
         Ok(())
     }
 }

@@ -5,7 +5,8 @@
 
 use glam::{BVec3, DVec3};
 
-use super::{Homing, LEAST_SQUARE, Step};
+use super::state::Homing;
+use super::step::{LEAST_SQUARE, Step};
 use crate::numeric::{gain, greater, unit};
 use crate::trajectory::{Leg, Trajectory};
 
@@ -30,7 +31,7 @@ impl Step {
         let gain = gain(x.abs() + y.abs() + swing.abs());
         let (x, y, swing) = (x * gain, y * gain, swing * gain);
         let (squared_range, squared_swing) = (x * x + y * y, swing * swing);
-        // A target inside the circle has no tangent. The nearest thing is to have it abeam.
+        // A target inside the circle has no tangent. The nearest thing is to have it directly to one side.
         let ahead = greater(squared_range - squared_swing, 0.0).sqrt().copysign(x);
 
         // The turn takes (ahead, -swing) to the direction of (x, y).
