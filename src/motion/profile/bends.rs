@@ -1,13 +1,18 @@
-//! The ceiling that a path's shape sets: grip in its bends, and stops at its corners.
+//! The limit curve that a path's shape sets: sideways acceleration in bends, and stops at corners.
 
+use arrayvec::ArrayVec;
 use fearless_simd::{Simd, f64x8, prelude::*};
 use glam::DVec3;
 
-use super::ceiling::{Ceiling, Node, Span};
-use super::corners::{CornerFinder, Corners, solid_cells};
-use super::fastest::Rates;
-use super::fit::{CLEAR, Fitter, Limit, SAMPLES, Samples, Stretch, roughness, spread};
+use super::constraint::{
+    Constraint, Interval, SAMPLES, SURELY_MET, Samples, rise_above_chord, sample_points,
+};
+use super::corners::{CornerFinder, CornerTest, nonempty_cells};
+use super::fit::Fitter;
+use super::limit_curve::{LimitCurveBuilder, Node, Span};
 use super::limits::{RunEnds, SpeedLimits};
+use super::reachability::Reachability;
+use crate::memory::{List, OutOfMemory};
 use crate::numeric::simd::dispatch;
 use crate::numeric::{greater, lesser};
 use crate::runtime::Path;
@@ -17,61 +22,70 @@ use crate::runtime::table::Cell;
 /// for a bend that needs dividing.
 const LEAST_TURN: f64 = 1e-11;
 
-/// The floor on a squared velocity that keeps a cusp's curvature finite, as in `Path::curvature`.
-const LEAST_PACE: f64 = 1e-18;
-/// The narrowest stretch of u that is sampled. Rounding leaves the samples of a narrower one uneven.
+/// The floor on a squared derivative that keeps a cusp's curvature finite, as in `Path::curvature`.
+const LEAST_SQUARED_NORM: f64 = 1e-18;
+/// The narrowest interval of u that is sampled. Rounding leaves the samples of a narrower one uneven.
 const NARROWEST: f64 = 1e-13;
+/// Halving 0..=1 this often passes [`NARROWEST`], as 2^-44 is 6e-14, with some to spare for rounding.
+const MOST_HALVINGS: usize = 48;
+/// Sideways acceleration is kept this share under its limit, for the rounding of distances.
+const MARGIN: f64 = 1e-6;
 
-/// Samples of one stretch of a cell.
-struct Survey {
-    loads: Samples,
+/// Samples of one interval of a cell.
+struct CellSamples {
+    /// The curvature over the sideways acceleration.
+    coefficients: Samples,
     /// The derivative by distance at each end.
     ends: [DVec3; 2],
-    /// Whether the cell comes near to rest, as a chord table's does at a cusp. Samples can then
+    /// Whether the derivative comes near to zero, as a chord table's does at a cusp. Samples can then
     /// miss the bend.
-    stalls: bool,
+    is_near_cusp: bool,
 }
 
-impl Survey {
-    /// `per_grip` is one over the sideways acceleration, or zero.
-    fn new(cell: &Cell, places: &Samples, per_grip: f64) -> Self {
-        dispatch!(simd => Self::in_lanes(simd, cell, places, per_grip))
+impl CellSamples {
+    /// `per_sideways` is one over the sideways acceleration, or zero.
+    fn new(cell: &Cell, parameters: &Samples, per_sideways: f64) -> Self {
+        dispatch!(simd => Self::in_lanes(simd, cell, parameters, per_sideways))
     }
 
     #[inline(always)]
-    fn in_lanes<S: Simd>(simd: S, cell: &Cell, places: &Samples, per_grip: f64) -> Self {
-        let u = f64x8::simd_from(simd, *places);
+    fn in_lanes<S: Simd>(simd: S, cell: &Cell, parameters: &Samples, per_sideways: f64) -> Self {
+        let u = f64x8::simd_from(simd, *parameters);
         let [(vx, ax), (vy, ay), (vz, az)] =
             [derivatives(cell, 0, u), derivatives(cell, 1, u), derivatives(cell, 2, u)];
         let (x, y, z) = (vy * az - vz * ay, vz * ax - vx * az, vx * ay - vy * ax);
-        let paces = vx * vx + vy * vy + vz * vz;
-        let floored = paces.max(f64x8::splat(simd, LEAST_PACE));
+        let squared_norms = vx * vx + vy * vy + vz * vz;
+        let floored = squared_norms.max(f64x8::splat(simd, LEAST_SQUARED_NORM));
         let turns = ((x * x + y * y + z * z) / (floored * floored * floored)).sqrt();
-        // An infinite load would fit no line, and be divided to the last level.
-        let loads = ((turns + LEAST_TURN) * (cell.rate * per_grip))
+        // An infinite coefficient would fit no line, and be divided to the last level.
+        let coefficients = ((turns + LEAST_TURN) * (cell.rate * per_sideways))
             .min(f64x8::splat(simd, 1e300))
             .max(f64x8::splat(simd, 1e-301));
-        // A velocity that changes by half of itself in one gap can come near to rest unseen.
-        let gap = places[1] - places[0];
-        let dips = ((ax * ax + ay * ay + az * az) * (4.0 * gap * gap)).simd_gt(paces).any_true();
-        let [vx, vy, vz, paces]: [Samples; 4] = [vx.into(), vy.into(), vz.into(), paces.into()];
+        // A derivative that changes by half of itself in one gap can come near to zero unseen.
+        let gap = parameters[1] - parameters[0];
+        let may_vanish =
+            ((ax * ax + ay * ay + az * az) * (4.0 * gap * gap)).simd_gt(squared_norms).any_true();
+        let [vx, vy, vz, squared_norms]: [Samples; 4] =
+            [vx.into(), vy.into(), vz.into(), squared_norms.into()];
         let ends = [0, SAMPLES - 1].map(|end| DVec3::new(vx[end], vy[end], vz[end]));
-        let slowest = paces.into_iter().fold(f64::INFINITY, lesser);
+        let least_norm = squared_norms.into_iter().fold(f64::INFINITY, lesser);
         Self {
-            loads: loads.into(),
+            coefficients: coefficients.into(),
             ends,
-            stalls: dips
-                || 4.0 * slowest < greater(paces[0], paces[SAMPLES - 1])
+            is_near_cusp: may_vanish
+                || 4.0 * least_norm < greater(squared_norms[0], squared_norms[SAMPLES - 1])
                 || ends[0].dot(ends[1]) < 0.0,
         }
     }
 
-    /// At least the load anywhere in the stretch.
+    /// At least the coefficient anywhere in the interval.
     #[inline(always)]
     fn peak(&self) -> f64 {
-        let loads = &self.loads;
-        let second = std::array::from_fn(|i| loads[i] - 2.0 * loads[i + 1] + loads[i + 2]);
-        loads.iter().copied().fold(0.0, greater) + roughness(&second)
+        let coefficients = &self.coefficients;
+        let second = std::array::from_fn(|i| {
+            coefficients[i] - 2.0 * coefficients[i + 1] + coefficients[i + 2]
+        });
+        coefficients.iter().copied().fold(0.0, greater) + rise_above_chord(&second)
     }
 }
 
@@ -88,96 +102,116 @@ fn derivatives<S: Simd>(cell: &Cell, axis: usize, u: f64x8<S>) -> (f64x8<S>, f64
     (first, second)
 }
 
-/// The limit that one cell sets. Its places are values of u.
-struct Bend<'a> {
+/// The constraint of one cell's curvature. Its parameter is the cell's u.
+struct CellCurvature<'a> {
     cell: &'a Cell,
     /// One over the sideways acceleration, or zero.
-    per_grip: f64,
-    corners: &'a Corners<'a>,
+    per_sideways: f64,
+    corners: &'a CornerTest<'a>,
 }
 
-impl Bend<'_> {
-    fn survey(&self, places: &Samples) -> Survey {
-        Survey::new(self.cell, places, self.per_grip)
+impl CellCurvature<'_> {
+    fn sample(&self, parameters: &Samples) -> CellSamples {
+        CellSamples::new(self.cell, parameters, self.per_sideways)
     }
 
-    /// Adds flat spans under a short stretch, halving it wherever its samples could miss the peak.
-    /// Beside a stop the loads are partly rounding, so no half is trusted to be under `least_peak`.
+    /// Adds flat spans under a short interval, halving it wherever its samples could miss the peak.
+    /// Beside a stop they are partly rounding error, so no half is trusted to be under `least_peak`.
     fn add_flat(
         &self,
-        places: [f64; 2],
-        distances: [f64; 2],
+        interval: &Interval,
         least_peak: f64,
-        ceiling: &mut Ceiling,
-    ) {
-        let survey = self.survey(&spread(places));
-        let is_floored = survey.ends.iter().all(|end| end.length_squared() < LEAST_PACE);
-        if !survey.stalls || is_floored || places[1] - places[0] < NARROWEST {
-            return ceiling.add_widened(distances, 1.0 / greater(survey.peak(), least_peak));
+        builder: &mut LimitCurveBuilder,
+    ) -> Result<(), OutOfMemory> {
+        // Each end is a parameter and its distance. The nearest that is still to reach is on top.
+        let [mut start, last] =
+            [0, 1].map(|end| (interval.parameters[end], interval.distances[end]));
+        let mut ends = ArrayVec::<_, MOST_HALVINGS>::new();
+        ends.push(last);
+        while let Some(&end) = ends.last() {
+            let samples = self.sample(&sample_points([start.0, end.0]));
+            let is_floored =
+                samples.ends.iter().all(|end| end.length_squared() < LEAST_SQUARED_NORM);
+            if samples.is_near_cusp && !is_floored && end.0 - start.0 >= NARROWEST {
+                ends.push((start.0.midpoint(end.0), start.1.midpoint(end.1)));
+            } else {
+                builder.add_widened([start.1, end.1], 1.0 / greater(samples.peak(), least_peak))?;
+                start = end;
+                ends.pop();
+            }
         }
-        let (place, distance) =
-            (places[0].midpoint(places[1]), distances[0].midpoint(distances[1]));
-        self.add_flat([places[0], place], [distances[0], distance], least_peak, ceiling);
-        self.add_flat([place, places[1]], [distance, distances[1]], least_peak, ceiling);
+        Ok(())
     }
 }
 
-impl Limit for Bend<'_> {
-    fn loads(&self, places: &Samples) -> Option<Samples> {
-        let survey = self.survey(places);
-        (!survey.stalls).then_some(survey.loads)
+impl Constraint for CellCurvature<'_> {
+    fn coefficients(&self, parameters: &Samples) -> Option<Samples> {
+        let samples = self.sample(parameters);
+        (!samples.is_near_cusp).then_some(samples.coefficients)
     }
 
-    fn add_least(&self, stretch: &Stretch, ceiling: &mut Ceiling) {
-        let survey = self.survey(&spread(stretch.places));
-        if survey.stalls && self.corners.is_within(self.cell, survey.ends) {
-            ceiling.add(Span::flat([stretch.distances[0]; 2], 0.0));
+    fn add_minimum(
+        &self,
+        interval: &Interval,
+        builder: &mut LimitCurveBuilder,
+    ) -> Result<(), OutOfMemory> {
+        let samples = self.sample(&sample_points(interval.parameters));
+        if samples.is_near_cusp && self.corners.is_within(self.cell, samples.ends) {
+            builder.add(Span::flat([interval.distances[0]; 2], 0.0))?;
         }
-        self.add_flat(stretch.places, stretch.distances, survey.peak(), ceiling);
+        self.add_flat(interval, samples.peak(), builder)
     }
 }
 
 /// Only the bends that can slow the run are fitted. A first pass, from the curvature at the cells'
 /// ends alone, shows how fast it could be going at most; a cell that allows that is left out.
-pub(super) fn shape_ceiling(path: &Path, limits: &SpeedLimits) -> Vec<Node> {
+pub(super) fn shape_limit_curve(
+    path: &Path,
+    limits: &SpeedLimits,
+) -> Result<List<Node>, OutOfMemory> {
     let (table, flying) = (path.table(), limits.ends == RunEnds::FlyingLap);
     let (cells, starts) = (table.cells(), table.starts());
-    let (ceiling, rates) = (Ceiling::new(limits.top_speed), Rates::new(limits));
-    let (top, corners) = (ceiling.top, &Corners::new(path, limits.corner_angle));
-    let per_grip = limits.sideways_acceleration.map_or(0.0, |grip| (1.0 + 1e-6) / grip);
-    let solid = || {
-        let solid = solid_cells(table, 0..cells.len());
-        solid.map(|(index, cell)| (index, Bend { cell, per_grip, corners }))
+    let (mut fitter, reachability) = (Fitter::new(limits)?, Reachability::new(limits));
+    let (top, corners) = (fitter.builder.top, &CornerTest::new(path, limits.corner_angle));
+    let per_sideways = limits.sideways_acceleration.map_or(0.0, |limit| (1.0 + MARGIN) / limit);
+    let constraints = || {
+        let nonempty = nonempty_cells(table, 0..cells.len());
+        nonempty.map(|(index, cell)| (index, CellCurvature { cell, per_sideways, corners }))
     };
-    let (places, whole) = ([0.0, 1.0], spread([0.0, 1.0]));
+    let (parameters, whole) = ([0.0, 1.0], sample_points([0.0, 1.0]));
 
-    let mut reach = vec![top; starts.len()];
-    let mut surveys = Vec::with_capacity(cells.len());
-    let (mut finder, mut stops) = (CornerFinder::new(corners, flying), Vec::new());
-    for (index, bend) in solid() {
-        let survey = bend.survey(&whole);
-        let ends = if survey.stalls { places.map(|u| bend.cell.tangent(u)) } else { survey.ends };
-        reach[index] = lesser(1.0 / survey.loads[0], reach[index]);
-        reach[index + 1] = lesser(1.0 / survey.loads[SAMPLES - 1], top);
-        if let Some(corner @ (cell, square)) = finder.pass(index, bend.cell, ends) {
-            reach[cell] = square;
-            stops.push(corner);
+    let mut reachable = List::filled(top, starts.len())?;
+    let mut sampled = List::with_capacity(cells.len())?;
+    let (mut finder, mut stops) = (CornerFinder::new(corners, flying), List::new());
+    for (index, constraint) in constraints() {
+        let samples = constraint.sample(&whole);
+        let ends = if samples.is_near_cusp {
+            parameters.map(|u| constraint.cell.tangent(u))
+        } else {
+            samples.ends
+        };
+        reachable[index] = lesser(1.0 / samples.coefficients[0], reachable[index]);
+        reachable[index + 1] = lesser(1.0 / samples.coefficients[SAMPLES - 1], top);
+        if let Some(corner) = finder.visit(index, constraint.cell, ends) {
+            reachable[corner.cell] = corner.squared_speed;
+            stops.push(corner)?;
         }
-        surveys.push((survey.peak(), (!survey.stalls).then_some(survey.loads)));
+        sampled.push((samples.peak(), (!samples.is_near_cusp).then_some(samples.coefficients)))?;
     }
-    rates.bound(&mut reach, |node| starts[node], limits);
+    reachability.upper_bounds(&mut reachable, |node| starts[node]);
 
-    let (mut fitter, mut stops) = (Fitter { ceiling, rates }, stops.into_iter().peekable());
-    for ((index, bend), (peak, loads)) in solid().zip(&surveys) {
-        let [distances, reach] = [starts, &reach].map(|all| [all[index], all[index + 1]]);
-        if let Some((_, square)) = stops.next_if(|&(cell, _)| cell == index) {
-            fitter.ceiling.add(Span::flat([distances[0]; 2], square));
+    let mut stops = stops.into_iter().peekable();
+    for ((index, constraint), (peak, coefficients)) in constraints().zip(&sampled) {
+        let [distances, reachable] = [starts, &reachable].map(|all| [all[index], all[index + 1]]);
+        if let Some(corner) = stops.next_if(|corner| corner.cell == index) {
+            fitter.builder.add(Span::flat([distances[0]; 2], corner.squared_speed))?;
         }
-        let fastest = lesser(rates.summit(reach, distances[1] - distances[0]), top);
-        let stretch = Stretch { places, distances, reach };
-        if loads.is_none() || fastest * peak >= CLEAR || stretch.is_narrow() {
-            fitter.fit(&bend, &stretch, loads.as_ref(), 1.0);
+        let fastest =
+            lesser(reachability.peak_between(reachable, distances[1] - distances[0]), top);
+        let interval = Interval { parameters, distances, reachable };
+        if coefficients.is_none() || fastest * peak >= SURELY_MET || interval.is_narrow() {
+            fitter.fit(&constraint, interval, coefficients.as_ref())?;
         }
     }
-    fitter.ceiling.finish(path.length())
+    fitter.builder.finish(path.length())
 }

@@ -9,12 +9,12 @@ use crate::numeric::cos_pi;
 use crate::runtime::Path;
 use crate::runtime::table::{Cell, Table};
 
-/// Cells narrower than this share of the path count as one point. Some are rounding, and point any
-/// way. Others are the hairpin that a cusp becomes when its control points are rounded.
+/// Cells narrower than this share of the path count as one point. Some are rounding error, and have
+/// any direction. Others are the hairpin that a cusp becomes when its control points are rounded.
 const POINT_CELL: f64 = 1e-10;
 
 /// The cells in `range` that any distance falls in, with their indices.
-pub(super) fn solid_cells(
+pub(super) fn nonempty_cells(
     table: &Table,
     range: Range<usize>,
 ) -> impl Iterator<Item = (usize, &Cell)> {
@@ -22,8 +22,16 @@ pub(super) fn solid_cells(
     range.filter(|&index| starts[index] < starts[index + 1]).map(|index| (index, &cells[index]))
 }
 
+/// Where a run must stop, or all but stop.
+#[derive(Clone, Copy)]
+pub(super) struct Corner {
+    /// The cell that starts there.
+    pub cell: usize,
+    pub squared_speed: f64,
+}
+
 /// Decides which turns of a path are corners.
-pub(super) struct Corners<'a> {
+pub(super) struct CornerTest<'a> {
     path: &'a Path,
     /// The largest jump of the tangent that is not a corner, and its cosine.
     angle: f64,
@@ -31,7 +39,7 @@ pub(super) struct Corners<'a> {
     point_width: f64,
 }
 
-impl<'a> Corners<'a> {
+impl<'a> CornerTest<'a> {
     pub fn new(path: &'a Path, angle: f64) -> Self {
         let cosine = if angle < PI { cos_pi(angle / PI) } else { -2.0 };
         Self { path, angle, cosine, point_width: POINT_CELL * path.length() }
@@ -54,20 +62,20 @@ impl<'a> Corners<'a> {
 
     /// Whether a sharp turn from one cell to another counts. A kink that only offsetting made does
     /// not, and such kinks lie between segments or at the seam.
-    fn counts(&self, before: usize, after: usize) -> bool {
+    fn is_real_kink(&self, before: usize, after: usize) -> bool {
         let [from, to] = [before, after].map(|index| self.path.table().cells()[index].segment());
         (from == to && before < after) || self.path.curve().kink_limit(from, to) > self.angle
     }
 
     /// The corner among the cells from `first` to `last`, all but the last of which are points.
-    fn place(&self, mut arriving: DVec3, first: usize, last: usize) -> (usize, f64) {
+    fn locate(&self, mut arriving: DVec3, first: usize, last: usize) -> Corner {
         if first == last {
-            return (last, 0.0);
+            return Corner { cell: last, squared_speed: 0.0 };
         }
         let (table, mut narrowest) = (self.path.table(), last);
-        for (index, cell) in solid_cells(table, first..last + 1) {
+        for (index, cell) in nonempty_cells(table, first..last + 1) {
             if self.is_sharp([arriving, cell.tangent(0.0)]) {
-                return (index, 0.0);
+                return Corner { cell: index, squared_speed: 0.0 };
             }
             arriving = cell.tangent(1.0);
             if cell.width < table.cells()[narrowest].width {
@@ -77,13 +85,13 @@ impl<'a> Corners<'a> {
         // A slice may show a hairpin that its parent took for a bend. There the run is held to
         // the least speed above zero, which refuses no start.
         let is_derived = self.path.curve().derivation().is_some();
-        (narrowest, if is_derived { f64::MIN_POSITIVE } else { 0.0 })
+        Corner { cell: narrowest, squared_speed: if is_derived { f64::MIN_POSITIVE } else { 0.0 } }
     }
 }
 
 /// Finds the corners between a path's cells, which it is shown in order.
 pub(super) struct CornerFinder<'a> {
-    corners: &'a Corners<'a>,
+    test: &'a CornerTest<'a>,
     /// The last cell that was wider than a point, and the tangent at its end.
     arrival: Option<(usize, DVec3)>,
     /// The first cell since then.
@@ -92,23 +100,23 @@ pub(super) struct CornerFinder<'a> {
 
 impl<'a> CornerFinder<'a> {
     /// On a `flying` lap the seam may be a corner too.
-    pub fn new(corners: &'a Corners, flying: bool) -> Self {
-        let cells = corners.path.table().cells();
-        let last = cells.iter().rposition(|cell| !corners.is_point(cell)).filter(|_| flying);
-        Self { corners, arrival: last.map(|index| (index, cells[index].tangent(1.0))), next: 0 }
+    pub fn new(test: &'a CornerTest, flying: bool) -> Self {
+        let cells = test.path.table().cells();
+        let last = cells.iter().rposition(|cell| !test.is_point(cell)).filter(|_| flying);
+        Self { test, arrival: last.map(|index| (index, cells[index].tangent(1.0))), next: 0 }
     }
 
-    /// Takes the `cell` at `index`, with the tangent at each of its ends. If there is a corner on
-    /// the way to it, gives the cell that starts there and the squared speed that it allows.
+    /// Takes the `cell` at `index`, with the tangent at each of its ends. Gives the corner on the
+    /// way to it, if there is one.
     #[inline(always)]
-    pub fn pass(&mut self, index: usize, cell: &Cell, ends: [DVec3; 2]) -> Option<(usize, f64)> {
-        if self.corners.is_point(cell) {
+    pub fn visit(&mut self, index: usize, cell: &Cell, ends: [DVec3; 2]) -> Option<Corner> {
+        if self.test.is_point(cell) {
             return None;
         }
         let first = std::mem::replace(&mut self.next, index + 1);
         let (before, arriving) = self.arrival.replace((index, ends[1]))?;
         let turns =
-            self.corners.is_sharp([arriving, ends[0]]) && self.corners.counts(before, index);
-        turns.then(|| self.corners.place(arriving, first, index))
+            self.test.is_sharp([arriving, ends[0]]) && self.test.is_real_kink(before, index);
+        turns.then(|| self.test.locate(arriving, first, index))
     }
 }
