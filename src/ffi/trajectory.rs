@@ -159,7 +159,7 @@ pub unsafe extern "C" fn arcway_trajectory_position(
     t: f64,
     out: *mut ArcwayVec3,
 ) -> ArcwayStatus {
-    unsafe { query_on_leg(trajectory, leg, t, out, Trajectory::position) }
+    unsafe { fly(trajectory, leg, t, out, Trajectory::position) }
 }
 
 /// The derivative of position by t. Divide it by the flight's duration for a velocity in time.
@@ -170,11 +170,11 @@ pub unsafe extern "C" fn arcway_trajectory_velocity(
     t: f64,
     out: *mut ArcwayVec3,
 ) -> ArcwayStatus {
-    unsafe { query_on_leg(trajectory, leg, t, out, Trajectory::velocity) }
+    unsafe { fly(trajectory, leg, t, out, Trajectory::velocity) }
 }
 
 #[inline(always)]
-unsafe fn query_on_leg(
+unsafe fn fly(
     trajectory: *const ArcwayTrajectory,
     leg: *const ArcwayLeg,
     t: f64,

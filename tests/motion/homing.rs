@@ -226,3 +226,38 @@ fn reserved_room_must_be_zero() {
         assert!(homings[7] == spoilt && homings[8].t > 0.0);
     }
 }
+
+/// Whether `work` did an invalid operation or divided by zero, either of which a host may trap on.
+#[cfg(target_arch = "x86_64")]
+fn would_trap(work: &mut dyn FnMut()) -> bool {
+    use std::arch::asm;
+    const INVALID_OR_ZERO_DIVIDE: u32 = 0b101;
+    let mut status = 0u32;
+    // SAFETY: only the sticky flags of MXCSR change, and not its mode.
+    unsafe {
+        asm!("stmxcsr [{}]", in(reg) &raw mut status);
+        status &= !INVALID_OR_ZERO_DIVIDE;
+        asm!("ldmxcsr [{}]", in(reg) &raw const status);
+        std::hint::black_box(work)();
+        asm!("stmxcsr [{}]", in(reg) &raw mut status);
+    }
+    status & INVALID_OR_ZERO_DIVIDE != 0
+}
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn steps_of_nothing_and_steps_on_the_target_do_not_divide_by_zero() {
+    for trajectory in [Trajectory::linear(), Trajectory::sine(2.0, 0.3, true, 1.0).unwrap()] {
+        for leg in [ALONG_X, Leg { to: ALONG_X.from, ..ALONG_X }] {
+            let mut homings = [trajectory.launch(&leg).unwrap(); 10];
+            for (index, distance) in [0.0, 0.01, 0.0, 0.4, 9.0, 0.0, 1.0].into_iter().enumerate() {
+                let (single, batch) = homings.split_first_mut().unwrap();
+                let mut fly = || {
+                    trajectory.home(single, leg.to, distance).unwrap();
+                    trajectory.home_batch(batch, &[leg.to; 9], &[distance; 9]).unwrap();
+                };
+                assert!(!would_trap(&mut fly), "step {index} of {trajectory:?} on {leg:?}");
+            }
+        }
+    }
+}

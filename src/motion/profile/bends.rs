@@ -24,9 +24,10 @@ const LEAST_TURN: f64 = 1e-11;
 
 /// The floor on a squared derivative that keeps a cusp's curvature finite, as in `Path::curvature`.
 const LEAST_SQUARED_NORM: f64 = 1e-18;
-/// The narrowest interval of u that is sampled. Rounding leaves the samples of a narrower one uneven.
+/// The narrowest interval of u that is sampled. Rounding spaces the samples of a
+/// narrower one unevenly.
 const NARROWEST: f64 = 1e-13;
-/// Halving 0..=1 this often passes [`NARROWEST`], as 2^-44 is 6e-14, with some to spare for rounding.
+/// More halvings than it takes to narrow 0..=1 to [`NARROWEST`], as 2^-44 is 6e-14.
 const MOST_HALVINGS: usize = 48;
 /// Sideways acceleration is kept this share under its limit, for the rounding of distances.
 const MARGIN: f64 = 1e-6;
@@ -37,8 +38,8 @@ struct CellSamples {
     coefficients: Samples,
     /// The derivative by distance at each end.
     ends: [DVec3; 2],
-    /// Whether the derivative comes near to zero, as a chord table's does at a cusp. Samples can then
-    /// miss the bend.
+    /// Whether the derivative comes near to zero, as a chord table's does at a cusp. Samples can
+    /// then miss the bend.
     is_near_cusp: bool,
 }
 
@@ -68,12 +69,12 @@ impl CellSamples {
         let [vx, vy, vz, squared_norms]: [Samples; 4] =
             [vx.into(), vy.into(), vz.into(), squared_norms.into()];
         let ends = [0, SAMPLES - 1].map(|end| DVec3::new(vx[end], vy[end], vz[end]));
-        let least_norm = squared_norms.into_iter().fold(f64::INFINITY, lesser);
+        let least_squared_norm = squared_norms.into_iter().fold(f64::INFINITY, lesser);
         Self {
             coefficients: coefficients.into(),
             ends,
             is_near_cusp: may_vanish
-                || 4.0 * least_norm < greater(squared_norms[0], squared_norms[SAMPLES - 1])
+                || 4.0 * least_squared_norm < greater(squared_norms[0], squared_norms[SAMPLES - 1])
                 || ends[0].dot(ends[1]) < 0.0,
         }
     }
@@ -116,7 +117,8 @@ impl CellCurvature<'_> {
     }
 
     /// Adds flat spans under a short interval, halving it wherever its samples could miss the peak.
-    /// Beside a stop they are partly rounding error, so no half is trusted to be under `least_peak`.
+    /// Beside a stop they are partly rounding error, so no half is trusted to be under
+    /// `least_peak`.
     fn add_flat(
         &self,
         interval: &Interval,

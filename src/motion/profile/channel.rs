@@ -69,11 +69,8 @@ pub(super) fn channel_limit_curve(
         if speeds[0] == speeds[1] || lesser(speeds[0], speeds[1]) >= limits.top_speed {
             constraint.add_minimum(&interval, &mut fitter.builder)?;
         } else {
-            fitter.fit(
-                &constraint,
-                interval,
-                constraint.coefficients(&sample_points(distances)).as_ref(),
-            )?;
+            let coefficients = constraint.coefficients(&sample_points(distances));
+            fitter.fit(&constraint, interval, coefficients.as_ref())?;
         }
     }
     // A key at the very end covers no distance, but still limits the last speed.

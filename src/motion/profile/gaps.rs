@@ -1,4 +1,4 @@
-//! What a constraint's samples prove about the gaps between them.
+//! What a constraint's samples show about the gaps between them.
 //!
 //! In a gap, the error of linear interpolation bounds the coefficient c by a parabola, whose second
 //! derivative is estimated from finite differences. The eight samples are the lanes of one vector.
@@ -11,8 +11,8 @@ use super::reachability::Reachability;
 use crate::numeric::simd::dispatch;
 use crate::numeric::{greater, lesser};
 
-/// What to do in each gap between an interval's samples. In a gap that is in neither
-/// mask the constraint is inactive: the run meets it there, if it does so at the samples.
+/// What to do in each gap between an interval's samples. In a gap that is neither followed nor
+/// coarse, the constraint is inactive: the run meets it there, if it does so at the samples.
 #[repr(align(64))]
 pub(super) struct Gaps {
     /// A squared speed that the run cannot pass at each sample.
@@ -50,9 +50,9 @@ impl Gaps {
             touched: 0,
         };
         match coefficients {
-            Some(&c) => {
-                dispatch!(simd => gaps.classify(f64x8::simd_from(simd, c), interval, reachability, top))
-            }
+            Some(&c) => dispatch!(simd => {
+                gaps.classify(f64x8::simd_from(simd, c), interval, reachability, top)
+            }),
             None => gaps.bound_from_ends(interval, reachability),
         }
         gaps
@@ -79,6 +79,7 @@ impl Gaps {
     ) {
         let splat = |value: f64| f64x8::splat(c.simd, value);
         let next = |lanes: f64x8<S>| lanes.rotate_elements_left::<1>();
+        // The squared speed that each sample allows.
         let limit = splat(1.0) / c;
         let (next_c, next_limit) = (next(c), next(limit));
 
@@ -114,7 +115,8 @@ impl Gaps {
             let middle = from * next_c + to * c + lane_max(concavity * from, concavity * to);
             middle.simd_lt(splat(2.0 * SURELY_MET))
         };
-        let is_met = |limit: f64x8<S>, c: f64x8<S>| (limit * c).simd_lt(splat(SURELY_MET));
+        let is_met =
+            |squared_speed: f64x8<S>, c: f64x8<S>| (squared_speed * c).simd_lt(splat(SURELY_MET));
         let (risen, fallen) = (reachable + rise, next_reachable + fall);
         let highest = lane_min(
             risen * reachability.rising_share + next_reachable * reachability.falling_share,
@@ -167,11 +169,8 @@ fn concavities<S: Simd>(step: f64x8<S>) -> (f64x8<S>, f64, f64) {
         );
     let here = f64x8::simd_from(step.simd, [2.0 * a - b, a, b, c, d, e, f, 2.0 * f - e]);
     let next = here.rotate_elements_left::<1>();
-    (
-        (here + next + lane_max(here, next)) * (1.0 / 6.0) + uncertainty,
-        uncertainty,
-        rise_above_chord(&[a, b, c, d, e, f]),
-    )
+    let concavity = (here + next + lane_max(here, next)) * (1.0 / 6.0) + uncertainty;
+    (concavity, uncertainty, rise_above_chord(&[a, b, c, d, e, f]))
 }
 
 /// [`lesser`] in each lane.
