@@ -7,6 +7,7 @@ use glam::{BVec3, DVec3};
 
 use super::state::Homing;
 use super::step::{LEAST_SQUARE, Step};
+use crate::motion::divisor::nonzero;
 use crate::numeric::{gain, greater, unit};
 use crate::trajectory::{Leg, Trajectory};
 
@@ -36,7 +37,7 @@ impl Step {
 
         // The turn takes (ahead, -swing) to the direction of (x, y).
         let squared_lengths = squared_range * greater(squared_range, squared_swing);
-        let per_lengths = 1.0 / greater(squared_lengths, LEAST_SQUARE).sqrt();
+        let per_lengths = 1.0 / nonzero(squared_lengths).sqrt();
         let cos = (x * ahead - y * swing) * per_lengths;
         let sin = (x * swing + y * ahead) * per_lengths;
         let heading_change = heading * (cos - 1.0) + side * sin;
