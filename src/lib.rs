@@ -44,8 +44,8 @@ pub mod ffi;
 pub use bake::{BAKER_REVISION, arc_length::MAX_CHORDS};
 pub use block::FORMAT_VERSION;
 pub use curve::{
-    Anchor, Annotations, Channel, ChannelRef, Curve, CurveKind, Interpolation, MAX_CHANNELS, MAX_KEYS,
-    MAX_ROLL_STEP, MAX_SEGMENTS,
+    Anchor, Annotations, Channel, ChannelRef, Curve, CurveKind, Interpolation, MAX_CHANNELS,
+    MAX_KEYS, MAX_ROLL_STEP, MAX_SEGMENTS,
 };
 pub use derive::{Offset, ParentPlace};
 pub use error::{Error, ErrorKind, Result};

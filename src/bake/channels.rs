@@ -21,10 +21,17 @@ pub(crate) struct PlacedChannels {
 }
 
 impl PlacedChannels {
-    pub const SECTIONS: [Section; 5] = [Section::MarkerDistances, Section::RampChannels, Section::RampStarts, Section::RampBuckets, Section::Ramps];
+    pub const SECTIONS: [Section; 5] = [
+        Section::MarkerDistances,
+        Section::RampChannels,
+        Section::RampStarts,
+        Section::RampBuckets,
+        Section::Ramps,
+    ];
 
     pub fn new(table: &Table) -> Result<Self> {
-        let mut placed = Self { markers: distances_at(table.curve().markers(), table)?, ..Self::default() };
+        let mut placed =
+            Self { markers: distances_at(table.curve().markers(), table)?, ..Self::default() };
         table.curve().channels().try_for_each(|channel| placed.add(channel, table))?;
         Ok(placed)
     }
@@ -34,7 +41,13 @@ impl PlacedChannels {
     }
 
     pub fn bytes(&self) -> [&[u8]; 5] {
-        [cast_slice(&self.markers), cast_slice(&self.channels), cast_slice(&self.starts), cast_slice(&self.buckets), cast_slice(&self.ramps)]
+        [
+            cast_slice(&self.markers),
+            cast_slice(&self.channels),
+            cast_slice(&self.starts),
+            cast_slice(&self.buckets),
+            cast_slice(&self.ramps),
+        ]
     }
 
     fn add(&mut self, channel: ChannelRef, table: &Table) -> Result<()> {
@@ -65,11 +78,13 @@ impl PlacedChannels {
             } else {
                 starts.push(start)?;
             }
-            ramps.push(keys.get(key + 1).filter(blends).map_or(Ramp::level(value), |next| Ramp {
-                start,
-                rate: 1.0 / (next.distance - start),
-                values: [value, next.value],
-                excess: excess(key),
+            ramps.push(keys.get(key + 1).filter(blends).map_or(Ramp::level(value), |next| {
+                Ramp {
+                    start,
+                    rate: 1.0 / (next.distance - start),
+                    values: [value, next.value],
+                    excess: excess(key),
+                }
             }))?;
         }
         let intervals = starts.len() - first_start;
@@ -84,7 +99,6 @@ impl PlacedChannels {
             first_ramp: first_ramp as u64,
         })?)
     }
-
 }
 
 /// The distance at each t, kept in order in spite of rounding.
@@ -110,7 +124,9 @@ struct Key {
 fn placed_keys(channel: ChannelRef, table: &Table) -> Result<List<Key>> {
     let (curve, length) = (table.curve(), table.length());
     let distances = match channel.anchor {
-        Anchor::Knots => (0..curve.knot_count()).map(|knot| table.starts()[table.first_cell(knot)]).collect_list()?,
+        Anchor::Knots => (0..curve.knot_count())
+            .map(|knot| table.starts()[table.first_cell(knot)])
+            .collect_list()?,
         Anchor::Distances if curve.is_closed() => {
             channel.keys.iter().map(|&key| held(key, 0.0, length)).collect_list()?
         }
@@ -122,8 +138,7 @@ fn placed_keys(channel: ChannelRef, table: &Table) -> Result<List<Key>> {
         value,
         excess: channel.slopes.get::<usize>(index).copied(),
     };
-    let mut keys =
-        distances.into_iter().zip(channel.values).enumerate().map(key).collect_list()?;
+    let mut keys = distances.into_iter().zip(channel.values).enumerate().map(key).collect_list()?;
     // A repeated key is no jump, and must not flatten the slope there.
     let merge = |next: &mut Key, kept: &mut Key| {
         let repeats = (next.distance, next.value) == (kept.distance, kept.value);
@@ -142,4 +157,3 @@ fn placed_keys(channel: ChannelRef, table: &Table) -> Result<List<Key>> {
     }
     Ok(keys)
 }
-

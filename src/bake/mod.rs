@@ -43,8 +43,14 @@ impl Path {
     pub(crate) fn with_curve(&self, curve: &Curve, options: &BakeOptions) -> Result<Self> {
         let block = self.table().block();
         let Header { max_error, length, buckets_per_unit, encoding, strict, .. } = *block.header();
-        let header =
-            Header { max_error, length, buckets_per_unit, encoding, strict, ..header(curve, options) };
+        let header = Header {
+            max_error,
+            length,
+            buckets_per_unit,
+            encoding,
+            strict,
+            ..path_header(curve, options)
+        };
         let mut sections = block.sections();
         sections.set_curve(&curve.block.curve_sections());
         for section in PlacedChannels::SECTIONS.into_iter().chain(FRAME_SECTIONS) {

@@ -22,7 +22,8 @@ impl Path {
     /// share. The result is bit for bit that of [`Self::bake`].
     pub fn rebake(&self, curve: &Curve) -> Result<Self> {
         // Lines and chords keep no errors to reuse, and are as quick to make as to copy.
-        let is_reusable = !self.table().errors().is_empty() && self.table().block().header().strict == 0;
+        let is_reusable =
+            !self.table().errors().is_empty() && self.table().block().header().strict == 0;
         let reuse = if is_reusable { self.shared_runs(curve)? } else { List::new() };
         Self::bake_reusing(curve, &self.options(), &reuse)
     }

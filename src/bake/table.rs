@@ -29,7 +29,12 @@ pub(crate) fn write_table(curve: &Curve, header: Header, fitted: &Fitted) -> Res
 
 /// The bytes of each section of a table of `count` cells.
 #[inline]
-pub(crate) fn section_sizes(curve: &Curve, count: usize, encoding: Encoding, has_chords: bool) -> [(Section, usize); 10] {
+pub(crate) fn section_sizes(
+    curve: &Curve,
+    count: usize,
+    encoding: Encoding,
+    has_chords: bool,
+) -> [(Section, usize); 10] {
     let segments = curve.segment_count();
     let ([starts, buckets], [bends, nodes]) = (Index::sizes(count), tree::sizes(count, encoding));
     let has_errors = encoding != Encoding::Line && !has_chords;
@@ -65,7 +70,8 @@ fn fill(mut writer: Writer, curve: &Curve, fitted: &Fitted) {
         fitted.runs().for_each(|run| run.each_error(&mut write));
     }
     let bends = writer.take(Section::Bends);
-    let (parameters, segments) = (writer.take(Section::CellParameters), writer.take(Section::CellSegments));
+    let (parameters, segments) =
+        (writer.take(Section::CellParameters), writer.take(Section::CellSegments));
     write_places(fitted, parameters, segments, writer.take(Section::FirstCells));
     tree::fill(cells, length, bends, writer.take(Section::Nodes));
     knot_chains::fill(curve, writer.take(Section::KnotChains));
@@ -73,7 +79,8 @@ fn fill(mut writer: Writer, curve: &Curve, fitted: &Fitted) {
 
 fn write_cells(curve: &Curve, fitted: &Fitted, mut words: &mut [f64]) {
     let encoding = fitted.encoding;
-    let mut take = |cells: usize| words.split_off_mut(..cells * encoding.words()).expect("there is room");
+    let mut take =
+        |cells: usize| words.split_off_mut(..cells * encoding.words()).expect("there is room");
     if encoding == Encoding::Line {
         let mut start = curve.knot(0);
         for knot in 1..=curve.segment_count() {

@@ -51,7 +51,12 @@ pub(crate) fn fill(cells: Cells, length: f64, bends: &mut [u16], nodes: &mut [No
 
 /// The bends and the box of the leaf that starts at cell `first`, found two cells at a time.
 #[inline(always)]
-fn measure<S: Simd>(cells: Cells, first: usize, origin: f64x4<S>, gain: f64) -> ([u16; FAN], [[f32; 3]; 2]) {
+fn measure<S: Simd>(
+    cells: Cells,
+    first: usize,
+    origin: f64x4<S>,
+    gain: f64,
+) -> ([u16; FAN], [[f32; 3]; 2]) {
     let (simd, count) = (origin.simd, FAN.min(cells.len() - first));
     let (end, zero) = (cells.joint_lanes(simd, first + count), f64x8::splat(simd, 0.0));
     let (mut low, mut high) = (end.combine(end), end.combine(end));
@@ -68,19 +73,19 @@ fn measure<S: Simd>(cells: Cells, first: usize, origin: f64x4<S>, gain: f64) -> 
         (low, high) = (low.min(terms[0]), high.max(terms[0]));
         *bend = half_bend(terms) * (2.0 * gain);
     }
-        let axes = by_axis(bends);
-        let sizes = dot(axes, axes).sqrt().bitcast::<u32x8<S>>().min(1e38f32.to_bits());
-        let rounded_up = (sizes + 0xffff) >> 16;
-        let stored: [u16; FAN] = from_fn(|lane| rounded_up[lane] as u16);
+    let axes = by_axis(bends);
+    let sizes = dot(axes, axes).sqrt().bitcast::<u32x8<S>>().min(1e38f32.to_bits());
+    let rounded_up = (sizes + 0xffff) >> 16;
+    let stored: [u16; FAN] = from_fn(|lane| rounded_up[lane] as u16);
 
-        let (low, high) = (low.split(), high.split());
-        let most = bends[0].max(bends[1]).max(bends[2].max(bends[3])).split();
-        let stray = most.0.max(most.1) * 0.125;
-        let low = (low.0.min(low.1) - origin) * gain - stray;
-        let high = (high.0.max(high.1) - origin) * gain + stray;
-        // The margin covers rounding both the box and a query's point to floats.
-        let margin = 2.0 * f64::from(f32::EPSILON);
-        let sides = (low - low.abs() * margin).narrow(high + high.abs() * margin);
+    let (low, high) = (low.split(), high.split());
+    let most = bends[0].max(bends[1]).max(bends[2].max(bends[3])).split();
+    let stray = most.0.max(most.1) * 0.125;
+    let low = (low.0.min(low.1) - origin) * gain - stray;
+    let high = (high.0.max(high.1) - origin) * gain + stray;
+    // The margin covers rounding both the box and a query's point to floats.
+    let margin = 2.0 * f64::from(f32::EPSILON);
+    let sides = (low - low.abs() * margin).narrow(high + high.abs() * margin);
     (stored, [from_fn(|axis| sides[axis]), from_fn(|axis| sides[4 + axis])])
 }
 

@@ -115,6 +115,8 @@ pub(super) fn chain([centre, start, axis]: [DVec3; 3], closed: bool, angle: f64)
     };
     Ok(Chain {
         knots: (0..count + u32::from(!closed)).map(|knot| start + moved(knot)).collect_list()?,
-        pieces: (0..count).map(|knot| Turn::about(axis, arm + moved(knot), step).piece()).collect_list()?,
+        pieces: (0..count)
+            .map(|knot| Turn::about(axis, arm + moved(knot), step).piece())
+            .collect_list()?,
     })
 }

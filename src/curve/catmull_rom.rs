@@ -18,7 +18,12 @@ pub(super) fn spacing(chord: DVec3, alpha: f64) -> f64 {
 
 /// One segment. That between repeated points stands still, and is passed over as a neighbour.
 #[inline]
-pub(super) fn segment(points: &[DVec3], closed: bool, alpha: f64, index: usize) -> Segment<'static> {
+pub(super) fn segment(
+    points: &[DVec3],
+    closed: bool,
+    alpha: f64,
+    index: usize,
+) -> Segment<'static> {
     let next = if index + 1 < points.len() { index + 1 } else { 0 };
     let (start, end) = (points[index], points[next]);
     let chord = end - start;

@@ -7,10 +7,10 @@ use glam::DVec3;
 
 use super::{Curve, CurveKind, DEGREE, Form, Geometry, MAX_SEGMENTS, Segment, Turn};
 use crate::block::Section;
-use crate::memory::List;
 use crate::error::{
     Result, check_count, check_limit, check_number, check_numbers, check_points, ensure,
 };
+use crate::memory::List;
 use crate::numeric::greater;
 
 const LINE: u64 = 0;

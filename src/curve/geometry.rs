@@ -57,9 +57,15 @@ impl<'a> Geometry<'a> {
             sections.set(Section::TrajectoryKind, kind.as_slice());
             sections.set(Section::TrajectoryParameters, trajectory.parameters());
         }
-        let (kind, closed, segments) = (self.kind as u8, self.closed.into(), computed.segments as u32);
-        let header =
-            Header { kind, closed, segments, parameter: self.parameter, ..Header::new(Asset::Curve) };
+        let (kind, closed, segments) =
+            (self.kind as u8, self.closed.into(), computed.segments as u32);
+        let header = Header {
+            kind,
+            closed,
+            segments,
+            parameter: self.parameter,
+            ..Header::new(Asset::Curve)
+        };
         let block = Block::new(header, &sections)?;
         if let Some(trajectory) = self.trajectory {
             block.holder().trajectory.get_or_init(|| trajectory.clone());
@@ -93,9 +99,10 @@ impl<'a> Geometry<'a> {
         };
         Ok(match kind {
             CurveKind::CatmullRom => alpha().map(|_| plain(segments))?,
-            CurveKind::Spline => {
-                Computed { velocities: spline::velocities(points, closed, alpha()?)?, ..plain(segments) }
-            }
+            CurveKind::Spline => Computed {
+                velocities: spline::velocities(points, closed, alpha()?)?,
+                ..plain(segments)
+            },
             CurveKind::Arc => chained(arc::chain([0, 1, 2].map(|i| points[i]), closed, parameter)?),
             CurveKind::RoundedPolyline => chained(rounded::chain(points, closed, parameter)?),
             _ => {

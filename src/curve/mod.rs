@@ -23,12 +23,12 @@ use crate::memory::Collect;
 use crate::numeric::within;
 use crate::trajectory::{Leg, Trajectory};
 pub use annotations::{Anchor, Annotations, Channel, Interpolation};
-pub use attachments::{ChannelRef, MAX_CHANNELS, MAX_KEYS};
-pub(crate) use attachments::{Attachments, no_such_channel};
-pub(crate) use geometry::Geometry;
 pub(crate) use arc::Turn;
+pub(crate) use attachments::{Attachments, no_such_channel};
+pub use attachments::{ChannelRef, MAX_CHANNELS, MAX_KEYS};
 pub(crate) use clean::{CORNER_ANGLE, SLOW, extent, wiggle_size};
 pub(crate) use derivation::{Chain, Derivation, Link, Piece};
+pub(crate) use geometry::Geometry;
 pub use inherited::MAX_ROLL_STEP;
 pub(crate) use inherited::{FramePiece, Inherited, Twist};
 pub use kind::CurveKind;
@@ -135,7 +135,10 @@ impl Curve {
         }
         bare.with_attachments(&kept).map_err(|cause| match cause.kind() {
             ErrorKind::OutOfMemory => cause,
-            _ => error!(InvalidArgument, "the curve's annotations do not fit the new points: {cause}"),
+            _ => error!(
+                InvalidArgument,
+                "the curve's annotations do not fit the new points: {cause}"
+            ),
         })
     }
 
@@ -285,7 +288,12 @@ impl Curve {
                 (points[first], wrapped(first + 3), [points[first + 1], wrapped(first + 2)])
             }
             CurveKind::CatmullRom => {
-                return work(catmull_rom::segment(points, self.is_closed(), self.parameter(), index));
+                return work(catmull_rom::segment(
+                    points,
+                    self.is_closed(),
+                    self.parameter(),
+                    index,
+                ));
             }
             CurveKind::Polyline => {
                 let (start, end) = (points[index], wrapped(index + 1));

@@ -73,7 +73,14 @@ impl Draft {
             [parent] if parent.is_closed() => parent.length(),
             _ => 0.0,
         };
-        let derivation = Derivation { pieces: &pieces, links: &links, kinks: &kinks, end_leans, fit_error, parent_lap };
+        let derivation = Derivation {
+            pieces: &pieces,
+            links: &links,
+            kinks: &kinks,
+            end_leans,
+            fit_error,
+            parent_lap,
+        };
         let curve = Curve::from_derivation(&knots, closed, derivation)?;
         let bare = Path::bake(
             &curve,

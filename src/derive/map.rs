@@ -30,8 +30,7 @@ impl Path {
             _ => self.parameter(distance) - index as f64,
         };
         let distance = link.distance(held(u, 0.0, 1.0));
-        let distance =
-            if parent_lap > 0.0 { within(distance, parent_lap, true) } else { distance };
+        let distance = if parent_lap > 0.0 { within(distance, parent_lap, true) } else { distance };
         Ok(ParentPlace { parent: link.parent as usize, distance })
     }
 
@@ -66,7 +65,7 @@ impl Path {
     /// The distances at which a segment starts and ends.
     pub(super) fn segment_ends(&self, index: usize) -> [f64; 2] {
         let table = self.table();
-        [index, index + 1].map(|knot| table.starts()[table.first_cells()[knot] as usize])
+        [index, index + 1].map(|knot| table.starts()[table.first_cell(knot)])
     }
 }
 

@@ -3,7 +3,9 @@
 use glam::{DAffine3, DMat3, DVec3};
 
 use super::carry::{CarriedChannel, Stretch};
-use crate::curve::{Anchor, Attachments, Curve, CurveKind, Derivation, FramePiece, Inherited, Piece};
+use crate::curve::{
+    Anchor, Attachments, Curve, CurveKind, Derivation, FramePiece, Inherited, Piece,
+};
 use crate::error::{Result, check_numbers};
 use crate::memory::{Collect, List};
 use crate::numeric::{gain, greater, norm, unit};
@@ -17,7 +19,8 @@ impl Curve {
     pub fn transformed(&self, transform: &DAffine3) -> Result<Self> {
         check_numbers("transform", &transform.to_cols_array())?;
         let linear = Linear::new(transform.matrix3);
-        let (image, own, sign) = (self.image(transform, &linear)?, self.attachments()?, linear.handedness());
+        let (image, own, sign) =
+            (self.image(transform, &linear)?, self.attachments()?, linear.handedness());
         if own.is_empty() {
             return Ok(image);
         }

@@ -99,6 +99,7 @@ pub unsafe extern "C" fn arcway_curve_with_channel(
                 interpolation: interpolation.try_into()?,
                 values: numbers("values", values, count)?,
                 keys: numbers("keys", keys, if anchor == Anchor::Knots { 0 } else { count })?,
+                slopes: &[],
             })
         })
     }
@@ -118,11 +119,7 @@ pub unsafe extern "C" fn arcway_curve_ups(
     capacity: usize,
     total: *mut usize,
 ) -> ArcwayStatus {
-    unsafe {
-        list(out, capacity, total, || {
-            Ok(borrow(curve)?.annotations().ups.iter().map(|&up| up.into()))
-        })
-    }
+    unsafe { list(out, capacity, total, || Ok(borrow(curve)?.ups().iter().map(|&up| up.into()))) }
 }
 
 /// Its rolls. `*total` is how many there are; the first `capacity` are written.
@@ -133,7 +130,7 @@ pub unsafe extern "C" fn arcway_curve_rolls(
     capacity: usize,
     total: *mut usize,
 ) -> ArcwayStatus {
-    unsafe { list(out, capacity, total, || Ok(borrow(curve)?.annotations().rolls.iter().copied())) }
+    unsafe { list(out, capacity, total, || Ok(borrow(curve)?.rolls().iter().copied())) }
 }
 
 /// Its markers, as values of t. `*total` is how many there are; the first `capacity` are written.
@@ -144,9 +141,7 @@ pub unsafe extern "C" fn arcway_curve_markers(
     capacity: usize,
     total: *mut usize,
 ) -> ArcwayStatus {
-    unsafe {
-        list(out, capacity, total, || Ok(borrow(curve)?.annotations().markers.iter().copied()))
-    }
+    unsafe { list(out, capacity, total, || Ok(borrow(curve)?.markers().iter().copied())) }
 }
 
 /// How many channels it has.

@@ -1,7 +1,7 @@
 //! What every exported call does at the boundary: the panic guard, pointer checks and handles.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::mem::ManuallyDrop;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr::NonNull;
 
 use bytemuck::{Pod, Zeroable};
@@ -9,8 +9,8 @@ use glam::DVec3;
 
 use super::status::{ARCWAY_STATUS_OK, ArcwayStatus, record};
 use super::types::ArcwayVec3;
-use crate::error::{check_point, ensure, error};
 use crate::block::Block;
+use crate::error::{check_point, ensure, error};
 use crate::memory::Shared;
 use crate::{Curve, Error, Path, Profile, Result, Slot, Strided, Trajectory};
 

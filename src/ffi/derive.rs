@@ -9,8 +9,8 @@ use super::path::ArcwayPath;
 use super::status::ArcwayStatus;
 use super::trajectory::ArcwayTrajectory;
 use super::types::ArcwayVec3;
-use crate::memory::Collect;
 use crate::error::{check_finite, check_limit, ensure, error};
+use crate::memory::Collect;
 use crate::{MAX_SEGMENTS, Offset, Path, Result};
 
 /// Takes the point (x, y, z) to `x_axis` x + `y_axis` y + `z_axis` z + `origin`.

@@ -60,7 +60,8 @@ fn from_older_baker(curve: Curve, options: &BakeOptions) -> Result<Path> {
         Some(path) => Ok(path),
         None => {
             let header = Header { strict: 1, ..*curve.block.header() };
-            let block = Block::new(header, &curve.block.sections())?.with_trajectory_of(&curve.block);
+            let block =
+                Block::new(header, &curve.block.sections())?.with_trajectory_of(&curve.block);
             Path::new(checked_table(Curve { block }, options)?).with_curve(&curve, options)
         }
     }
@@ -79,7 +80,9 @@ pub(super) fn check_revision(revision: u32) -> Result<()> {
 pub(super) fn check_content_version(saved: u64, found: u64) -> Result<()> {
     match saved == found {
         true => Ok(()),
-        false => Err(foreign(format_args!("it was baked from another version of them or of the options"))),
+        false => Err(foreign(format_args!(
+            "it was baked from another version of them or of the options"
+        ))),
     }
 }
 
@@ -115,13 +118,20 @@ pub(super) fn checked_table(curve: Curve, options: &BakeOptions) -> Result<Table
     }
     let is_suited = match encoding {
         Encoding::Full => true,
-        Encoding::Compact => options.chords == 0 && options.tolerance.is_some() && header.strict == 0,
+        Encoding::Compact => {
+            options.chords == 0 && options.tolerance.is_some() && header.strict == 0
+        }
         Encoding::Line => options.chords == 0 && cells.len() == curve.segment_count(),
     };
     ensure!(is_suited, InvalidData, "the cells' encoding does not suit the curve and options");
     for (section, size) in section_sizes(&curve, cells.len(), encoding, options.chords > 0) {
         let found = block.items::<u8>(section).len();
-        ensure!(found == size, InvalidData, "section {section:?} has {found} bytes, but the table's {} cells need {size}", cells.len());
+        ensure!(
+            found == size,
+            InvalidData,
+            "section {section:?} has {found} bytes, but the table's {} cells need {size}",
+            cells.len()
+        );
     }
     check_distances(block, cells)?;
     // SAFETY: the encoding, the number of cells and the index have all been checked.
@@ -139,7 +149,12 @@ pub(super) fn checked_table(curve: Curve, options: &BakeOptions) -> Result<Table
 
 fn check_distances(block: &Block, cells: Cells) -> Result<()> {
     let (starts, header) = (block.items::<f64>(Section::Starts), block.header());
-    if Index::is_sound(starts, block.items(Section::Buckets), header.buckets_per_unit, header.length) {
+    if Index::is_sound(
+        starts,
+        block.items(Section::Buckets),
+        header.buckets_per_unit,
+        header.length,
+    ) {
         return Ok(());
     }
     let (distances, length) = (&starts[..=cells.len()], header.length);
@@ -150,20 +165,27 @@ fn check_distances(block: &Block, cells: Cells) -> Result<()> {
     if let Some(index) = distances.windows(2).position(|pair| pair[1] < pair[0]) {
         return Err(error!(InvalidData, "distances decrease at entry {}", index + 1));
     }
-    ensure!(last == length, InvalidData, "the last distance is {last:?}, not the length {length:?}");
+    ensure!(
+        last == length,
+        InvalidData,
+        "the last distance is {last:?}, not the length {length:?}"
+    );
     Err(error!(InvalidData, "the table's buckets do not follow from its distances"))
 }
 
 /// Checks the sections that relate cells to segments, if there are any.
 fn check_segments(table: &Table) -> Result<()> {
-    let (segments, parameters) = (table.block().items(Section::CellSegments), table.cell_parameters());
+    let (segments, parameters) =
+        (table.block().items(Section::CellSegments), table.cell_parameters());
     if parameters.is_empty() {
         return Ok(());
     }
     check_places(segments, parameters, table.curve().segment_count())?;
-    let is_first = |cell: usize| parameters[cell] != 0.0 || table.first_cell(segments[cell] as usize) == cell;
+    let is_first =
+        |cell: usize| parameters[cell] != 0.0 || table.first_cell(segments[cell] as usize) == cell;
     ensure!(
-        (0..segments.len()).all(is_first) && table.first_cell(table.curve().segment_count()) == segments.len(),
+        (0..segments.len()).all(is_first)
+            && table.first_cell(table.curve().segment_count()) == segments.len(),
         InvalidData,
         "the segments' first cells do not follow from the cells' segments"
     );
@@ -220,7 +242,9 @@ fn check_cells<S: Simd>(simd: S, table: &Table) -> Result<()> {
             check_cell(simd, place, cells.get(place), anchor, size, table.has_chords())?;
         }
     }
-    if cells.joint_lanes(simd, cells.len()).as_slice() != curve.knot(curve.segment_count()).extend(0.0).to_array() {
+    if cells.joint_lanes(simd, cells.len()).as_slice()
+        != curve.knot(curve.segment_count()).extend(0.0).to_array()
+    {
         return Err(foreign(format_args!("it does not end on their curve")));
     }
     Ok(())
@@ -229,7 +253,14 @@ fn check_cells<S: Simd>(simd: S, table: &Table) -> Result<()> {
 /// A cell starts at its `anchor` on the curve, and is no larger than a segment of this `size` can
 /// explain. NaN fails every comparison here.
 #[inline(always)]
-fn check_cell<S: Simd>(simd: S, index: usize, cell: Cell, anchor: DVec3, size: f64, chords: bool) -> Result<()> {
+fn check_cell<S: Simd>(
+    simd: S,
+    index: usize,
+    cell: Cell,
+    anchor: DVec3,
+    size: f64,
+    chords: bool,
+) -> Result<()> {
     let sum = |vector: DVec3| vector.abs().element_sum();
     let ([first, a, b, c], start, width) = (cell.rows(simd), cell.term(0), cell.width());
     let (even, odd) = (a.abs() + b.abs() + c.abs()).split();

@@ -3,7 +3,9 @@
 use bytemuck::pod_read_unaligned;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::block::{Asset, CHECKSUM_BYTES, FORMAT_VERSION, Header, Layout, MAGIC, Prefix, Sections};
+use crate::block::{
+    Asset, CHECKSUM_BYTES, FORMAT_VERSION, Header, Layout, MAGIC, Prefix, Sections,
+};
 use crate::error::{Result, ensure, error};
 
 pub(super) enum Content<'a> {
@@ -24,7 +26,11 @@ pub(super) fn size(header: Header, sections: &Sections) -> usize {
 pub(super) fn write(header: Header, sections: &Sections, buffer: &mut [u8]) -> Result<usize> {
     let layout = layout(header, sections);
     let (size, capacity) = (layout.size + CHECKSUM_BYTES, buffer.len());
-    ensure!(size <= capacity, BufferTooSmall, "capacity is {capacity}, but {size} bytes are needed");
+    ensure!(
+        size <= capacity,
+        BufferTooSmall,
+        "capacity is {capacity}, but {size} bytes are needed"
+    );
     let (block, checksum) = buffer[..size].split_at_mut(layout.size);
     block.fill(0);
     layout.write(sections, block);
@@ -50,11 +56,7 @@ pub(super) fn open(bytes: &[u8], wanted: Asset) -> Result<Content<'_>> {
          to {FORMAT_VERSION}"
     );
     ensure!(version > 0, InvalidData, "the file's format version is 0, which never existed");
-    ensure!(
-        found >= size,
-        InvalidData,
-        "the file is cut short: it has {found} of {size} bytes"
-    );
+    ensure!(found >= size, InvalidData, "the file is cut short: it has {found} of {size} bytes");
     ensure!(found == size, InvalidData, "the file has {} trailing bytes", found - size);
     ensure!(
         xxh3_64(&bytes[..bytes.len() - CHECKSUM_BYTES]) == u64::from_le_bytes(*checksum),
@@ -68,7 +70,11 @@ pub(super) fn open(bytes: &[u8], wanted: Asset) -> Result<Content<'_>> {
         asset_name(asset),
         asset_name(wanted as u32)
     );
-    Ok(if version == 1 { Content::Format1(sections) } else { Content::Block(&bytes[..bytes.len() - CHECKSUM_BYTES]) })
+    Ok(if version == 1 {
+        Content::Format1(sections)
+    } else {
+        Content::Block(&bytes[..bytes.len() - CHECKSUM_BYTES])
+    })
 }
 
 fn asset_name(number: u32) -> &'static str {

@@ -40,10 +40,7 @@ impl<T> Shared<T> {
     /// `make` gets a tail of `bytes` zeros, a multiple of 8, and gives the value. The tail lives for
     /// as long as the value does.
     #[inline]
-    pub fn with_tail(
-        bytes: usize,
-        make: impl FnOnce(&mut [u8]) -> T,
-    ) -> Result<Self, OutOfMemory> {
+    pub fn with_tail(bytes: usize, make: impl FnOnce(&mut [u8]) -> T) -> Result<Self, OutOfMemory> {
         assert!(bytes.is_multiple_of(TAIL_UNIT));
         let tail = u32::try_from(bytes / TAIL_UNIT).map_err(|_| OutOfMemory)?;
         let block = allocate(Self::layout(tail).ok_or(OutOfMemory)?)?;

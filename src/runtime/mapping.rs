@@ -39,7 +39,7 @@ impl Path {
     pub fn map_distance(&self, new: &Path, distance: f64, keep: Keep) -> f64 {
         let distance = self.table.within(distance);
         let mapped = match keep {
-            _ if self.version == new.version => distance,
+            _ if self.version() == new.version() => distance,
             Keep::Place => Edit { old: self, new }.place(distance),
             Keep::Distance => distance,
             Keep::Fraction => distance / self.length() * new.length(),
@@ -62,7 +62,7 @@ impl Path {
 
     fn knot_distance(&self, number: isize) -> f64 {
         let (index, lap) = self.unwound(number);
-        self.table.starts()[self.table.first_cells()[index] as usize] + lap as f64 * self.length()
+        self.table.starts()[self.table.first_cell(index)] + lap as f64 * self.length()
     }
 }
 

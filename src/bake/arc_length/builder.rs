@@ -118,7 +118,12 @@ impl ErrorBound {
     }
 }
 
-fn fit<'a>(curve: &Curve, precision: Precision, reuse: &'a [Reuse<'a>], base: f64) -> Result<Fitted<'a>> {
+fn fit<'a>(
+    curve: &Curve,
+    precision: Precision,
+    reuse: &'a [Reuse<'a>],
+    base: f64,
+) -> Result<Fitted<'a>> {
     let count = curve.segment_count() - reuse.iter().map(|run| run.segments.len()).sum::<usize>();
     // Most segments take one or two cells, but a curve of a few segments may have a sharp one.
     let mut cells = List::with_capacity(count + count / 2 + 24)?;

@@ -2,11 +2,11 @@
 
 use glam::DVec3;
 
-use crate::memory::List;
-use crate::runtime::table::{FullCell, Table};
 use crate::curve::{Curve, Form, Segment};
 use crate::error::{Result, check_limit, error};
+use crate::memory::List;
 use crate::numeric::{greater, lesser, norm};
+use crate::runtime::table::{FullCell, Table};
 
 /// The most chords of one table, over all its segments.
 pub const MAX_CHORDS: usize = 1 << 24;
@@ -40,7 +40,9 @@ pub(crate) fn chord_cells(curve: &Curve, chords: u32) -> Result<List<FullCell>> 
                 c * (step * step * step),
             ];
             let width = Some(norm(a + b + c)).filter(|&width| width >= shortest).unwrap_or(0.0);
-            cells.push(FullCell::new([segment.position(from), a, b, c], width).placed(place, from))?;
+            cells.push(
+                FullCell::new([segment.position(from), a, b, c], width).placed(place, from),
+            )?;
         }
     }
     Ok(cells)

@@ -83,7 +83,10 @@ impl Run<'_> {
                 }
             }
             Self::Reused(run) => {
-                run.table.errors()[run.first..][..run.segments.len()].iter().copied().for_each(visit);
+                run.table.errors()[run.first..][..run.segments.len()]
+                    .iter()
+                    .copied()
+                    .for_each(visit);
             }
         }
     }

@@ -4,10 +4,10 @@ use bytemuck::{Pod, Zeroable, cast_ref};
 use fearless_simd::Simd;
 use glam::DVec3;
 
-use crate::runtime::table::FullCell;
 use crate::curve::{Curve, Form, Segment};
 use crate::numeric::lanes::{LANES, Numbers, Part, Quad, Vectors};
 use crate::numeric::{gain, norm};
+use crate::runtime::table::FullCell;
 
 /// What the kernels need of a segment. Each vector has a number beside it, to load as one.
 #[derive(Clone, Copy, Pod, Zeroable)]

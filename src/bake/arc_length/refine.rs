@@ -81,7 +81,11 @@ pub(super) fn straight_error(size: f64) -> SegmentError {
 impl<'a> Refiner<'a> {
     /// `segments` says how much room to start with.
     #[inline(always)]
-    pub fn new(curve: &'a Curve, precision: Precision, segments: usize) -> Result<Self, OutOfMemory> {
+    pub fn new(
+        curve: &'a Curve,
+        precision: Precision,
+        segments: usize,
+    ) -> Result<Self, OutOfMemory> {
         Ok(Self {
             spans: List::with_capacity(24 + 3 * segments.min(RUN))?,
             curve,
@@ -107,7 +111,8 @@ impl<'a> Refiner<'a> {
         }
         while let Some(place) = self.straight.pop(&self.spans) {
             let job = self.spans[place as usize].job as usize;
-            cells[first_cell + place as usize] = self.jobs[job].chord().placed(self.first + job, 0.0);
+            cells[first_cell + place as usize] =
+                self.jobs[job].chord().placed(self.first + job, 0.0);
         }
         for (cell, span) in cells[first_cell..].iter_mut().zip(&self.spans[..first_spans]) {
             let SegmentError { fit, drift } = self.errors[span.job as usize];
@@ -149,7 +154,9 @@ impl<'a> Refiner<'a> {
             for (lane, &place) in group.iter().enumerate() {
                 let kept = match findings.is_plainly_good(lane) {
                     true => Some(findings.error(lane)),
-                    false => self.settle(way, place, (&findings, lane), &mut cells[place as usize])?,
+                    false => {
+                        self.settle(way, place, (&findings, lane), &mut cells[place as usize])?
+                    }
                 };
                 if let Some(SegmentError { fit, drift }) = kept {
                     let error = &mut self.errors[self.spans[place as usize].job as usize];
@@ -262,7 +269,8 @@ impl<'a> Refiner<'a> {
             Verdict::Straighten => {
                 let (segment, anchor, width) = (segment(), cell.anchor(), cell.cell().width());
                 let direction = segment.direction(from, Side::Leaving).unwrap_or(DVec3::X);
-                *cell = FullCell::new([anchor, direction * width], width).placed(self.first + job as usize, from);
+                *cell = FullCell::new([anchor, direction * width], width)
+                    .placed(self.first + job as usize, from);
                 let fit = 2.0 * width + FIT_NOISE * segment.size();
                 return Ok(Some(SegmentError { fit, drift: 0.25 * width }));
             }
@@ -283,7 +291,12 @@ impl<'a> Refiner<'a> {
         Ok(None)
     }
 
-    fn split(&mut self, way: Way, mut place: u32, cuts: impl Iterator<Item = f64>) -> Result<(), OutOfMemory> {
+    fn split(
+        &mut self,
+        way: Way,
+        mut place: u32,
+        cuts: impl Iterator<Item = f64>,
+    ) -> Result<(), OutOfMemory> {
         let queue = &mut self.queues[way as usize];
         queue.push(place, &mut self.spans);
         for cut in cuts {

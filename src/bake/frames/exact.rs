@@ -158,9 +158,10 @@ impl<'a> ExactFrames<'a> {
         if !self.table.has_chords() {
             return norm(self.curve.segment(index).velocity(t));
         }
-        let [first, end] = [index, index + 1].map(|knot| self.table.first_cells()[knot] as usize);
-        let chords = self.table.cells().get(first..end);
-        chords[chords[1..].partition_point(|chord| chord.from <= t)].width * chords.len() as f64
+        let [first, end] = [index, index + 1].map(|knot| self.table.first_cell(knot));
+        let starts = self.table.cell_parameters().get(first + 1..end).unwrap_or_default();
+        let chord = self.table.cells().get(first + starts.partition_point(|&from| from <= t));
+        chord.width() * (end - first) as f64
     }
 
     /// The twist and the roll together.

@@ -17,9 +17,9 @@ pub(crate) use twist::{Place, segment_rolls};
 
 use crate::curve::Curve;
 use crate::error::{Result, check_limit};
+use crate::memory::List;
 use crate::runtime::BakeOptions;
 use crate::runtime::frame::guide::Piece;
-use crate::memory::List;
 use crate::runtime::table::Table;
 use fit::Fitter;
 use rules::Rules;
@@ -46,7 +46,8 @@ pub(crate) fn fit_guide(curve: &Curve, options: &BakeOptions, table: &Table) -> 
 #[inline(never)]
 fn fit_pieces(curve: &Curve, options: &BakeOptions, table: &Table) -> Result<Guide> {
     let (frames, up) = (ExactFrames::new(curve, options, table)?, options.unit_up());
-    let is_level = |stretch: &FrameStretch| stretch.vertical() == Some(up) && frames.is_untwisted(stretch);
+    let is_level =
+        |stretch: &FrameStretch| stretch.vertical() == Some(up) && frames.is_untwisted(stretch);
     let (mut firsts, mut fitter) = (List::new(), Fitter::new(curve, table, &frames));
     for cell in (0..table.cells().len()).filter(|&cell| table.cells().get(cell).rate() > 0.0) {
         let (index, from, to) = table.stretch(cell);

@@ -18,10 +18,13 @@ impl<'a> Rules<'a> {
         let axis = DVec3::AXES.iter().position(|&axis| axis == self.up.abs());
         match self.mode {
             _ if !self.inherited_frames().is_empty() => false,
-            FrameMode::Upright => all_level(self.table, self.up, axis),
-            FrameMode::Transported => {
-                axis.is_some_and(|axis| self.table.cells().iter().all(|cell| cell.keeps_to(axis)))
-            }
+            FrameMode::Upright => all_level(self.table, self.up),
+            FrameMode::Transported => axis.is_some_and(|axis| {
+                self.table
+                    .cells()
+                    .iter()
+                    .all(|cell| cell.terms()[1..].iter().all(|term| term[axis] == 0.0))
+            }),
             _ => false,
         }
     }
@@ -29,7 +32,7 @@ impl<'a> Rules<'a> {
     /// The stretches of `spans` and of the gaps between them, in order.
     pub fn stretches(&mut self, spans: &[Span<'a>]) -> Result<List<FrameStretch<'a>>> {
         ensure!(
-            self.mode != FrameMode::Authored || !self.curve.annotations().ups.is_empty(),
+            self.mode != FrameMode::Authored || !self.curve.ups().is_empty(),
             InvalidArgument,
             "frame_mode is authored, but the curve has no ups: give it one for each knot"
         );
@@ -57,7 +60,7 @@ impl<'a> Rules<'a> {
 
     /// An up that lies along the tangent says nothing, so that knot keeps the up it arrives with.
     fn authored(&mut self, stretches: &mut [FrameStretch]) -> Result<()> {
-        let (ups, closed) = (&self.curve.annotations().ups, self.curve.is_closed());
+        let (ups, closed) = (self.curve.ups(), self.curve.is_closed());
         let same_segment = |a: &FrameStretch, b: &FrameStretch| a.span.index == b.span.index;
         let last_segment = stretches[stretches.len() - 1].span.index;
         let (mut attitude, mut first) = (self.end_attitude(&stretches[0], 0), None);

@@ -1,7 +1,7 @@
 //! Finds where a curve is too steep for a level frame, from the convex hull of its velocity's
 //! Bernstein coefficients. Nothing here allocates.
 
-use fearless_simd::{Simd, f64x8, prelude::*};
+use fearless_simd::{Simd, prelude::*};
 use glam::DVec3;
 
 use crate::curve::{STILL, Span};
@@ -9,7 +9,7 @@ use crate::numeric::bernstein::{self, Interval, subdivide};
 use crate::numeric::polynomial::differentiate;
 use crate::numeric::simd::dispatch;
 use crate::numeric::{gain, interpolate, perpendicular};
-use crate::runtime::table::{Cell, Table};
+use crate::runtime::table::{Cell, Table, cell::times};
 
 /// tan 80°, under which a slope is level, and tan 80.01°, over which it is steep. Between them it
 /// may be either, so the search ends even on a slope that holds at the limit.
@@ -26,26 +26,14 @@ type Hull = [DVec3; 7];
 /// and half of sin 80° is 0.492.
 const GENTLE: f64 = 0.49;
 
-/// Whether no cell has a steep part. `axis` is the one that `up` lies along, if any.
-pub(super) fn all_level(table: &Table, up: DVec3, axis: Option<usize>) -> bool {
-    let (cells, fitted) = (table.cells(), !table.fitted().chords);
-    let are_gentle = |cells: &[Cell]| match axis {
-        Some(axis) => fitted && all_gentle(cells, axis),
-        None => fitted && cells.iter().all(|cell| is_gentle(cell, up)),
-    };
-    are_gentle(cells) || {
-        let is_level =
-            |cell: &Cell| are_gentle(std::slice::from_ref(cell)) || is_cell_level(cell, up);
-        cells.iter().all(|cell| cell.width == 0.0 || is_level(cell))
-    }
-}
-
-/// Whether every cell [`is_gentle`], where up is along `axis`.
-#[inline(never)]
-fn all_gentle(cells: &[Cell], axis: usize) -> bool {
+/// Whether no cell has a steep part.
+pub(super) fn all_level(table: &Table, up: DVec3) -> bool {
     dispatch!(simd => {
-        for cell in cells {
-            if controls_in_lanes(simd, cell, axis).abs().simd_gt(GENTLE * cell.width).any_true() {
+        for cell in table.cells().iter() {
+            let is_level = !table.has_chords() && is_gentle(simd, cell, up)
+                || cell.rate() == 0.0
+                || is_cell_level(cell, up);
+            if !is_level {
                 return false;
             }
         }
@@ -53,36 +41,21 @@ fn all_gentle(cells: &[Cell], axis: usize) -> bool {
     })
 }
 
-/// One axis of the Bernstein coefficients of a cell's velocity, with the last repeated.
+/// A quick test that passes most fitted cells: no velocity is larger than the sum of its terms.
 #[inline(always)]
-fn controls_in_lanes<S: Simd>(simd: S, cell: &Cell, axis: usize) -> f64x8<S> {
-    /// What the square's coefficient and each higher one add to each control point.
-    const SHARES: [[f64; 8]; 6] = {
-        let (mut shares, mut index) = ([[0.0; 8]; 6], 0);
-        while index < 48 {
-            let (row, lane) = (index / 8, index % 8);
-            let point = if lane < 7 { lane } else { 6 };
-            shares[row][lane] = (row + 2) as f64 * bernstein::of_power(6, row + 1, point);
-            index += 1;
-        }
-        shares
-    };
-    let mut sum = f64x8::splat(simd, cell.coefficient(1, axis));
-    for (row, &shares) in SHARES.iter().enumerate() {
-        sum += f64x8::simd_from(simd, shares) * cell.coefficient(row + 2, axis);
-    }
-    sum
-}
-
-/// A quick test that passes most fitted cells.
-#[inline(never)]
-fn is_gentle(cell: &Cell, up: DVec3) -> bool {
-    let rises: [f64; 7] = bernstein::from_powers(differentiate(|power| cell.term(power).dot(up)));
-    rises.iter().fold(true, |gentle, rise| gentle & (rise.abs() <= GENTLE * cell.width))
+fn is_gentle<S: Simd>(simd: S, cell: Cell, up: DVec3) -> bool {
+    let [a, b, c, d] = cell.rows(simd);
+    let sizes = times(a.abs(), 0.0, 1.0)
+        + times(b.abs(), 2.0, 3.0)
+        + times(c.abs(), 4.0, 5.0)
+        + times(d.abs(), 6.0, 7.0);
+    let (even, odd) = sizes.split();
+    DVec3::from_slice((even + odd).as_slice()).dot(up.abs()) * cell.rate() <= GENTLE
 }
 
 /// The full test, for a cell that is not gentle.
-fn is_cell_level(cell: &Cell, up: DVec3) -> bool {
+#[inline(never)]
+fn is_cell_level(cell: Cell, up: DVec3) -> bool {
     let size = (1..8).fold(DVec3::ZERO, |size, power| size + cell.term(power).abs());
     let gain = gain(size.element_sum());
     divide(differentiate(|power| cell.term(power) * gain), up, stop_if_steep).is_ok()
@@ -157,18 +130,4 @@ fn classify(hull: &Hull) -> Option<bool> {
             & (rise * rise >= LEVEL_UNDER * LEVEL_UNDER * run.length_squared());
     }
     (level | steep).then_some(!level)
-}
-
-impl Cell {
-    /// One axis of [`Self::term`].
-    #[inline(always)]
-    fn coefficient(&self, power: usize, axis: usize) -> f64 {
-        bytemuck::cast_ref::<Self, [[f64; 4]; 8]>(self)[power][axis % 4]
-    }
-
-    /// Whether it keeps to one value of `axis`.
-    #[inline(always)]
-    pub(super) fn keeps_to(&self, axis: usize) -> bool {
-        (1..8).fold(0, |bits, power| bits | self.coefficient(power, axis).to_bits()) << 1 == 0
-    }
 }

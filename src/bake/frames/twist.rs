@@ -29,7 +29,7 @@ impl Place {
 
     /// The two ends of a segment.
     pub fn ends_of(table: &Table, index: usize) -> [Self; 2] {
-        let distance = |knot: usize| table.starts()[table.first_cells()[knot] as usize];
+        let distance = |knot: usize| table.starts()[table.first_cell(knot)];
         [Self { t: 0.0, distance: distance(index) }, Self { t: 1.0, distance: distance(index + 1) }]
     }
 }
@@ -111,7 +111,7 @@ impl Blend {
 
 /// The roll over each segment, or none if the curve has no rolls.
 pub(crate) fn segment_rolls(curve: &Curve, blend: Blend, table: &Table) -> Result<List<Twist>> {
-    let rolls = &curve.annotations().rolls;
+    let rolls = curve.rolls();
     if rolls.is_empty() || !curve.inherited().rolls.is_empty() {
         return Ok(List::from_slice(&curve.inherited().rolls)?);
     }

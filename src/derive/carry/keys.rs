@@ -20,7 +20,10 @@ impl Stretch<'_> {
     /// The distances of the markers that it passes, in the order that it does.
     pub fn markers(&self) -> Result<impl Iterator<Item = f64>> {
         let markers = self.parent.markers();
-        Ok(self.select(markers, &|marker| markers[marker])?.into_iter().map(|(distance, _)| distance))
+        Ok(self
+            .select(markers, &|marker| markers[marker])?
+            .into_iter()
+            .map(|(distance, _)| distance))
     }
 
     /// The (distance, value) pairs that it passes, in the order that it does. `distance` gives that
@@ -113,6 +116,10 @@ impl Stretch<'_> {
         // The ramp after the last key crosses the seam, or else a bridge, where it levels off.
         let last =
             if self.wraps { between(keys[keys.len() - 1].0, keys[0].0 + lap) } else { [-1.0; 2] };
-        Ok(keys.windows(2).map(|pair| between(pair[0].0, pair[1].0)).chain([last]).collect_list()?)
+        Ok(keys
+            .windows(2)
+            .map(|pair| between(pair[0].0, pair[1].0))
+            .chain([last])
+            .collect_list()?)
     }
 }

@@ -55,7 +55,11 @@ pub(super) fn with_attachments(bare: Path, parents: &[&Path]) -> Result<Path> {
         rolls: &frames.rolls,
         markers: &markers,
         channels: channels.iter().map(CarriedChannel::borrowed).collect_list()?,
-        inherited: Inherited { frames: &frames.pieces, upright: frames.upright, rolls: &frames.twists },
+        inherited: Inherited {
+            frames: &frames.pieces,
+            upright: frames.upright,
+            rolls: &frames.twists,
+        },
     };
     if attachments.is_empty() {
         return Ok(bare);
@@ -69,10 +73,15 @@ pub(super) fn with_attachments(bare: Path, parents: &[&Path]) -> Result<Path> {
 fn shared_channels(parents: &[&Path]) -> Result<List<CarriedChannel>> {
     let channel = |number: usize| {
         let is_used = |&wanted: &Interpolation| {
-            parents.iter().any(|parent| parent.curve().channel(number).is_ok_and(|one| one.interpolation == wanted))
+            parents.iter().any(|parent| {
+                parent.curve().channel(number).is_ok_and(|one| one.interpolation == wanted)
+            })
         };
         let blending = [Interpolation::Smooth, Interpolation::Linear].into_iter().find(is_used);
-        CarriedChannel { interpolation: blending.unwrap_or(Interpolation::Step), ..Default::default() }
+        CarriedChannel {
+            interpolation: blending.unwrap_or(Interpolation::Step),
+            ..Default::default()
+        }
     };
     let count = parents.iter().map(|parent| parent.curve().channel_count()).min().unwrap_or(0);
     Ok((0..count).map(channel).collect_list()?)

@@ -76,7 +76,8 @@ pub(super) fn read_curve(reader: &mut Reader) -> Result<Curve> {
         CurveKind::Derived => {
             let [fit_error, parent_lap] = reader.record(b"DERV")?;
             let (pieces, links) = (&reader.array(b"PIEC")?, &reader.array(b"LINK")?);
-            let derivation = Derivation { pieces, links, fit_error, parent_lap, ..Derivation::default() };
+            let derivation =
+                Derivation { pieces, links, fit_error, parent_lap, ..Derivation::default() };
             Geometry { derivation: Some(derivation), ..plain }.to_curve()?
         }
         CurveKind::Arc if parameter.abs() / TAU > (2 + reader.remaining() / TURN_BYTES) as f64 => {
@@ -88,7 +89,8 @@ pub(super) fn read_curve(reader: &mut Reader) -> Result<Curve> {
 }
 
 fn read_annotations(reader: &mut Reader, curve: &Curve) -> Result<Curve> {
-    let (ups, rolls, markers) = (&reader.array(b"UPVS")?, &reader.array(b"ROLL")?, &reader.array(b"MARK")?);
+    let (ups, rolls, markers) =
+        (&reader.array(b"UPVS")?, &reader.array(b"ROLL")?, &reader.array(b"MARK")?);
     let mut saved = List::new();
     while let Some([anchor, interpolation]) = reader.optional::<[u32; 2]>(b"CHAN")? {
         check_limit("channels", saved.len() + 1, MAX_CHANNELS)?;
@@ -96,7 +98,13 @@ fn read_annotations(reader: &mut Reader, curve: &Curve) -> Result<Curve> {
         saved.push((anchor, interpolation, reader.array(b"KEYS")?, reader.array(b"VALS")?))?;
     }
     let channels = (saved.iter())
-        .map(|&(anchor, interpolation, ref keys, ref values)| ChannelRef { anchor, interpolation, keys, values, slopes: &[] })
+        .map(|&(anchor, interpolation, ref keys, ref values)| ChannelRef {
+            anchor,
+            interpolation,
+            keys,
+            values,
+            slopes: &[],
+        })
         .collect_list()?;
     curve.with_attachments(&Attachments { ups, rolls, markers, channels, ..Attachments::default() })
 }
@@ -108,10 +116,18 @@ pub(super) fn read_path(reader: &mut Reader) -> Result<Path> {
         0 => FrameMode::Upright,
         1 => FrameMode::Transported,
         2 => FrameMode::Authored,
-        other => return Err(error!(InvalidData, "frame_mode is {other}, which format 1 does not have")),
+        other => {
+            return Err(error!(InvalidData, "frame_mode is {other}, which format 1 does not have"));
+        }
     };
     let tolerance = Some(saved.tolerance).filter(|&tolerance| tolerance != 0.0);
-    let options = BakeOptions { tolerance, chords: saved.chords, up: saved.up, frame_mode, blend: Blend::Parameter };
+    let options = BakeOptions {
+        tolerance,
+        chords: saved.chords,
+        up: saved.up,
+        frame_mode,
+        blend: Blend::Parameter,
+    };
     options.check()?;
 
     let record: BakeRecord = reader.record(b"BAKE")?;
@@ -128,16 +144,24 @@ pub(super) fn read_path(reader: &mut Reader) -> Result<Path> {
 
 /// The path with the cells that it was saved with, marked so that no edit mixes them with new ones.
 #[inline(never)]
-fn with_saved_cells(reader: &mut Reader, curve: &Curve, options: &BakeOptions, max_error: f64) -> Result<Path> {
+fn with_saved_cells(
+    reader: &mut Reader,
+    curve: &Curve,
+    options: &BakeOptions,
+    max_error: f64,
+) -> Result<Path> {
     // The distances follow from the widths.
     reader.items::<f64>(b"DIST").map(drop)?;
     let (parameters, segments) = (reader.array::<f64>(b"PARM")?, reader.array::<u32>(b"SEGM")?);
-    let (errors, records) = (reader.array::<[f64; 2]>(b"ERRS")?, reader.items::<CellRecord>(b"CELL")?);
+    let (errors, records) =
+        (reader.array::<[f64; 2]>(b"ERRS")?, reader.items::<CellRecord>(b"CELL")?);
     check_count("parameters", parameters.len(), records.len())?;
     check_count("segments", segments.len(), records.len())?;
     check_places(&segments, &parameters, curve.segment_count())?;
     let mut cells = List::with_capacity(records.len())?;
-    for (CellRecord { terms, width }, (&segment, &from)) in records.zip(segments.iter().zip(&parameters)) {
+    for (CellRecord { terms, width }, (&segment, &from)) in
+        records.zip(segments.iter().zip(&parameters))
+    {
         check_numbers("a cell's width", &[width / 16.0])?;
         let mut cell = FullCell::new(terms, width).placed(segment as usize, from);
         cell.set_notes(errors.get(segment as usize).copied().unwrap_or_default());

@@ -1,7 +1,7 @@
 //! Curvature, and the velocity and acceleration that follow from it.
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{Simd, f64x4, prelude::*};
+use fearless_simd::prelude::*;
 use glam::DVec3;
 
 use super::batch::{BLOCK, Block, Vectors};
@@ -10,7 +10,6 @@ use crate::error::{Result, check_count, check_number, check_numbers};
 use crate::numeric::simd::dispatch;
 use crate::numeric::{greater, held};
 use crate::runtime::Path;
-use crate::runtime::table::Cell;
 use crate::strided::{Point, Strided};
 
 /// Where a mover is and how it moves, in the units of its speed.

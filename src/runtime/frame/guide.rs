@@ -31,7 +31,8 @@ impl Piece {
     /// Whether it is finite at every u in its cell. Real pieces stay far below both limits.
     fn is_sound(&self) -> bool {
         let numbers: &[f64; 24] = bytemuck::cast_ref(self);
-        let is_small = |(place, number): (usize, &f64)| number.abs() <= if place == 7 { 1e20 } else { 1e30 };
+        let is_small =
+            |(place, number): (usize, &f64)| number.abs() <= if place == 7 { 1e20 } else { 1e30 };
         (0.0..=1.0).contains(&self.from) && numbers.iter().enumerate().all(is_small)
     }
 
@@ -72,7 +73,9 @@ impl<'a> Frames<'a> {
     /// Whether a saved block has pieces for this many cells, and they give finite guides.
     pub fn is_sound(self, cells: usize) -> bool {
         let (firsts, pieces) = (self.firsts(), self.0.items::<Piece>(Section::GuidePieces));
-        let is_listed = firsts.len() == cells + 1 && firsts.is_sorted() && firsts[cells] as usize == pieces.len();
+        let is_listed = firsts.len() == cells + 1
+            && firsts.is_sorted()
+            && firsts[cells] as usize == pieces.len();
         (is_listed || firsts.is_empty() && pieces.is_empty()) && pieces.iter().all(Piece::is_sound)
     }
 
@@ -85,7 +88,8 @@ impl<'a> Frames<'a> {
     #[inline(always)]
     pub(crate) fn guide<S: Simd>(&self, simd: S, cell: usize, u: f64) -> DVec3 {
         let Some(&[first, end]) = self.firsts().get(cell..cell + 2) else { return self.up() };
-        let piece = match &self.0.items::<Piece>(Section::GuidePieces)[first as usize..end as usize] {
+        let piece = match &self.0.items::<Piece>(Section::GuidePieces)[first as usize..end as usize]
+        {
             [] => return self.up(),
             // Most cells have one or two, and which it is cannot be predicted.
             pieces if pieces.len() <= 2 => {

@@ -59,7 +59,8 @@ impl<'a> Boxes<'a> {
     /// The square of half a mean cell's width, in the index's coordinates.
     #[inline(always)]
     pub(super) fn near(self) -> f32 {
-        let near = (0.5 * self.table.length() * self.gain) as f32 / self.table.cells().len() as i32 as f32;
+        let near =
+            (0.5 * self.table.length() * self.gain) as f32 / self.table.cells().len() as i32 as f32;
         near * near
     }
 
@@ -148,4 +149,3 @@ pub(super) fn top_level(first: usize, last: usize) -> usize {
 pub(crate) fn in_lanes<S: Simd>(simd: S, point: DVec3) -> f64x4<S> {
     f64x4::simd_from(simd, [point.x, point.y, point.z, 0.0])
 }
-

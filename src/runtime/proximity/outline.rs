@@ -39,7 +39,7 @@ impl Path {
             best = run.clone().map(height).fold(best, greater);
             for cell in run {
                 if greater(height(cell), height(cell + 1)) + self.boxes().stray(cell) > best {
-                    best = greater(summit(&cells[cell], axis, sign), best);
+                    best = greater(summit(cells.get(cell), axis, sign), best);
                 }
             }
         }

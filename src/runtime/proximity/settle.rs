@@ -7,8 +7,8 @@ use super::boxes::in_lanes;
 use super::piece::Piece;
 use super::{Closest, Path, Place, Span};
 use crate::numeric::{gain, greater, held};
-use crate::runtime::table::cell::{Cell, times};
 use crate::runtime::table::SegmentError;
+use crate::runtime::table::cell::{Cell, times};
 
 /// How far a cell's error typically moves a closest place, for a gap of one cell's width.
 const SHIFT_PER_ERROR: f64 = 4.0;

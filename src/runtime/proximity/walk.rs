@@ -108,7 +108,8 @@ impl<'a> Walk<'a> {
     ) -> Option<RangeInclusive<usize>> {
         loop {
             if std::mem::take(&mut self.fresh) {
-                let node = self.boxes.nodes().get(self.start + self.at).unwrap_or(&Node::EVERYWHERE);
+                let node =
+                    self.boxes.nodes().get(self.start + self.at).unwrap_or(&Node::EVERYWHERE);
                 let lane =
                     |cell: usize| (cell >> shift(self.level)) as i32 - (self.at * FAN) as i32;
                 self.queues[self.level] =

@@ -113,7 +113,10 @@ impl Table {
         mut out: Strided<P>,
     ) -> bool {
         let origin = f64x4::simd_from(simd, origin.extend(0.0).to_array());
-        let (cells, end) = (Cells::new(self.block().items(Section::Cells), encoding), FullCell::resting_at(self.end()));
+        let (cells, end) = (
+            Cells::new(self.block().items(Section::Cells), encoding),
+            FullCell::resting_at(self.end()),
+        );
         let end = end.read_as(encoding);
         let mut finder = Finder { table: self, index: self.index(), cells, end, all_finite: true };
         let mut found = [(end.address(), 0.0); AHEAD];
@@ -156,7 +159,9 @@ impl Finder<'_> {
             Some(found) => found,
             None => {
                 self.all_finite &= distance.is_finite();
-                let Some(found) = self.table.find_slowly(distance) else { return (self.end.address(), 0.0) };
+                let Some(found) = self.table.find_slowly(distance) else {
+                    return (self.end.address(), 0.0);
+                };
                 found
             }
         };

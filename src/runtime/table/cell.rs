@@ -205,7 +205,12 @@ impl<'a> Cells<'a> {
     /// The joints of `count` cells from `first` on, by their place among those. Any later place
     /// gives the end of the last. Only the run's own bounds are checked.
     #[inline(always)]
-    pub fn joints_from<S: Simd>(self, simd: S, first: usize, count: usize) -> impl Fn(usize) -> f64x4<S> {
+    pub fn joints_from<S: Simd>(
+        self,
+        simd: S,
+        first: usize,
+        count: usize,
+    ) -> impl Fn(usize) -> f64x4<S> {
         let stride = self.encoding.words();
         let words = &self.words[first * stride..][..count * stride + END_WORDS];
         #[inline(always)]
@@ -235,7 +240,8 @@ impl<'a> Cell<'a> {
     /// All the words that it depends on.
     #[inline(always)]
     fn words(self) -> &'a [f64] {
-        let count = self.encoding.words() + if self.encoding == Encoding::Line { END_WORDS } else { 0 };
+        let count =
+            self.encoding.words() + if self.encoding == Encoding::Line { END_WORDS } else { 0 };
         // SAFETY: every constructor gives it that many.
         unsafe { std::slice::from_raw_parts(self.words.as_ptr(), count) }
     }
@@ -402,7 +408,8 @@ impl<'a> Cell<'a> {
     #[inline(always)]
     pub fn velocity_lanes<S: Simd>(self, simd: S, u: f64) -> f64x4<S> {
         let ([a, b, c, d], square) = (self.rows(simd), u * u);
-        let higher = times(b, 2.0, 3.0) + (times(c, 4.0, 5.0) + times(d, 6.0, 7.0) * square) * square;
+        let higher =
+            times(b, 2.0, 3.0) + (times(c, 4.0, 5.0) + times(d, 6.0, 7.0) * square) * square;
         // The even chain is one term shorter than the odd one.
         let (even, odd) = higher.split();
         (times(a, 0.0, 1.0).split().1 + odd * square + even * u) * self.rate()
@@ -421,7 +428,8 @@ impl<'a> Cell<'a> {
     #[inline(always)]
     pub fn bend_lanes<S: Simd>(self, simd: S, u: f64) -> f64x4<S> {
         let ([_, b, c, d], square) = (self.rows(simd), u * u);
-        let chains = times(b, 2.0, 6.0) + (times(c, 12.0, 20.0) + times(d, 30.0, 42.0) * square) * square;
+        let chains =
+            times(b, 2.0, 6.0) + (times(c, 12.0, 20.0) + times(d, 30.0, 42.0) * square) * square;
         let (even, odd) = chains.split();
         (even + odd * u) * self.rate()
     }

@@ -23,7 +23,12 @@ impl<'a> Index<'a> {
     /// # Safety
     /// [`Self::is_sound`] must hold, as it does for what [`Self::fill`] writes.
     #[inline(always)]
-    pub unsafe fn new(starts: &'a [f64], buckets: &'a [u32], buckets_per_unit: f64, length: f64) -> Self {
+    pub unsafe fn new(
+        starts: &'a [f64],
+        buckets: &'a [u32],
+        buckets_per_unit: f64,
+        length: f64,
+    ) -> Self {
         Self { starts, buckets, buckets_per_unit, length }
     }
 
@@ -37,7 +42,8 @@ impl<'a> Index<'a> {
     #[inline]
     pub fn fill(starts: &mut [f64], buckets: &mut [u32]) -> f64 {
         let (intervals, mut first) = (starts.len() - 2, 0);
-        let (length, per_unit) = (starts[intervals], buckets_per_unit(intervals, starts[intervals]));
+        let (length, per_unit) =
+            (starts[intervals], buckets_per_unit(intervals, starts[intervals]));
         assert!(length >= 0.0 && length.is_finite() && buckets.len() < i32::MAX as usize);
         starts[intervals + 1] = f64::INFINITY;
         // Each interval is written to a fixed number of buckets if that is enough, and the next one
@@ -67,7 +73,9 @@ impl<'a> Index<'a> {
         };
         in_order
             && (first.to_bits(), *stop) == (0, f64::INFINITY)
-            && ends.last().is_some_and(|last| last.is_finite() && last.to_bits() == length.to_bits())
+            && ends
+                .last()
+                .is_some_and(|last| last.is_finite() && last.to_bits() == length.to_bits())
             && per_unit.to_bits() == buckets_per_unit(intervals, length).to_bits()
             && buckets.len() == Self::sizes(intervals)[1]
             && buckets[buckets.len() - 1] as usize == intervals
@@ -119,7 +127,8 @@ impl<'a> Index<'a> {
     fn search(self, distance: f64) -> (usize, f64) {
         let bucket = bucket(distance, self.buckets_per_unit);
         let (first, last) = (self.buckets[bucket] as usize, self.buckets[bucket + 1] as usize);
-        let entry = first + self.starts[first + 1..=last].partition_point(|&start| start <= distance);
+        let entry =
+            first + self.starts[first + 1..=last].partition_point(|&start| start <= distance);
         (entry, distance - self.starts[entry])
     }
 }

@@ -1,7 +1,7 @@
 //! Between distance and t, solved on the curve itself within one cell.
 
-use super::pace::{Motion, Pace, Question, ask};
 use super::Table;
+use super::pace::{Motion, Pace, Question, ask};
 use crate::curve::{Curve, Segment};
 use crate::numeric::{gain, held, lesser, power_of_two};
 
@@ -40,9 +40,8 @@ impl Table {
         }
         let own = self.cell_parameters().get(cells.clone()).unwrap_or(&[0.0]);
         // Most segments have few cells, whose starts are all read at once.
-        let passed = |step: usize| {
-            usize::from((step < own.len()) & (own[step.min(own.len() - 1)] <= t))
-        };
+        let passed =
+            |step: usize| usize::from((step < own.len()) & (own[step.min(own.len() - 1)] <= t));
         let index = cells.start
             + match own.len() {
                 ..=4 => passed(1) + passed(2) + passed(3),
