@@ -125,7 +125,7 @@ proptest! {
         // The third part starts where the first ends, and has its own world's up.
         let tail = dress(random, &Curve::polyline(&[end, end + dvec3(3.0, 1.0, 9.0)], false).unwrap(), 3.0);
         let up = pick(random, &[DVec3::Y, DVec3::X]);
-        let tail = Path::bake(tail.curve(), &BakeOptions { up, ..*tail.options() }).unwrap();
+        let tail = Path::bake(tail.curve(), &BakeOptions { up, ..tail.options() }).unwrap();
         let parts = [&first, &tail, &cut(random, &second)];
         let route = Path::join(&parts, closed).unwrap();
         for (index, part) in parts.into_iter().enumerate() {

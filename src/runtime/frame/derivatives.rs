@@ -1,7 +1,6 @@
 //! Curvature, and the velocity and acceleration that follow from it.
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::prelude::*;
 use glam::DVec3;
 
 use super::batch::{BLOCK, Block, Vectors};

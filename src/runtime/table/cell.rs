@@ -160,11 +160,6 @@ impl<'a> Cells<'a> {
     }
 
     #[inline(always)]
-    pub fn encoding(self) -> Encoding {
-        self.encoding
-    }
-
-    #[inline(always)]
     pub fn len(self) -> usize {
         self.words.len().saturating_sub(END_WORDS) >> self.encoding.words().ilog2()
     }
