@@ -43,17 +43,6 @@ pub(crate) fn from_scaled<V: Coefficient, const N: usize>(mut terms: [V; N]) -> 
     terms
 }
 
-/// The Bernstein coefficient at `index` of u to the `power`, in a basis of `degree`. It is one entry
-/// of [`from_powers`] as a matrix, for tables that are made at compile time.
-pub(crate) const fn of_power(degree: usize, power: usize, index: usize) -> f64 {
-    let (mut coefficient, mut k) = (1.0, 0);
-    while k < power {
-        coefficient *= index.saturating_sub(k) as f64 / (degree - k) as f64;
-        k += 1;
-    }
-    coefficient
-}
-
 /// The coefficients of each half, by de Casteljau's algorithm.
 #[inline(always)]
 fn halve<V: Coefficient, const N: usize>(whole: [V; N]) -> [[V; N]; 2] {
@@ -107,6 +96,11 @@ mod tests {
     use std::array::from_fn;
 
     use super::*;
+
+    /// The Bernstein coefficient at `index` of u to the `power`, in a basis of `degree`.
+    fn of_power(degree: usize, power: usize, index: usize) -> f64 {
+        (0..power).map(|k| index.saturating_sub(k) as f64 / (degree - k) as f64).product()
+    }
 
     #[test]
     fn the_matrix_agrees_with_the_conversion() {

@@ -108,7 +108,8 @@ impl Table {
     /// How far the length of a fitted table may be out.
     pub fn drift(&self) -> f64 {
         match self.errors() {
-            [] => self.max_error() - self.curve.fit_error(),
+            // A line's length is out by a few roundings, and so is a straight cubic's chord.
+            [] => 8.0 * f64::EPSILON * self.length(),
             errors => errors.iter().map(|&error| SegmentError::from_stored(error).drift).sum(),
         }
     }
