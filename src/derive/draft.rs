@@ -100,7 +100,7 @@ impl Draft {
 
     /// Changes the parent's distance at each knot. Between knots the map keeps its shape.
     pub fn relink(&mut self, change: &dyn Fn(f64) -> f64) {
-        for link in &mut self.links {
+        for link in self.links.iter_mut() {
             let span = link.to - link.from;
             [link.from, link.to] = [link.from, link.to].map(change);
             let stretch = if span == 0.0 { 0.0 } else { (link.to - link.from) / span };

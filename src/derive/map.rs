@@ -99,6 +99,16 @@ impl<'a> Leg<'a> {
     }
 }
 
+/// The derived path's t at a distance along one of its parents.
+pub(super) fn parameter_at(path: &Path, leg: &Leg, distance: f64) -> f64 {
+    let (index, u) = leg.locate(distance);
+    if leg.links[index].by_parameter == 1 || u == 0.0 || u == 1.0 {
+        return index as f64 + u;
+    }
+    let [start, end] = path.segment_ends(index);
+    path.parameter(lesser(start + u * (end - start), end))
+}
+
 impl Link {
     /// A link that is linear in distance.
     pub(super) fn even(parent: u32, from: f64, to: f64) -> Self {

@@ -460,3 +460,97 @@ fn a_tight_bend_of_very_short_lines_is_trimmed() {
     let corner = lane.position(0.5 * lane.length());
     assert!(corner.distance(dvec3(0.0, 1.75 * 1.75 + 0.25, 0.0)) < 1e-4, "{corner}");
 }
+
+#[test]
+fn a_tight_bend_of_far_shorter_lines_is_trimmed() {
+    let corners: Vec<_> = (-3000..=3000).map(|step| f64::from(step) / 1000.0).collect();
+    let parabola = flat(&corners.iter().map(|&x| [x, x * x]).collect::<Vec<_>>(), false);
+    let lane = parabola.offset(&Offset::lane_2d(1.75)).unwrap();
+    let corner = lane.position(0.5 * lane.length());
+    assert!(corner.distance(dvec3(0.0, 1.75 * 1.75 + 0.25, 0.0)) < 1e-4, "{corner}");
+}
+
+#[test]
+fn a_closed_lane_keeps_a_marker_on_its_seam() {
+    let corners = points(&[[-8.9, 9., 0.], [8.7, 6.2, 0.], [-6.6, 2.5, 0.]]);
+    let curve = Curve::rounded_polyline(&corners, true, 1.0).unwrap();
+    let lane = bake(&curve.with_markers(&[0.0, 0.5]).unwrap()).offset(&Offset::lane_2d(-1.0));
+    assert_eq!(lane.unwrap().markers().len(), 2);
+}
+
+#[test]
+fn a_stretch_behind_a_narrow_neck_is_kept() {
+    let hook = flat(&[[8.6, -6.01], [-5.34, 1.89], [2.17, 8.73], [0.72, -1.19]], false);
+    assert_passes(&hook, -2.0, &[11.5, 19.5, 32.5]);
+    let corners = [[-3., -1.], [-1., 0.], [-1., 2.], [-1., -1.], [4., -3.], [1., 3.]];
+    assert_passes(&flat(&corners, true), 2.0, &[4.0]);
+}
+
+/// The most that a flat lane is off its offset, where it runs beside its parent.
+fn largest_stray(lane: &Path, centre: &Path, offset: f64) -> f64 {
+    let parent = |distance: f64| lane.to_parent(distance).unwrap().distance;
+    let is_beside = |&at: &f64| [-1e-6, 1e-6].iter().all(|step| parent(at + step) != parent(at));
+    let stray = |at: f64| (lane.position(at).distance(centre.position(parent(at))) - offset).abs();
+    along(lane, 500).filter(is_beside).map(stray).fold(0.0, f64::max)
+}
+
+#[test]
+fn ends_that_pass_wide_of_each_other_are_not_welded() {
+    let star = flat(&[[-1., 2.], [-3., -2.], [3., 0.], [-3., 2.], [1., 1.]], true);
+    let lane = star.offset(&Offset::lane_2d(1.5)).unwrap();
+    assert!(largest_stray(&lane, &star, 1.5) < 1e-6 && lane.report().max_error < 1e-4);
+}
+
+#[test]
+fn a_shallow_crossing_on_a_rounded_track_is_found() {
+    // Knots are 2 cm apart, and each run of them is 1 cm further to the side.
+    let runs = [7, 14, 13, 11, 12, 10, 11, 11, 11].into_iter().zip(0..);
+    let columns = runs.flat_map(|(count, column)| std::iter::repeat_n(column, count));
+    let knot = |(column, row): (i32, i32)| dvec3(column.into(), (2 * row).into(), 0.0) / 100.0;
+    let knots: Vec<_> = columns.zip(1..).map(knot).collect();
+    let track = bake(&Curve::spline(&knots, false, 0.5).unwrap());
+    let lane = track.offset(&Offset::lane_2d(-3.5)).unwrap();
+    assert!(largest_stray(&lane, &track, 3.5) < 1e-6 && lane.report().max_error < 1e-5);
+}
+
+#[test]
+fn a_lane_that_has_all_but_vanished_on_a_slope_runs_forwards_from_above() {
+    let corners = points(&[[3.23, -0.12, -6.03], [9.51, 0.5, -6.5], [-6.2, 0.04, 9.73]]);
+    let centre = polyline(&corners, true);
+    let lane = centre.offset(&Offset::lane(2.0)).unwrap();
+    for step in 0..200 {
+        let at = (f64::from(step) + 0.5) / 200.0 * lane.length();
+        let ahead = centre.tangent(lane.to_parent(at).unwrap().distance).with_y(0.0);
+        assert!(lane.tangent(at).dot(ahead) > 0.0, "at {at}");
+    }
+}
+
+#[test]
+fn an_ellipse_has_a_lens_for_a_lane_up_to_its_half_width() {
+    for (width, start) in [(5.0, 0.0), (5.0, 0.1), (5.0, 0.4794), (1.0, 1.0), (9.0, 0.4794)] {
+        let start = 10.0 * dvec3(f64::cos(start), f64::sin(start), 0.0);
+        let circle = Curve::circle(DVec3::ZERO, start, DVec3::Z).unwrap();
+        let squash = DAffine3::from_scale(dvec3(1.0, 0.1 * width, 1.0));
+        let ellipse = bake(&circle.transformed(&squash).unwrap());
+        for offset in [0.999 * width, 0.9999 * width] {
+            // The lens ends on the long axis, and is so thin that its sides are almost as short.
+            let tip = ((100.0 - width * width) * (width * width - offset * offset)).sqrt() / width;
+            let length = ellipse.offset(&Offset::lane_2d(offset)).unwrap().length();
+            assert!((1.0..1.002).contains(&(length / (4.0 * tip))), "{length} at {offset}");
+        }
+        let error = ellipse.offset(&Offset::lane_2d(width)).unwrap_err();
+        assert!(error.to_string().contains("nothing is left"));
+    }
+}
+
+#[test]
+fn a_hairpin_that_tips_over_does_not_drag_its_lane_aside() {
+    #[rustfmt::skip]
+    let controls = points(&[
+        [0.8, -0.48, -7.7], [9.2, -0.48, 8.4], [-4.2, -0.4, 1.6], [-0.9, 0.49, 8.], [6.4, 0.32, 2.7],
+    ]);
+    let centre = bake(&Curve::b_spline(&controls, true).unwrap());
+    let lane = centre.offset(&Offset::lane(-4.0)).unwrap();
+    let beside = centre.position(8.0) - 4.0 * centre.frame(8.0).right();
+    assert!(lane.closest(beside).unwrap().gap < 1e-4);
+}

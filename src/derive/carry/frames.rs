@@ -4,10 +4,9 @@ use std::f64::consts::TAU;
 
 use glam::DVec3;
 
-use super::parameter_at;
 use crate::bake::frames::{ExactFrames, Place, segment_rolls};
 use crate::curve::{FramePiece, Link, Side, Twist};
-use crate::derive::map::Leg;
+use crate::derive::map::{Leg, parameter_at};
 use crate::error::Result;
 use crate::memory::{Collect, List};
 use crate::numeric::{greater, held, lesser};

@@ -31,7 +31,8 @@ impl Stretch<'_> {
     fn select(&self, values: &[f64], distance: &dyn Fn(usize) -> f64) -> Result<List<(f64, f64)>> {
         let (low, length) = (lesser(self.from, self.to), self.parent.length());
         let high = if self.wraps { low + length } else { greater(self.from, self.to) };
-        let laps: &[f64] = if high > length { &[0.0, length] } else { &[0.0] };
+        // A lap that starts just past the seam may round to ending on it.
+        let laps: &[f64] = if self.wraps || high > length { &[0.0, length] } else { &[0.0] };
         let mut passed = List::new();
         for lap in laps {
             let (mut first, mut end) = (0, values.len());

@@ -3,11 +3,11 @@
 mod frames;
 mod keys;
 
-use super::map::Leg;
+use super::map::{Leg, parameter_at};
 use crate::curve::{Anchor, Attachments, ChannelRef, Inherited, Interpolation};
 use crate::error::Result;
 use crate::memory::{Collect, List};
-use crate::numeric::{greater, lesser};
+use crate::numeric::greater;
 use crate::runtime::{BakeOptions, Path};
 pub(super) use keys::Stretch;
 
@@ -85,14 +85,4 @@ fn shared_channels(parents: &[&Path]) -> Result<List<CarriedChannel>> {
     };
     let count = parents.iter().map(|parent| parent.curve().channel_count()).min().unwrap_or(0);
     Ok((0..count).map(channel).collect_list()?)
-}
-
-/// The derived path's t at a distance along one of its parents.
-fn parameter_at(path: &Path, leg: &Leg, distance: f64) -> f64 {
-    let (index, u) = leg.locate(distance);
-    if leg.links[index].by_parameter == 1 || u == 0.0 || u == 1.0 {
-        return index as f64 + u;
-    }
-    let [start, end] = path.segment_ends(index);
-    path.parameter(lesser(start + u * (end - start), end))
 }

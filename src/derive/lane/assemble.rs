@@ -22,6 +22,8 @@ pub(super) struct Trimmed<'a> {
     /// The parent's length beside each section, or a filler's own.
     lengths: List<f64>,
     welds: Welds,
+    /// The sum of [`Kept::miss`].
+    miss: f64,
 }
 
 impl<'a> Trimmed<'a> {
@@ -52,11 +54,16 @@ impl<'a> Trimmed<'a> {
             (norm(step) > negligible).then_some(Gap { step, spread })
         };
         let welds = Welds::new(lengths, &(0..sections.len()).map(gap).collect_list()?)?;
-        Ok(Self { lane, sections, lengths: all, welds })
+        let miss = kept.iter().map(|stretch| stretch.miss).sum();
+        Ok(Self { lane, sections, lengths: all, welds, miss })
     }
 
+    /// Rounding in an offset opens a lane that has just vanished by the root of that rounding.
     pub fn is_empty(&self) -> bool {
-        self.sections.is_empty()
+        let parent = self.lane.parent;
+        let least =
+            if parent.is_closed() { 4.0 * f64::EPSILON.sqrt() * parent.length() } else { 0.0 };
+        self.sections.is_empty() || self.lengths.iter().sum::<f64>() < least
     }
 
     pub fn add_to(&self, draft: &mut Draft) -> Result<()> {
@@ -68,6 +75,8 @@ impl<'a> Trimmed<'a> {
             ends(self.lane, &self.sections[0]),
             ends(self.lane, &self.sections[self.sections.len() - 1]),
         );
+        // A weld moves a point by at most its gap, and changes the length by no more.
+        draft.drift += 2.0 * self.miss;
         draft.end_leans = [start, end].map(|end| angle_between(end.direction(), end.tangent));
         Ok(())
     }
@@ -170,13 +179,8 @@ fn kept_sections(polygon: &Polygon, kept: &[Kept]) -> Result<List<Section>, OutO
 
 /// The turn that trimming leaves between two places, less what only offsetting adds to it.
 fn trimmed_kink(polygon: &Polygon, exit: Place, entry: Place) -> f64 {
-    let turn = |edge: isize| match polygon.is_joint(edge) {
-        true => polygon.lane.sections[polygon.vertex(edge + 1).section].joint.kink,
-        false if polygon.is_backward(edge) => PI,
-        false => 0.0,
-    };
     let [leaving, arriving] = [exit, entry].map(|place| polygon.point(place).tangent);
-    lesser(angle_between(leaving, arriving), (exit.edge..=entry.edge).map(turn).sum())
+    lesser(angle_between(leaving, arriving), polygon.turn_between([exit, entry]))
 }
 
 /// A cubic from one end of a loop that never crosses to its other end. It is close to an arc.

@@ -8,10 +8,16 @@ use super::loops::Loop;
 use super::polygon::{Place, Polygon};
 use super::untrimmed::LanePoint;
 use crate::curve::CORNER_ANGLE;
-use crate::numeric::{gain, held, norm, root, unit};
+use crate::numeric::{gain, greater, held, lesser, norm, root, unit};
 
 /// Two ends that do not cross are mitred if the cosine between them is above this.
 const MITRED: f64 = 0.5;
+/// The most crossings of the polygon that are tried on the exact lane, for one loop.
+const MOST_CANDIDATES: usize = 4;
+/// Two ends point the same way if the cosine between them is above this.
+const PARALLEL: f64 = 0.9;
+/// The widest miss that is welded, as a share of the offset and of the tolerance.
+const WIDEST_MISS: [f64; 2] = [1e-5, 0.01];
 
 pub(super) struct Crossings<'a> {
     polygon: &'a Polygon<'a>,
@@ -28,7 +34,19 @@ impl<'a> Crossings<'a> {
 
     /// Where the forward edges that lead on from `from` cross the lane beyond the backward edge `cusp`.
     pub fn crossing(&self, from: Place, cusp: isize) -> Option<[Place; 2]> {
-        self.first_crossing(from, cusp).map(|crossing| self.meeting(crossing))
+        let first = self.first_crossing(from, cusp)?;
+        // Edges are chords, so they may cross a stretch that the exact lane only passes close to,
+        // and miss the later one that it does cross.
+        let next = |&[exit, entry]: &[Place; 2]| {
+            let cusp = (entry.edge..self.bounds[1]).find(|&edge| self.polygon.is_backward(edge))?;
+            self.first_crossing(from, cusp).or_else(|| Some([exit, self.after(cusp)?]))
+        };
+        let mut candidates = successors(Some(first), next).take(MOST_CANDIDATES);
+        Some(
+            candidates
+                .find_map(|ends| self.crossing_near(ends))
+                .unwrap_or_else(|| self.mitre(first)),
+        )
     }
 
     /// Where an open lane starts (0) or ends (1), if the loop swallows that one of its `ends`. Such
@@ -109,8 +127,8 @@ impl<'a> Crossings<'a> {
     /// thin loop does cross, unseen. A turn of half a circle or more may not.
     pub fn without_crossing(&self, cusp: isize) -> ([Place; 2], bool) {
         let polygon = self.polygon;
-        let next = (cusp..self.bounds[1]).find(|&edge| !polygon.is_backward(edge));
-        let cusps = [Place::end_of(cusp - 1), Place::start_of(next.unwrap_or(self.bounds[1]))];
+        let next = self.after(cusp).unwrap_or(Place::start_of(self.bounds[1]));
+        let cusps = [Place::end_of(cusp - 1), next];
         let mitre = self.mitre(cusps);
         let [leaving, arriving] = cusps.map(|place| polygon.point(place));
         // The ends of a thin loop overlap. Those of a loop of almost a full circle fall short.
@@ -124,30 +142,70 @@ impl<'a> Crossings<'a> {
         }
     }
 
-    /// Where two ends that nearly meet cross, or else their mitre.
-    pub fn meeting(&self, ends: [Place; 2]) -> [Place; 2] {
-        let mitre = self.mitre(ends);
-        self.exact_crossing(mitre).or_else(|| self.exact_crossing(ends)).unwrap_or(mitre)
+    /// Where the lane next goes forwards after the backward edge `cusp`.
+    fn after(&self, cusp: isize) -> Option<Place> {
+        (cusp..self.bounds[1]).find(|&edge| !self.polygon.is_backward(edge)).map(Place::start_of)
     }
 
-    /// Whether two ends are too far apart, in both place and direction, to be welded.
-    pub fn is_wide(&self, ends: [Place; 2]) -> bool {
+    /// Where two ends that nearly meet cross, or else their mitre.
+    pub fn meeting(&self, ends: [Place; 2]) -> [Place; 2] {
+        self.crossing_near(ends).unwrap_or_else(|| self.mitre(ends))
+    }
+
+    fn crossing_near(&self, ends: [Place; 2]) -> Option<[Place; 2]> {
+        self.exact_crossing(self.mitre(ends)).or_else(|| self.exact_crossing(ends))
+    }
+
+    /// How far a weld of two ends would move the lane off its line. What `docs/derived.md` calls a
+    /// blend or a mitre does not count, as those are part of the exact lane.
+    pub fn miss(&self, ends: [Place; 2]) -> f64 {
         let [leaving, arriving] = ends.map(|place| self.polygon.point(place));
-        leaving.tangent.dot(arriving.tangent) <= MITRED
-            && norm(self.found.flat(leaving.step_to(&arriving))) > CORNER_ANGLE * self.found.reach
+        let (step, reach) = (leaving.step_to(&arriving), self.found.reach);
+        let gap = norm(self.found.flat(step));
+        if self.polygon.turn_between(ends) < CORNER_ANGLE {
+            0.0
+        } else if self.found.normal == self.polygon.lane.up {
+            if gap > leaving.sample.noise + arriving.sample.noise { gap } else { 0.0 }
+        } else {
+            // Any other loop is twisted in space, and need not cross in any view.
+            if gap > CORNER_ANGLE * reach || norm(step) > reach { norm(step) } else { 0.0 }
+        }
+    }
+
+    /// Whether two ends are too far apart to be welded.
+    pub fn is_wide(&self, ends: [Place; 2]) -> bool {
+        let tolerance = self.polygon.lane.parent.options().tolerance.unwrap_or(f64::INFINITY);
+        self.miss(ends) > lesser(WIDEST_MISS[0] * self.found.reach, WIDEST_MISS[1] * tolerance)
+    }
+
+    /// Cuts back two ends that point the same way, until a curve between them runs forwards. An S
+    /// that is g wide and the root of g r long bends about as tightly as a radius of r / 6.
+    pub fn opened(&self, ends: [Place; 2]) -> [Place; 2] {
+        let [leaving, arriving] = ends.map(|place| self.polygon.point(place).tangent);
+        if leaving.dot(arriving) <= PARALLEL {
+            return ends;
+        }
+        let gap = self.miss(ends);
+        self.cut_back(ends, greater(gap, gap.sqrt() * self.found.reach.sqrt()))
     }
 
     /// Cuts two overlapping ends back to the plane that bisects them.
     fn mitre(&self, ends: [Place; 2]) -> [Place; 2] {
+        self.cut_back(ends, 0.0)
+    }
+
+    /// Cuts two ends back alike, until the second is at least `room` ahead of the first.
+    fn cut_back(&self, ends: [Place; 2], room: f64) -> [Place; 2] {
         let [leaving, arriving] = ends.map(|place| self.polygon.point(place));
         let Some(ahead) = unit(self.found.flat(leaving.tangent + arriving.tangent)) else {
             return ends;
         };
         let step = leaving.step_to(&arriving).dot(ahead);
-        if step >= 0.0 {
+        if step >= room {
             return ends;
         }
-        ends.map(|place| self.slide_to_plane(place, &leaving, ahead, 0.5 * step))
+        [(ends[0], step - room), (ends[1], step + room)]
+            .map(|(place, twice)| self.slide_to_plane(place, &leaving, ahead, 0.5 * twice))
     }
 
     /// The next edge in a direction that has a t of its own, unless the way there is not forwards.

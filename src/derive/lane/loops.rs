@@ -17,6 +17,8 @@ use crate::numeric::{greater, held, lesser, norm, unit};
 const MOST_COMPARED: usize = 512;
 /// What a length from the parent's table is multiplied by, to cover that table's usual error.
 const LENGTH_MARGIN: f64 = 1.0 + 1e-6;
+/// The share of its offset by which a clear vertex may be too near the parent.
+const ROUNDING: f64 = 1e-9;
 /// The most vertices by which a loop's crossing is sought beyond it.
 const MOST_MARGIN: isize = 64;
 /// How often an edge is halved in search of a clear place.
@@ -140,13 +142,42 @@ impl Polygon<'_> {
 
     /// Whether a place among a loop's backward edges is no nearer to the parent than its offset.
     pub fn is_clear(&self, place: Place, found: &Loop, bounds: [isize; 2]) -> bool {
-        self.obstacle(place, found, bounds).is_none()
+        self.obstacle(&self.vertex_at(place), place.edge, found, bounds).is_none()
     }
 
-    /// An edge beside which the parent is nearer to a place than its offset.
-    fn obstacle(&self, place: Place, found: &Loop, bounds: [isize; 2]) -> Option<isize> {
-        let own = self.vertex_at(place);
-        bounds.into_iter().find_map(|limit| self.near_edge(&own, found, place.edge, limit))
+    /// An edge beside which the parent is nearer to a vertex on `edge` than its offset.
+    fn obstacle(
+        &self,
+        own: &Vertex,
+        edge: isize,
+        found: &Loop,
+        bounds: [isize; 2],
+    ) -> Option<isize> {
+        bounds.into_iter().find_map(|limit| self.near_edge(own, found, edge, limit))
+    }
+
+    /// To `point` from the nearest place on the parent, among the edges around `edge`. It is
+    /// reversed if the point has passed through the parent.
+    fn way_from_obstacle(
+        &self,
+        point: DVec3,
+        edge: isize,
+        found: &Loop,
+        bounds: [isize; 2],
+    ) -> DVec3 {
+        let mut shortest = self.way_from_parent(point, edge, found).unwrap_or_default();
+        for way in [-1, 1] {
+            let others = (1..MOST_MARGIN).map(|step| edge + way * step);
+            let others = others.take_while(|other| (bounds[0]..bounds[1]).contains(other));
+            for away in others.filter_map(|other| self.way_from_parent(point, other, found)) {
+                if norm(away) >= norm(shortest) {
+                    break;
+                }
+                shortest = away;
+            }
+        }
+        let arm = found.flat(self.vertex(edge).arm + self.vertex(edge + 1).arm);
+        unit(shortest).map_or(arm, |away| away * away.dot(arm).signum())
     }
 
     /// A clear place on each edge in a loop that has one, though both its ends are too near the
@@ -166,12 +197,14 @@ impl Polygon<'_> {
         Ok(places)
     }
 
-    /// Bisects an edge. Each obstacle's arm points away from it, and so to the half that may be clear.
+    /// Bisects an edge. The half that leads away from each obstacle is the one that may be clear.
     fn clear_place_on(&self, edge: isize, found: &Loop, bounds: [isize; 2]) -> Option<Place> {
         let is_behind = |share: f64| {
-            let other = self.obstacle(Place { edge, share }, found, bounds)?;
-            let away = self.vertex(other).arm + self.vertex(other + 1).arm;
-            Some(found.flat(away).dot(self.vertex(edge).tangent) > 0.0)
+            // A place that only touches the limit of what is clear is no stretch of lane.
+            let mut own = self.vertex_at(Place { edge, share });
+            own.position += own.arm * (2.0 * ROUNDING);
+            let other = self.obstacle(&own, edge, found, bounds)?;
+            Some(self.way_from_obstacle(own.position, other, found, bounds).dot(own.tangent) > 0.0)
         };
         let (mut from, mut to) = (0.0, 1.0);
         if is_behind(to) == Some(true) || is_behind(from) == Some(false) {
@@ -197,7 +230,7 @@ impl Polygon<'_> {
         let range =
             2.0 * (self.distance(found.last) - self.distance(found.first)) + 4.0 * found.reach;
         let (distance, offset) = (self.distance(other), found.offset(own).abs());
-        let rounding = 1e-9 * offset + 8.0 * f64::EPSILON * norm(own.position);
+        let rounding = ROUNDING * offset + 8.0 * f64::EPSILON * norm(own.position);
         let (way, mut stride) = ((limit - other).signum(), 1);
         for _ in 0..MOST_COMPARED {
             if other == limit || (self.distance(other) - distance).abs() > range {
@@ -207,7 +240,8 @@ impl Polygon<'_> {
             let next = other + way * stride;
             if stride == 1 {
                 let allowed = lesser(offset, found.offset(self.vertex(other)).abs()) - rounding;
-                if self.gap_to_parent(own.position, other.min(next), found) < allowed {
+                let away = self.way_from_parent(own.position, other.min(next), found);
+                if away.is_some_and(|away| norm(away) < allowed) {
                     return Some(other.min(next));
                 }
             } else if self.least_gap(own.position, [other, next], found) < offset - rounding {
@@ -232,13 +266,13 @@ impl Polygon<'_> {
         norm(away - along * held(away.dot(along), 0.0, norm(chord))) - 0.5 * minor_axis
     }
 
-    /// From `point` to the parent beside an edge, as seen along a loop's normal. It is never too small.
-    fn gap_to_parent(&self, point: DVec3, edge: isize, found: &Loop) -> f64 {
+    /// To `point` from the parent beside an edge, as seen along a loop's normal. It is never too short.
+    fn way_from_parent(&self, point: DVec3, edge: isize, found: &Loop) -> Option<DVec3> {
         let (from, to) = (self.vertex(edge), self.vertex(edge + 1));
         let (Shape::Beside(span), false) =
             (self.lane.sections[from.section].shape, self.is_joint(edge))
         else {
-            return f64::INFINITY;
+            return None;
         };
         let (segment, mut t) = (&self.lane.span(span).segment, from.t.midpoint(to.t));
         let away = |t: f64| found.flat(point - segment.start - segment.offset(t));
@@ -250,6 +284,6 @@ impl Polygon<'_> {
             let rate = greater(speed - away(t).dot(acceleration / speed), 0.01 * speed);
             t = held(t + away(t).dot(direction) / rate, from.t, to.t);
         }
-        norm(away(t))
+        Some(away(t))
     }
 }

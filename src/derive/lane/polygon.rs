@@ -1,5 +1,7 @@
 //! A polygon drawn along the untrimmed lane, with a vertex wherever that turns backwards.
 
+use std::f64::consts::PI;
+
 use glam::DVec3;
 
 use super::untrimmed::{LanePoint, Section, Shape, Untrimmed};
@@ -128,6 +130,16 @@ impl<'a> Polygon<'a> {
     pub fn is_joint(&self, edge: isize) -> bool {
         self.vertex(edge).section != self.vertex(edge + 1).section
             || self.lap(edge) != self.lap(edge + 1)
+    }
+
+    /// The kinks between two places, added up. A bend that runs backwards counts as half a circle.
+    pub fn turn_between(&self, [from, to]: [Place; 2]) -> f64 {
+        let turn = |edge: isize| match self.is_joint(edge) {
+            true => self.lane.sections[self.vertex(edge + 1).section].joint.kink,
+            false if self.is_backward(edge) => PI,
+            false => 0.0,
+        };
+        (from.edge..=to.edge).map(turn).sum()
     }
 
     /// The parent's distance at a vertex, counting laps.

@@ -17,6 +17,8 @@ pub(super) struct Kept {
     pub to: Place,
     /// Whether it does not meet the stretch before it, so that a curve has to be put between them.
     pub is_apart: bool,
+    /// How far it is from meeting that stretch, if the two are welded instead.
+    pub miss: f64,
 }
 
 impl Polygon<'_> {
@@ -73,7 +75,7 @@ impl Polygon<'_> {
         mut loops: &[Loop],
     ) -> Result<List<Kept>, OutOfMemory> {
         let (mut kept, mut own) =
-            (List::<Kept>::new(), Kept { from: start, to: end, is_apart: false });
+            (List::<Kept>::new(), Kept { from: start, to: end, is_apart: false, miss: 0.0 });
         while let Some(cusp) = (own.from.edge..end.edge).find(|&edge| self.is_backward(edge)) {
             loops = &loops[loops.partition_point(|found| found.last <= cusp)..];
             let Some(found) = loops.first() else { break };
@@ -97,13 +99,19 @@ impl Polygon<'_> {
                 own = earlier;
                 [exit, entry] = crossings.meeting([own.to, entry]);
             }
+            let is_wide = !is_apart && crossings.is_wide([exit, entry]);
+            if is_wide {
+                let [sooner, later] = crossings.opened([exit, entry]);
+                exit = if own.from < sooner { sooner } else { exit };
+                entry = if later < end { later } else { entry };
+            }
             // The gap before a stretch that vanishes is still there.
-            let is_apart =
-                is_apart || (own.is_apart && exit <= own.from) || crossings.is_wide([exit, entry]);
+            let is_apart = is_apart || is_wide || (own.is_apart && exit <= own.from);
+            let miss = if is_apart { 0.0 } else { crossings.miss([exit, entry]) };
             if own.from < exit {
                 kept.push(Kept { to: exit, ..own })?;
             }
-            own = Kept { from: entry, to: end, is_apart };
+            own = Kept { from: entry, to: end, is_apart, miss };
         }
         kept.extend((own.from < end).then_some(own))?;
         Ok(kept)
