@@ -3,6 +3,12 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
+    // A test that needs third-party data is ignored without it, so that it is not seen to pass.
+    println!("cargo::rustc-check-cfg=cfg(has_data)");
+    println!("cargo::rerun-if-env-changed=ARCWAY_DATA");
+    if std::env::var_os("ARCWAY_DATA").is_some() {
+        println!("cargo::rustc-cfg=has_data");
+    }
     #[cfg(feature = "c-harness")]
     harness::build();
 }
@@ -37,6 +43,9 @@ mod harness {
         // No link directive: tests/c_harness.rs names the archive, so only it links the C code.
         cc::Build::new()
             .files(sources)
+            .files(
+                ["calls", "float_modes", "memory"].map(|name| format!("tests/c/engine/{name}.c")),
+            )
             .include(&out)
             .std("c99")
             .flag_if_supported("-ffp-contract=off")

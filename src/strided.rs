@@ -67,6 +67,44 @@ impl<'a, T: Pod, Items: AsMut<[T]> + ?Sized> From<&'a mut Items> for Strided<'a,
     }
 }
 
+/// A [`Strided`] whose items' size is known only at run time, so that one copy of a batch serves
+/// every layout.
+pub(crate) struct AnyStrided<'a> {
+    items: Strided<'a, ()>,
+    item_bytes: usize,
+}
+
+impl<'a> AnyStrided<'a> {
+    /// # Safety
+    /// As [`Strided::from_raw`], for items of `item_bytes`.
+    pub unsafe fn from_raw(first: *mut u8, stride: usize, len: usize, item_bytes: usize) -> Self {
+        Self { items: Strided { first, stride, len, borrow: PhantomData }, item_bytes }
+    }
+
+    pub fn len(&self) -> usize {
+        self.items.len
+    }
+
+    pub fn item_bytes(&self) -> usize {
+        self.item_bytes
+    }
+
+    /// Splits off the first `count` items, as a type of their size.
+    #[inline(always)]
+    pub fn take_front<T: Pod>(&mut self, count: usize) -> Strided<'a, T> {
+        assert!(size_of::<T>() == self.item_bytes);
+        let Strided { first, stride, len, .. } = self.items.take_front(count);
+        Strided { first, stride, len, borrow: PhantomData }
+    }
+}
+
+impl<'a, T: Pod> From<Strided<'a, T>> for AnyStrided<'a> {
+    fn from(Strided { first, stride, len, .. }: Strided<'a, T>) -> Self {
+        // SAFETY: the items are those of a `Strided`.
+        unsafe { Self::from_raw(first, stride, len, size_of::<T>()) }
+    }
+}
+
 /// A type that a batch can write a vector as: floats or doubles, with three components or two.
 pub trait Point: Pod {
     /// Takes what it needs from one vector in both precisions. The rest is never computed.

@@ -6,19 +6,27 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
 
+use super::float_mode::with_default_mode;
 use super::status::{ARCWAY_STATUS_OK, ArcwayStatus, record};
 use super::types::ArcwayVec3;
 use crate::error::{check_point, ensure, error};
 use crate::{Error, Result, Strided};
 
-/// Runs a call's body. No panic gets past it.
+/// Runs a call's body in the default floating-point mode. No panic gets past it.
 #[inline(always)]
 pub(super) fn guard(body: impl FnOnce() -> Result<()>) -> ArcwayStatus {
-    match catch_unwind(AssertUnwindSafe(body)) {
-        Ok(Ok(())) => ARCWAY_STATUS_OK,
-        Ok(Err(error)) => record(error),
-        Err(panic) => record(internal(panic)),
-    }
+    with_default_mode(
+        #[inline(always)]
+        move || catch(body),
+    )
+}
+
+/// As [`guard`], but in the host's mode: see [`super::unguarded`].
+#[inline(always)]
+pub(super) fn catch(body: impl FnOnce() -> Result<()>) -> ArcwayStatus {
+    // Only a status passes through `catch_unwind`, which would copy a whole error's room.
+    let status = || body().map_or_else(record, |()| ARCWAY_STATUS_OK);
+    catch_unwind(AssertUnwindSafe(status)).unwrap_or_else(|panic| record(internal(panic)))
 }
 
 #[cold]
@@ -56,11 +64,16 @@ pub(super) unsafe fn answer<T: Zeroable>(
     if out.is_null() {
         return null_output(name);
     }
-    let status = guard(|| body().map(|value| unsafe { out.write_unaligned(value) }));
-    if status != ARCWAY_STATUS_OK {
-        unsafe { out.write_unaligned(T::zeroed()) };
-    }
-    status
+    with_default_mode(
+        #[inline(always)]
+        move || {
+            let status = catch(|| body().map(|value| unsafe { out.write_unaligned(value) }));
+            if status != ARCWAY_STATUS_OK {
+                unsafe { out.write_unaligned(T::zeroed()) };
+            }
+            status
+        },
+    )
 }
 
 /// An opaque C type. A pointer to one is an `Arc<Self::Target>`, as `Arc::into_raw` gives it.
@@ -82,6 +95,12 @@ pub(super) unsafe fn create<H: Handle, T: Into<Arc<H::Target>>>(
 #[inline(always)]
 pub(super) unsafe fn borrow<'a, H: Handle>(handle: *const H) -> Result<&'a H::Target> {
     unsafe { input(H::NAME, handle.cast()) }
+}
+
+/// As [`borrow`], for a quick path that leaves the error to a slower one.
+#[inline(always)]
+pub(super) unsafe fn borrow_if_any<'a, H: Handle>(handle: *const H) -> Option<&'a H::Target> {
+    if handle.is_null() { None } else { unsafe { borrow(handle) }.ok() }
 }
 
 #[inline(always)]
@@ -167,8 +186,19 @@ pub(super) unsafe fn strided<'a, T: Pod>(
     stride: usize,
     count: usize,
 ) -> Result<Strided<'a, T>> {
+    check_strided(name, first, stride, count, size_of::<T>())?;
+    Ok(unsafe { Strided::from_raw(first, stride, count) })
+}
+
+#[inline(always)]
+pub(super) fn check_strided(
+    name: &str,
+    first: *mut u8,
+    stride: usize,
+    count: usize,
+    size: usize,
+) -> Result<()> {
     if count > 0 {
-        let size = size_of::<T>();
         ensure!(
             stride >= size,
             InvalidArgument,
@@ -176,7 +206,7 @@ pub(super) unsafe fn strided<'a, T: Pod>(
         );
         check_array(name, first, count, stride)?;
     }
-    Ok(unsafe { Strided::from_raw(first, stride, count) })
+    Ok(())
 }
 
 /// The caller's output array, with no gaps.
@@ -226,6 +256,7 @@ pub(super) unsafe fn list<T: Pod, Items: ExactSizeIterator<Item = T>>(
 }
 
 /// The `size` that opens a struct which may gain fields.
+#[inline(always)]
 unsafe fn declared_size<T>(name: &str, pointer: *const T) -> Result<usize> {
     let (size, own) = (unsafe { pointer.cast::<u32>().read_unaligned() } as usize, size_of::<T>());
     ensure!(
@@ -244,6 +275,11 @@ pub(super) unsafe fn options<T: Pod>(name: &str, pointer: *const T) -> Result<T>
 /// A struct that opens with its size. A caller built against a later header may pass a larger
 /// one, if it leaves the fields unknown here at their defaults.
 pub(super) unsafe fn sized_input<T: Copy>(name: &str, pointer: *const T) -> Result<T> {
+    unsafe { check_sized(name, pointer).map(|()| pointer.read_unaligned()) }
+}
+
+#[inline(always)]
+pub(super) unsafe fn check_sized<T>(name: &str, pointer: *const T) -> Result<()> {
     let bytes =
         unsafe { std::slice::from_raw_parts(pointer.cast::<u8>(), declared_size(name, pointer)?) };
     let (unknown, size) = (&bytes[size_of::<T>()..], bytes.len());
@@ -252,7 +288,7 @@ pub(super) unsafe fn sized_input<T: Copy>(name: &str, pointer: *const T) -> Resu
         InvalidArgument,
         "{name}.size is {size}, and it sets fields that this version does not have"
     );
-    Ok(unsafe { pointer.read_unaligned() })
+    Ok(())
 }
 
 /// As [`answer`], for an output that opens with a `size`, which is left as the caller set it.

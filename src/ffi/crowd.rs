@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::boundary::{array, borrow, guard, input, null, packed};
 use super::follower::ArcwayCrossing;
-use super::frame::{self, ArcwayPlacement, with_layout};
+use super::frame::{self, ArcwayPlacement};
 use super::path::ArcwayPath;
 use super::status::ArcwayStatus;
 use crate::error::ensure;
@@ -42,6 +42,7 @@ pub struct ArcwayCrowdCrossing {
     pub reserved: u32,
 }
 
+#[inline(always)]
 unsafe fn advance(
     path: *const ArcwayPath,
     crowd: *const ArcwayCrowd,
@@ -60,8 +61,9 @@ unsafe fn advance(
             InvalidArgument,
             "face_tangent is {face_tangent}, but must be 0 or 1"
         );
-        let (wrap, placement) = (wrap.try_into()?, frame::placement(placement)?);
-        let options = CrowdOptions { wrap, face_tangent: face_tangent == 1, placement };
+        let (wrap, face_tangent) = (wrap.try_into()?, face_tangent == 1);
+        let mut options = CrowdOptions { wrap, face_tangent, ..Default::default() };
+        frame::read_placement(placement, &mut options.placement)?;
         let crowd = Crowd {
             travels: match array("travels", travels, count)?.len() {
                 0 => &mut [],
@@ -70,13 +72,8 @@ unsafe fn advance(
             speeds: array("speeds", speeds, count)?,
             lanes: array("lanes", lanes, if lanes.is_null() { 0 } else { count })?,
         };
-        with_layout!(
-            placement.layout,
-            out,
-            stride,
-            count,
-            path.advance_into(crowd, dt, &options, out, events)
-        )
+        let out = frame::transforms(&options.placement, out, stride, count)?;
+        path.advance_into(crowd, dt, &options, out, events)
     }
 }
 

@@ -8,7 +8,9 @@ use super::boundary::{self, answer, array, borrow, guard, input, packed, strided
 use super::path::{ArcwayPath, at_distance};
 use super::status::ArcwayStatus;
 use super::types::ArcwayVec3;
+use super::unguarded::{are_ordinary, has_room, only};
 use crate::error::{check_finite, check_point, ensure};
+use crate::strided::AnyStrided;
 use crate::{Axes, Axis, Frame, Path, Placement, Result};
 
 /// A place on a path and the way to face there. The two directions are unit and perpendicular.
@@ -100,6 +102,7 @@ pub struct ArcwayPlacement {
     pub origin: ArcwayVec3,
 }
 
+#[inline(always)]
 fn axes(forward: u32, up: u32) -> Result<Axes> {
     let axis = |name: &str, number: u32, default: Axis| {
         ensure!(
@@ -114,31 +117,37 @@ fn axes(forward: u32, up: u32) -> Result<Axes> {
     Axes::new(forward, axis("up_axis", up, usual_up)?)
 }
 
-pub(super) unsafe fn placement(placement: *const ArcwayPlacement) -> Result<Placement> {
-    let placement = unsafe { boundary::options("placement", placement) }?;
-    Ok(Placement {
-        layout: placement.layout.try_into()?,
-        axes: axes(placement.forward_axis, placement.up_axis)?,
-        origin: placement.origin.into(),
-    })
+/// Leaves `placement` as it is if `given` is null. Returning it in a `Result` would copy it in
+/// pieces that stall the processor, which doubles the cost of a batch of one.
+#[inline(always)]
+pub(super) unsafe fn read_placement(
+    given: *const ArcwayPlacement,
+    placement: &mut Placement,
+) -> Result<()> {
+    if !given.is_null() {
+        let given = unsafe {
+            boundary::check_sized("placement", given)?;
+            given.read_unaligned()
+        };
+        placement.layout = given.layout.try_into()?;
+        placement.axes = axes(given.forward_axis, given.up_axis)?;
+        placement.origin = given.origin.into();
+    }
+    Ok(())
 }
 
-/// Runs `$body` with `$out` as a [`crate::Strided`] of as many floats as `$layout` has.
-macro_rules! with_layout {
-    ($layout:expr, $out:ident, $stride:expr, $count:expr, $body:expr) => {
-        $crate::ffi::frame::with_layout!(@ $layout, $out, $stride, $count, $body; 2 3 4 6 7 8 12 16)
-    };
-    (@ $layout:expr, $out:ident, $stride:expr, $count:expr, $body:expr; $($floats:literal)+) => {
-        match $layout.floats() {
-            $($floats => {
-                let $out = $crate::ffi::boundary::strided::<[f32; $floats]>("out", $out.cast(), $stride, $count)?;
-                $body
-            })+
-            _ => unreachable!("every layout's size is listed"),
-        }
-    };
+/// The caller's output array, whose items have the floats of `placement`'s layout.
+#[inline(always)]
+pub(super) unsafe fn transforms<'a>(
+    placement: &Placement,
+    out: *mut f32,
+    stride: usize,
+    count: usize,
+) -> Result<AnyStrided<'a>> {
+    let size = size_of::<f32>() * placement.layout.floats();
+    boundary::check_strided("out", out.cast(), stride, count, size)?;
+    Ok(unsafe { AnyStrided::from_raw(out.cast(), stride, count, size) })
 }
-pub(super) use with_layout;
 
 /// The second derivative of position by distance: it points into the bend, with length 1 / radius.
 /// At a corner it is the one leaving; at a cusp it is large but finite.
@@ -177,15 +186,16 @@ pub unsafe extern "C" fn arcway_path_kinematics(
     speed_change: f64,
     out: *mut ArcwayKinematics,
 ) -> ArcwayStatus {
-    let mut bad_distance = Ok(());
-    let status = unsafe {
-        answer("out", out, || {
-            let kinematics = borrow(path)?.kinematics(distance, speed, speed_change)?;
-            bad_distance = check_finite("distance", distance);
-            Ok(cast(kinematics))
-        })
-    };
-    bad_distance.map_or_else(super::status::record, |()| status)
+    guard(move || unsafe {
+        ensure!(!out.is_null(), NullPointer, "out is null");
+        let kinematics =
+            borrow(path).and_then(|path| path.kinematics(distance, speed, speed_change));
+        out.write_unaligned(cast(
+            kinematics.inspect_err(|_| out.write_unaligned(Zeroable::zeroed()))?,
+        ));
+        // As in every query by distance, a bad one is reported but still answered.
+        check_finite("distance", distance)
+    })
 }
 
 /// `arcway_path_kinematics` for each distance and speed. `speed_changes` may be null, for zeros.
@@ -217,7 +227,7 @@ pub unsafe extern "C" fn arcway_path_frame(
     out: *mut ArcwayFrame,
 ) -> ArcwayStatus {
     match unsafe { path.cast::<Path>().as_ref() } {
-        Some(path) if !out.is_null() && distance.is_finite() => guard(|| {
+        Some(path) if !out.is_null() && are_ordinary(&[distance]) => guard(move || {
             path.with_frame(distance, move |frame| unsafe { out.write_unaligned(cast(frame)) });
             Ok(())
         }),
@@ -236,6 +246,13 @@ pub unsafe extern "C" fn arcway_path_frames(
     out: *mut ArcwayFrame,
     stride: usize,
 ) -> ArcwayStatus {
+    if let Some(&distance) = unsafe { only(distances, count) }
+        && !path.is_null()
+        && are_ordinary(&[distance])
+        && has_room(out, stride, size_of::<ArcwayFrame>())
+    {
+        return unsafe { arcway_path_frame(path, distance, out) };
+    }
     guard(|| unsafe {
         let (path, distances) = (borrow(path)?, array("distances", distances, count)?);
         path.frames(distances, strided("out", out.cast(), stride, count)?)
@@ -281,16 +298,11 @@ pub unsafe extern "C" fn arcway_path_transforms(
     out: *mut f32,
     stride: usize,
 ) -> ArcwayStatus {
-    guard(|| unsafe {
+    guard(move || unsafe {
         let (path, distances) = (borrow(path)?, array("distances", distances, count)?);
-        let placement = self::placement(placement)?;
-        with_layout!(
-            placement.layout,
-            out,
-            stride,
-            count,
-            path.transforms(distances, &placement, out)
-        )
+        let (given, mut placement) = (placement, Placement::default());
+        read_placement(given, &mut placement)?;
+        path.place(distances, &placement, transforms(&placement, out, stride, count)?)
     })
 }
 

@@ -14,6 +14,10 @@ pub mod status;
 
 mod boundary;
 
+mod float_mode;
+
+mod unguarded;
+
 pub mod types;
 
 pub mod trajectory;

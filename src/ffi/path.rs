@@ -6,12 +6,14 @@ use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
 
 use super::boundary::{
-    self, Handle, answer, answer_sized, array, borrow, create, guard, list, null_output,
-    with_format,
+    self, Handle, answer, answer_sized, array, borrow, borrow_if_any, catch, create, guard, list,
+    null_output, with_format,
 };
 use super::curve::ArcwayCurve;
+use super::float_mode::with_default_mode;
 use super::status::{ARCWAY_STATUS_OK, ArcwayStatus};
 use super::types::{ARCWAY_FORMAT_FLOAT3, ArcwayVec3};
+use super::unguarded::{OnePoint, only, ordinary_origin};
 use crate::error::check_finite;
 use crate::{BakeOptions, Path, Result};
 
@@ -105,9 +107,24 @@ pub(super) unsafe fn at_distance<T: Zeroable>(
     out: *mut T,
     query: impl Fn(&Path, f64) -> T + Copy,
 ) -> ArcwayStatus {
+    with_default_mode(
+        #[inline(always)]
+        move || unsafe { at_distance_unguarded(path, distance, name, out, query) },
+    )
+}
+
+/// As [`at_distance`], but a distance on the path is answered in the host's floating-point mode.
+#[inline(always)]
+unsafe fn at_distance_unguarded<T: Zeroable>(
+    path: *const ArcwayPath,
+    distance: f64,
+    name: &str,
+    out: *mut T,
+    query: impl Fn(&Path, f64) -> T + Copy,
+) -> ArcwayStatus {
     match unsafe { path.cast::<Path>().as_ref() } {
         _ if out.is_null() => null_output(name),
-        Some(path) if path.table().is_quick(distance) => guard(
+        Some(path) if path.table().is_quick(distance) => catch(
             #[inline(always)]
             move || {
                 unsafe { out.write_unaligned(query(path, distance)) };
@@ -116,6 +133,17 @@ pub(super) unsafe fn at_distance<T: Zeroable>(
         ),
         _ => unsafe { at_unusual_distance(path, distance, out, query) },
     }
+}
+
+/// The path and the distance of a batch of one, if the single call would answer it unguarded.
+#[inline(always)]
+unsafe fn only_distance<'a>(
+    path: *const ArcwayPath,
+    distances: *const f64,
+    count: usize,
+) -> Option<(&'a Path, f64)> {
+    let (path, distance) = unsafe { (borrow_if_any(path)?, *only(distances, count)?) };
+    path.table().is_quick(distance).then_some((path, distance))
 }
 
 /// Being `extern "C"`, it cannot unwind, so its caller can jump here and keep no stack frame.
@@ -236,7 +264,7 @@ pub unsafe extern "C" fn arcway_path_tangent(
     out: *mut ArcwayVec3,
 ) -> ArcwayStatus {
     unsafe {
-        at_distance(
+        at_distance_unguarded(
             path,
             distance,
             "out",
@@ -308,7 +336,13 @@ pub unsafe extern "C" fn arcway_path_positions_as(
     out: *mut c_void,
     stride: usize,
 ) -> ArcwayStatus {
-    guard(|| unsafe {
+    if let Some((path, distance)) = unsafe { only_distance(path, distances, count) }
+        && let Some(origin) = unsafe { ordinary_origin(origin) }
+        && let Some(out) = OnePoint::new(format, out, stride)
+    {
+        return unsafe { out.write(path.position(distance) - origin) };
+    }
+    guard(move || unsafe {
         let (path, distances) = (borrow(path)?, array("distances", distances, count)?);
         let origin = boundary::origin(origin);
         with_format!(format, out, stride, count, path.positions(distances, origin, out))
@@ -325,7 +359,12 @@ pub unsafe extern "C" fn arcway_path_tangents(
     out: *mut c_void,
     stride: usize,
 ) -> ArcwayStatus {
-    guard(|| unsafe {
+    if let Some((path, distance)) = unsafe { only_distance(path, distances, count) }
+        && let Some(out) = OnePoint::new(format, out, stride)
+    {
+        return unsafe { out.write(path.tangent(distance)) };
+    }
+    guard(move || unsafe {
         let (path, distances) = (borrow(path)?, array("distances", distances, count)?);
         with_format!(format, out, stride, count, path.tangents(distances, out))
     })

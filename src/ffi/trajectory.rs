@@ -5,10 +5,11 @@ use std::ffi::c_void;
 use bytemuck::{Pod, Zeroable};
 
 use super::boundary::{
-    self, Handle, answer, array, borrow, create, guard, input, list, with_format,
+    self, Handle, answer, array, borrow, borrow_if_any, create, guard, input, list, with_format,
 };
-use super::status::ArcwayStatus;
+use super::status::{ARCWAY_STATUS_OK, ArcwayStatus};
 use super::types::ArcwayVec3;
+use super::unguarded::{OnePoint, are_ordinary, is_share, only, ordinary_origin};
 use crate::error::check_finite;
 use crate::{Leg, Result, Trajectory};
 
@@ -181,12 +182,31 @@ unsafe fn fly(
     out: *mut ArcwayVec3,
     query: impl Fn(&Trajectory, &Leg, f64) -> glam::DVec3,
 ) -> ArcwayStatus {
+    if let Some((trajectory, leg, t)) = unsafe { only_flight(trajectory, leg, &t, 1) }
+        && !out.is_null()
+    {
+        unsafe { out.write_unaligned(query(trajectory, leg, t).into()) };
+        return ARCWAY_STATUS_OK;
+    }
     unsafe {
-        answer("out", out, || {
+        answer("out", out, move || {
             let (trajectory, leg) = (borrow(trajectory)?, checked_leg(leg)?);
             check_finite("t", t).map(|()| query(trajectory, leg, t).into())
         })
     }
+}
+
+/// The arguments of one flight, if they are ordinary enough to answer unguarded.
+#[inline(always)]
+unsafe fn only_flight<'a>(
+    trajectory: *const ArcwayTrajectory,
+    legs: *const ArcwayLeg,
+    times: *const f64,
+    count: usize,
+) -> Option<(&'a Trajectory, &'a Leg, f64)> {
+    let (leg, t) = unsafe { (only(legs.cast::<Leg>(), count)?, *only(times, count)?) };
+    let ordinary = is_share(t) && are_ordinary::<9>(bytemuck::cast_ref(leg));
+    ordinary.then_some((unsafe { borrow_if_any(trajectory) }?, leg, t))
 }
 
 /// The position on each leg at its own time, relative to `origin` (null: zero), written `stride`
@@ -203,7 +223,13 @@ pub unsafe extern "C" fn arcway_trajectory_positions(
     out: *mut c_void,
     stride: usize,
 ) -> ArcwayStatus {
-    guard(|| unsafe {
+    if let Some((trajectory, leg, t)) = unsafe { only_flight(trajectory, legs, times, count) }
+        && let Some(origin) = unsafe { ordinary_origin(origin) }
+        && let Some(out) = OnePoint::new(format, out, stride)
+    {
+        return unsafe { out.write(trajectory.position(leg, t) - origin) };
+    }
+    guard(move || unsafe {
         let (trajectory, origin) = (borrow(trajectory)?, boundary::origin(origin));
         let (legs, times) = (array("legs", legs.cast(), count)?, array("times", times, count)?);
         with_format!(format, out, stride, count, trajectory.positions(legs, times, origin, out))
@@ -221,7 +247,12 @@ pub unsafe extern "C" fn arcway_trajectory_velocities(
     out: *mut c_void,
     stride: usize,
 ) -> ArcwayStatus {
-    guard(|| unsafe {
+    if let Some((trajectory, leg, t)) = unsafe { only_flight(trajectory, legs, times, count) }
+        && let Some(out) = OnePoint::new(format, out, stride)
+    {
+        return unsafe { out.write(trajectory.velocity(leg, t)) };
+    }
+    guard(move || unsafe {
         let trajectory = borrow(trajectory)?;
         let (legs, times) = (array("legs", legs.cast(), count)?, array("times", times, count)?);
         with_format!(format, out, stride, count, trajectory.velocities(legs, times, out))

@@ -1,5 +1,6 @@
 //! Crowds: one call moves many followers and writes their transforms.
 
+use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
 
 use super::follower::{Course, Wrap};
@@ -7,8 +8,9 @@ use super::markers::{Crossing, check_order};
 use crate::error::{Item, Result, check_count, check_finite, check_limit, check_number, ensure};
 use crate::numeric::simd::dispatch;
 use crate::numeric::{MAX_COORDINATE, held};
+use crate::runtime::frame::{FEW, SinglePlacer};
 use crate::runtime::{BLOCK, Path, Placement, Placer};
-use crate::strided::Strided;
+use crate::strided::{AnyStrided, Strided};
 
 /// Followers on one path, in the caller's own arrays. None depends on another, so any part of the
 /// arrays is a crowd too, and parts may be advanced on different threads.
@@ -21,6 +23,13 @@ pub struct Crowd<'a> {
     /// Each follower's offset along [`Frame::right`](crate::Frame::right), or in a 2D layout along
     /// [`Path::normal`], whichever way it faces. Empty for none.
     pub lanes: &'a [f64],
+}
+
+impl Crowd<'_> {
+    #[inline(always)]
+    fn lane(&self, index: usize) -> f64 {
+        self.lanes.get(index).copied().unwrap_or(0.0)
+    }
 }
 
 /// How a crowd moves and is written.
@@ -71,7 +80,7 @@ impl Path {
         options: &CrowdOptions,
         out: impl Into<Strided<'a, T>>,
     ) -> Result<()> {
-        self.advance_into(crowd, dt, options, out.into(), None)
+        self.advance_into(crowd, dt, options, out.into().into(), None)
     }
 
     /// As [`Self::advance_crowd`], and reports every marker crossed.
@@ -88,31 +97,20 @@ impl Path {
         events: CrowdEvents,
     ) -> Result<()> {
         *events.total = 0;
-        self.advance_into(crowd, dt, options, out.into(), Some(events))
+        self.advance_into(crowd, dt, options, out.into().into(), Some(events))
     }
 
-    pub(crate) fn advance_into<T: Pod>(
+    #[inline(always)]
+    pub(crate) fn advance_into(
         &self,
         crowd: Crowd,
         dt: f64,
         options: &CrowdOptions,
-        mut out: Strided<T>,
+        mut out: AnyStrided,
         events: Option<CrowdEvents>,
-    ) -> Result<()> {
-        options.placement.check(&out, crowd.travels.len())?;
-        self.advance(crowd, dt, options, events, &mut |placer| placer.write(&mut out))
-    }
-
-    /// Not generic, so that there is one copy of it whatever is written.
-    fn advance(
-        &self,
-        crowd: Crowd,
-        dt: f64,
-        options: &CrowdOptions,
-        events: Option<CrowdEvents>,
-        write: &mut dyn FnMut(&Placer),
     ) -> Result<()> {
         let count = crowd.travels.len();
+        options.placement.check(&out, count)?;
         check_count("speeds", crowd.speeds.len(), count)?;
         if !crowd.lanes.is_empty() {
             check_count("lanes", crowd.lanes.len(), count)?;
@@ -122,28 +120,55 @@ impl Path {
         if let Some(events) = events {
             step.report(&crowd, events)?;
         }
-
-        let mut placer = Placer::new(self, &options.placement);
-        if !crowd.lanes.is_empty() {
-            placer.round_corners();
+        if count > FEW {
+            return self.advance_blocks(crowd, step, &options.placement, out);
         }
+
+        let placer = SinglePlacer::new(self, &options.placement, !crowd.lanes.is_empty());
+        let mut first_refused = None;
+        for index in 0..count {
+            let (moved, sound) =
+                step.take_one(crowd.travels[index], crowd.speeds[index], crowd.lane(index));
+            first_refused = first_refused.or((!sound).then_some(index));
+            crowd.travels[index] = moved.travel;
+            placer.place(moved.distance, moved.lane, moved.facing, &mut out);
+        }
+        first_refused.map_or(Ok(()), |index| step.check(index, &crowd))
+    }
+
+    /// Not inlined, so that its blocks are never on the stack with the buckets of [`Step::report`].
+    #[inline(never)]
+    fn advance_blocks(
+        &self,
+        crowd: Crowd,
+        step: Step,
+        placement: &Placement,
+        mut out: AnyStrided,
+    ) -> Result<()> {
+        let mut placer = Placer::new(self, placement, !crowd.lanes.is_empty());
         let (mut moved, mut outcome) = (Moved::default(), Ok(()));
-        for (first, travels) in (0..).step_by(BLOCK).zip(crowd.travels.chunks_mut(BLOCK)) {
-            let (items, count) = (first..first + travels.len(), travels.len());
-            let speeds = &crowd.speeds[items.clone()];
-            let lanes = crowd.lanes.get(items).unwrap_or(&[0.0; BLOCK][..count]);
-            let sound = step.take(travels, speeds, lanes, &mut moved);
-            if !sound && outcome.is_ok() {
-                outcome = (0..count).try_for_each(|index| {
-                    step.check(first + index, travels[index], speeds[index], lanes[index])
-                });
+        for first in (0..crowd.travels.len()).step_by(BLOCK) {
+            let items = first..crowd.travels.len().min(first + BLOCK);
+            let count = items.len();
+            let lanes = crowd.lanes.get(items.clone()).unwrap_or(&[0.0; BLOCK][..count]);
+            let (travels, speeds) = (&crowd.travels[items.clone()], &crowd.speeds[items.clone()]);
+            if !step.take(travels, speeds, lanes, &mut moved) && outcome.is_ok() {
+                outcome = items.clone().try_for_each(|index| step.check(index, &crowd));
             }
-            travels.copy_from_slice(&moved.travels[..count]);
-            placer.place(&moved.distances[..count], &moved.lanes, &moved.facings);
-            write(&placer);
+            crowd.travels[items].copy_from_slice(&moved.travels[..count]);
+            placer.place(&moved.distances[..count], &moved.lanes, &moved.facings, &mut out);
         }
         outcome
     }
+}
+
+/// One follower after a step.
+struct Follower {
+    travel: f64,
+    distance: f64,
+    lane: f64,
+    /// 1 along the tangent, or -1 against it.
+    facing: f64,
 }
 
 /// One block of followers after a step.
@@ -181,7 +206,8 @@ impl Step {
 
     /// Says why [`Self::next`] refuses a follower, if it does.
     #[cold]
-    fn check(self, index: usize, travel: f64, speed: f64, lane: f64) -> Result<()> {
+    fn check(self, index: usize, crowd: &Crowd) -> Result<()> {
+        let (travel, speed, lane) = (crowd.travels[index], crowd.speeds[index], crowd.lane(index));
         check_finite(Item("travels", index), travel)?;
         self.course.check(Item("travels", index), travel)?;
         check_finite(Item("speeds", index), speed)?;
@@ -190,6 +216,21 @@ impl Step {
             (format_args!("travels[{index}] after the step"), self.next(travel, speed, lane).0);
         check_finite(name, next)?;
         self.course.check(name, next)
+    }
+
+    /// A follower after the step, and whether it could move.
+    #[inline(always)]
+    fn take_one(self, travel: f64, speed: f64, lane: f64) -> (Follower, bool) {
+        let (next, sound) = self.next(travel, speed, lane);
+        let progress = self.course.progress(if sound { next } else { travel });
+        let backwards = (progress.heading < 0.0) != (speed < 0.0);
+        let follower = Follower {
+            travel: if sound { progress.travel } else { travel },
+            distance: progress.distance,
+            lane: if sound { lane } else { 0.0 },
+            facing: if backwards & self.turns { -1.0 } else { 1.0 },
+        };
+        (follower, sound)
     }
 
     /// Returns whether every follower could move.
@@ -207,45 +248,52 @@ impl Step {
     ) -> bool {
         let mut refused = 0u64;
         for index in 0..travels.len().min(speeds.len()).min(lanes.len()).min(BLOCK) {
-            let (travel, speed, lane) = (travels[index], speeds[index], lanes[index]);
-            let (next, sound) = self.next(travel, speed, lane);
-            let progress = self.course.progress(if sound { next } else { travel });
-            let backwards = (progress.heading < 0.0) != (speed < 0.0);
-            moved.travels[index] = if sound { progress.travel } else { travel };
-            moved.distances[index] = progress.distance;
-            moved.lanes[index] = if sound { lane } else { 0.0 };
-            moved.facings[index] = if backwards & self.turns { -1.0 } else { 1.0 };
+            let (follower, sound) = self.take_one(travels[index], speeds[index], lanes[index]);
+            moved.travels[index] = follower.travel;
+            moved.distances[index] = follower.distance;
+            moved.lanes[index] = follower.lane;
+            moved.facings[index] = follower.facing;
             refused |= u64::from(!sound);
         }
         refused == 0
     }
 
     /// Writes the crossings that the step would make, and fails if they do not all fit.
+    #[inline(never)]
     fn report(self, crowd: &Crowd, events: CrowdEvents) -> Result<()> {
         let CrowdEvents { markers, crossings: mut out, total } = events;
         check_limit("followers", crowd.travels.len(), u32::MAX as usize)?;
         check_order(markers)?;
-        let buckets = Buckets::new(markers, self.course.length, crowd.travels.len());
-        let (mut moved, mut count) = (Moved::default(), 0usize);
-        let blocks = crowd.travels.chunks(BLOCK).zip(crowd.speeds.chunks(BLOCK));
-        for (first, (travels, speeds)) in (0..).step_by(BLOCK).zip(blocks) {
-            self.take(travels, speeds, &[0.0; BLOCK], &mut moved);
-            let steps = travels.iter().zip(speeds).zip(&moved.distances);
-            for (index, ((&travel, &speed), &distance)) in (first..).zip(steps) {
-                let reach = (speed * self.dt).abs() + self.course.blur(travel);
-                if buckets.is_clear(distance - reach, distance + reach) {
-                    continue;
+        let (mut room, mut count) = (ArrayVec::new(), 0usize);
+        let buckets = Buckets::new(markers, self.course.length, crowd.travels.len(), &mut room);
+        let mut cross = |index: usize| -> Result<()> {
+            let travel = crowd.travels[index];
+            let (next, true) = self.next(travel, crowd.speeds[index], crowd.lane(index)) else {
+                return Ok(());
+            };
+            let crossings =
+                self.course.crossings_by(markers, travel, next, |low| buckets.count_below(low))?;
+            let end = count.saturating_add(crossings.len());
+            for (slot, crossing) in (count..end.min(out.len())).zip(crossings) {
+                out.set(slot, CrowdCrossing { crossing, follower: index as u32, reserved: 0 });
+            }
+            count = end;
+            Ok(())
+        };
+        if crowd.travels.len() <= FEW {
+            (0..crowd.travels.len()).try_for_each(cross)?;
+        } else {
+            let mut moved = Moved::default();
+            let blocks = crowd.travels.chunks(BLOCK).zip(crowd.speeds.chunks(BLOCK));
+            for (first, (travels, speeds)) in (0..).step_by(BLOCK).zip(blocks) {
+                self.take(travels, speeds, &[0.0; BLOCK], &mut moved);
+                let steps = travels.iter().zip(speeds).zip(&moved.distances);
+                for (index, ((&travel, &speed), &distance)) in (first..).zip(steps) {
+                    let reach = (speed * self.dt).abs() + self.course.blur(travel);
+                    if !buckets.is_clear(distance - reach, distance + reach) {
+                        cross(index)?;
+                    }
                 }
-                let lane = crowd.lanes.get(index).copied().unwrap_or(0.0);
-                let (next, true) = self.next(travel, speed, lane) else { continue };
-                let crossings = self
-                    .course
-                    .crossings_by(markers, travel, next, |low| buckets.count_below(low))?;
-                let end = count.saturating_add(crossings.len());
-                for (slot, crossing) in (count..end.min(out.len())).zip(crossings) {
-                    out.set(slot, CrowdCrossing { crossing, follower: index as u32, reserved: 0 });
-                }
-                count = end;
             }
         }
         *total = count;
@@ -265,25 +313,31 @@ const MAX_BUCKETS: usize = 2048;
 struct Buckets<'a> {
     markers: &'a [f64],
     /// How many markers are in earlier buckets.
-    firsts: [u32; MAX_BUCKETS + 1],
+    firsts: &'a [u32],
     per_unit: f64,
     length: f64,
 }
 
 impl<'a> Buckets<'a> {
-    /// There are no more buckets than `searches`, so that a small crowd pays little.
+    /// There are fewer buckets than `searches`, so that a small crowd pays little.
     #[inline(always)]
-    fn new(markers: &'a [f64], length: f64, searches: usize) -> Self {
-        let last = searches.min(MAX_BUCKETS - 1);
+    fn new(
+        markers: &'a [f64],
+        length: f64,
+        searches: usize,
+        firsts: &'a mut ArrayVec<u32, { MAX_BUCKETS + 1 }>,
+    ) -> Self {
+        let last = searches.clamp(1, MAX_BUCKETS) - 1;
         let per_unit = Some(last as f64 / length).filter(|rate| rate.is_finite()).unwrap_or(0.0);
-        let mut buckets = Self { markers, firsts: [0; MAX_BUCKETS + 1], per_unit, length };
+        let empty = Self { markers, firsts: &[], per_unit, length };
+        firsts.extend(std::iter::repeat_n(0, last + 2));
         for (count, &marker) in (1..=u32::MAX).zip(markers) {
-            buckets.firsts[buckets.of(held(marker, 0.0, length)) + 1] = count;
+            firsts[empty.of(held(marker, 0.0, length)) + 1] = count;
         }
         for bucket in 0..=last {
-            buckets.firsts[bucket + 1] = buckets.firsts[bucket + 1].max(buckets.firsts[bucket]);
+            firsts[bucket + 1] = firsts[bucket + 1].max(firsts[bucket]);
         }
-        buckets
+        Self { firsts, ..empty }
     }
 
     /// The bucket of a distance on the path.

@@ -21,7 +21,11 @@ numbered!(Axis, "axis", [X, Y, Z, NegX, NegY, NegZ]);
 
 impl Axis {
     fn index(self) -> usize {
-        (self as usize - 1) % 3
+        match self {
+            Self::X | Self::NegX => 0,
+            Self::Y | Self::NegY => 1,
+            Self::Z | Self::NegZ => 2,
+        }
     }
 
     fn sign(self) -> f64 {
@@ -52,6 +56,7 @@ impl Axes {
     pub const UNREAL: Self = Self { forward: Axis::X, up: Axis::Z };
 
     /// Fails if the two lie on one line.
+    #[inline]
     pub fn new(forward: Axis, up: Axis) -> Result<Self> {
         ensure!(
             forward.index() != up.index(),
@@ -67,13 +72,29 @@ impl Axes {
     }
 
     /// For the model's X, Y and Z: which of forward, up and right it lies along, and with what sign.
+    #[inline(always)]
     pub(super) fn sources(self) -> [(usize, f64); 3] {
         let (forward, up) = (self.forward, self.up);
-        let cyclic = if (forward.index() + 1) % 3 == up.index() { 1.0 } else { -1.0 };
-        let mut sources = [(2, cyclic * forward.sign() * up.sign()); 3];
-        sources[forward.index()] = (0, forward.sign());
-        sources[up.index()] = (1, up.sign());
-        sources
+        let cyclic = matches!((forward.index(), up.index()), (0, 1) | (1, 2) | (2, 0));
+        let right_sign = if cyclic { 1.0 } else { -1.0 } * forward.sign() * up.sign();
+        let source = |axis| match axis {
+            _ if axis == forward.index() => (0, forward.sign()),
+            _ if axis == up.index() => (1, up.sign()),
+            _ => (2, right_sign),
+        };
+        [source(0), source(1), source(2)]
+    }
+
+    /// Where the model's X, Y and Z point, given its forward, up and right.
+    #[inline(always)]
+    pub(super) fn columns(self, [forward, up, right]: [DVec3; 3]) -> [DVec3; 3] {
+        let column = |(source, sign): (usize, f64)| match source {
+            0 => forward * sign,
+            1 => up * sign,
+            _ => right * sign,
+        };
+        let [x, y, z] = self.sources();
+        [column(x), column(y), column(z)]
     }
 }
 
@@ -93,8 +114,7 @@ impl Frame {
 
     #[inline]
     fn columns(&self, axes: Axes) -> [DVec3; 3] {
-        let directions = [self.forward, self.up, self.right()];
-        axes.sources().map(|(source, sign)| directions[source] * sign)
+        axes.columns([self.forward, self.up, self.right()])
     }
 }
 

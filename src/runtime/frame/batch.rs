@@ -1,16 +1,22 @@
 //! Frames in bulk. A block's cells are found, then evaluated, then normalised with one item in
 //! each vector lane. Every item gets the bits of the single call.
 
+use bytemuck::Pod;
 use fearless_simd::{Simd, prelude::*};
 use glam::DVec3;
 
 use super::{Frame, orient};
+use crate::error::{Result, check_all_finite, check_count};
 use crate::numeric::all_finite;
 use crate::numeric::simd::dispatch;
 use crate::runtime::Path;
+use crate::strided::Strided;
 
-/// The most items in a block.
-pub(crate) const BLOCK: usize = 64;
+/// The most items in a block. Twice as many would take a crowd past 16 KB of stack.
+pub(crate) const BLOCK: usize = 32;
+
+/// Up to this many items are quicker one by one than clearing a block is.
+pub(crate) const FEW: usize = 4;
 
 /// One number for each item.
 pub(crate) type Row = [f64; BLOCK];
@@ -102,11 +108,28 @@ impl Block {
     #[cold]
     fn orient_singly(&mut self, path: &Path, distances: &[f64], flat: bool) {
         for (index, &distance) in distances.iter().enumerate() {
-            let Frame { forward, up, .. } = path.any_frame(distance);
-            self.forward.set(index, if flat { path.flat_tangent(distance) } else { forward });
-            self.up.set(index, if flat { DVec3::Z } else { up });
+            let frame = if flat { path.flat_frame(distance) } else { path.any_frame(distance) };
+            self.forward.set(index, frame.forward);
+            self.up.set(index, frame.up);
         }
     }
+}
+
+/// As [`super::each_block`], for a batch of [`FEW`] items. `item` is the single call, and is given
+/// an index and its distance.
+#[inline(always)]
+pub(super) fn each_item<T: Pod>(
+    distances: &[f64],
+    mut out: Strided<T>,
+    item: impl Fn(usize, f64) -> T,
+) -> Result<()> {
+    check_count("out", out.len(), distances.len())?;
+    let mut finite = true;
+    for (index, &distance) in distances.iter().enumerate() {
+        out.set(index, item(index, distance));
+        finite &= distance.is_finite();
+    }
+    if finite { Ok(()) } else { check_all_finite("distances", distances) }
 }
 
 #[inline(always)]

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Simd, f64x4, prelude::*};
 use glam::DVec3;
 
-use super::batch::{BLOCK, Block, Vectors};
+use super::batch::{BLOCK, Block, FEW, Vectors, each_item};
 use super::each_block;
 use crate::error::{Result, check_count, check_number, check_numbers};
 use crate::numeric::simd::dispatch;
@@ -40,6 +40,9 @@ impl Path {
         distances: &[f64],
         out: impl Into<Strided<'a, P>>,
     ) -> Result<()> {
+        if distances.len() <= FEW {
+            return each_item(distances, out.into(), |_, at| P::from_exact(self.curvature(at)));
+        }
         let mut block = Vectors::ZERO;
         each_block(distances, out.into(), |distances, _, mut out| {
             self.fill_curvatures(distances, &mut block);
@@ -76,8 +79,13 @@ impl Path {
     pub fn kinematics(&self, distance: f64, speed: f64, speed_change: f64) -> Result<Kinematics> {
         check_number("speed", speed)?;
         check_number("speed_change", speed_change)?;
-        let (position, tangent) = (self.position(distance), self.tangent(distance));
-        Ok(moving([position, tangent, self.curvature(distance)], speed, speed_change))
+        Ok(moving(self.derivatives(distance), speed, speed_change))
+    }
+
+    /// The position, tangent and curvature.
+    #[inline(always)]
+    fn derivatives(&self, distance: f64) -> [DVec3; 3] {
+        [self.position(distance), self.tangent(distance), self.curvature(distance)]
     }
 
     /// [`Self::kinematics`] for each distance and speed. `speed_changes` is empty if they are all
@@ -95,6 +103,12 @@ impl Path {
         }
         check_numbers("speeds", speeds)?;
         check_numbers("speed_changes", speed_changes)?;
+        let item = |index: usize, derivatives| {
+            moving(derivatives, speeds[index], speed_changes.get(index).copied().unwrap_or(0.0))
+        };
+        if distances.len() <= FEW {
+            return each_item(distances, out.into(), |index, at| item(index, self.derivatives(at)));
+        }
         let (mut block, mut curvatures) = (Block::new(), Vectors::<BLOCK>::ZERO);
         each_block(distances, out.into(), |distances, first, mut out| {
             block.fill(self, distances, false);
@@ -102,8 +116,7 @@ impl Path {
             for index in 0..distances.len() {
                 let place =
                     [block.position.get(index), block.forward.get(index), curvatures.get(index)];
-                let change = speed_changes.get(first + index).copied().unwrap_or(0.0);
-                out.set(index, moving(place, speeds[first + index], change));
+                out.set(index, item(first + index, place));
             }
         })
     }

@@ -4,8 +4,8 @@ use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI, SQRT_2};
 
 use glam::{DVec2, DVec3};
 
-use super::batch::{BLOCK, Block, Vectors};
-use super::{each_block, orient};
+use super::batch::{BLOCK, Block, FEW, Vectors, each_item};
+use super::{Frame, each_block, orient};
 use crate::error::Result;
 use crate::numeric::{greater, lesser, unit};
 use crate::runtime::Path;
@@ -26,6 +26,9 @@ impl Path {
 
     /// [`Self::heading`] at each distance. Bad items are as in [`Self::positions`].
     pub fn headings<'a>(&self, distances: &[f64], out: impl Into<Strided<'a, f64>>) -> Result<()> {
+        if distances.len() <= FEW {
+            return each_item(distances, out.into(), |_, distance| self.heading(distance));
+        }
         let (mut block, mut angles) = (Block::new(), [0.0; BLOCK]);
         each_block(distances, out.into(), |distances, _, mut out| {
             block.fill(self, distances, true);
@@ -40,6 +43,10 @@ impl Path {
         distances: &[f64],
         out: impl Into<Strided<'a, P>>,
     ) -> Result<()> {
+        if distances.len() <= FEW {
+            let normal = |_, distance| P::from_exact(self.normal(distance).extend(0.0));
+            return each_item(distances, out.into(), normal);
+        }
         let mut block = Block::new();
         each_block(distances, out.into(), |distances, _, mut out| {
             block.fill(self, distances, true);
@@ -50,6 +57,15 @@ impl Path {
                 );
             }
         })
+    }
+
+    /// The frame that faces along the path's shadow on the XY plane, with +Z up.
+    pub(super) fn flat_frame(&self, distance: f64) -> Frame {
+        Frame {
+            position: self.position(distance),
+            forward: self.flat_tangent(distance),
+            up: DVec3::Z,
+        }
     }
 
     /// The unit tangent of the path's shadow on the XY plane, or +X where it has none.
@@ -73,7 +89,7 @@ pub(super) fn headings(directions: &Vectors, sign: f64, angles: &mut [f64]) {
 /// `atan2` for a unit vector, in which -X is always +π. It has no branches, so a loop over it
 /// vectorises, which `libm::atan2` does not.
 #[inline(always)]
-fn heading(forward: DVec3) -> f64 {
+pub(super) fn heading(forward: DVec3) -> f64 {
     /// (atan r - r) / r³ as a polynomial in r², to rounding for r up to tan 22.5°.
     const SERIES: [f64; 11] = [
         -0.3333333333333333,

@@ -24,13 +24,13 @@ use crate::numeric::{perpendicular, unit};
 use crate::strided::Strided;
 pub(crate) use attitude::Attitude;
 pub use axes::{Axes, Axis};
-pub(crate) use batch::BLOCK;
 use batch::Block;
+pub(crate) use batch::{BLOCK, FEW};
 pub(crate) use corners::CornerReach;
 pub use derivatives::Kinematics;
 pub(crate) use guide::Frames;
-pub(crate) use placement::Placer;
 pub use placement::{Layout, Placement};
+pub(crate) use placement::{Placer, SinglePlacer};
 
 /// A place on a path and the way to face there. The two directions are unit and perpendicular.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]

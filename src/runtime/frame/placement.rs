@@ -1,16 +1,17 @@
 //! Writing frames as floats, in the layouts that instance buffers have.
 
-use bytemuck::{Pod, bytes_of, bytes_of_mut};
+use bytemuck::Pod;
 use glam::DVec3;
 
+use super::Frame;
 use super::axes::{Axes, quaternion};
-use super::batch::{BLOCK, Block, Row, Vectors};
+use super::batch::{BLOCK, Block, FEW, Row, Vectors};
 use super::corners::Corners;
-use super::flat::headings;
+use super::flat::{heading, headings};
 use crate::error::{Result, check_all_finite, check_count, check_point, ensure, numbered};
 use crate::numeric::simd::dispatch;
 use crate::runtime::Path;
-use crate::strided::Strided;
+use crate::strided::{AnyStrided, Strided};
 
 /// The floats that are written for each item. In a matrix, X, Y and Z are where the model's axes
 /// point and P is its position. The 2D layouts use the heading in the XY plane, and no up vector.
@@ -59,9 +60,26 @@ enum Source {
     Constant(f64),
 }
 
+/// Runs `$body` with `$known` as a constant that equals `$layout`, so that the compiler can look
+/// up its size and its sources.
+macro_rules! with_constant {
+    ($layout:expr, $known:ident => $body:expr) => {
+        with_constant!(@ $layout, $known => $body; Rows3x4 Columns3x4 Columns4x4 Position Rotation
+            Pose Rows2x4 Columns2x3 Position2d Pose2d)
+    };
+    (@ $layout:expr, $known:ident => $body:expr; $($each:ident)+) => {
+        match $layout {
+            $(Layout::$each => {
+                const $known: Layout = Layout::$each;
+                $body
+            })+
+        }
+    };
+}
+
 impl Layout {
     /// How many floats each item has.
-    pub fn floats(self) -> usize {
+    pub const fn floats(self) -> usize {
         self.sources().len()
     }
 
@@ -75,7 +93,8 @@ impl Layout {
     }
 
     #[rustfmt::skip]
-    fn sources(self) -> &'static [Source] {
+    #[inline(always)]
+    const fn sources(self) -> &'static [Source] {
         use Source::{Column as C, Constant, Position as P, Turn};
         const ZERO: Source = Constant(0.0);
         match self {
@@ -105,6 +124,30 @@ impl Layout {
             Self::Pose2d => &[P(0), P(1), Turn(0)],
         }
     }
+
+    /// One item's floats, from where the model's axes point and its position.
+    #[inline(always)]
+    fn gather<const N: usize>(self, columns: [DVec3; 3], position: DVec3) -> [f32; N] {
+        let turn = match self {
+            Self::Pose2d => [heading(columns[0]); 4],
+            Self::Rotation | Self::Pose => quaternion(columns),
+            _ => [0.0; 4],
+        };
+        // A loop would be unrolled too late for the columns to stay in registers.
+        macro_rules! floats {
+            ($($index:literal)+) => {
+                [$(match self.sources().get($index) {
+                    Some(&Source::Column(axis, part)) => columns[axis][part] as f32,
+                    Some(&Source::Position(part)) => position[part] as f32,
+                    Some(&Source::Turn(part)) => turn[part] as f32,
+                    Some(&Source::Constant(value)) => value as f32,
+                    None => 0.0,
+                }),+]
+            };
+        }
+        let floats = floats!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
+        *floats.first_chunk().expect("no layout has more floats")
+    }
 }
 
 /// How a batch writes its transforms.
@@ -133,46 +176,126 @@ impl Path {
         placement: &Placement,
         out: impl Into<Strided<'a, T>>,
     ) -> Result<()> {
-        let mut out = out.into();
-        placement.check(&out, distances.len())?;
-        self.place_all(distances, placement, &mut |placer| placer.write(&mut out))
+        self.place(distances, placement, out.into().into())
     }
 
-    /// Not generic, so that there is one copy of it whatever is written.
-    fn place_all(
+    #[inline(always)]
+    pub(crate) fn place(
         &self,
         distances: &[f64],
         placement: &Placement,
-        write: &mut dyn FnMut(&Placer),
+        mut out: AnyStrided,
     ) -> Result<()> {
-        let (mut placer, mut finite) = (Placer::new(self, placement), true);
-        for distances in distances.chunks(BLOCK) {
-            finite &= placer.place(distances, &[0.0; BLOCK], &[1.0; BLOCK]);
-            write(&placer);
+        placement.check(&out, distances.len())?;
+        let mut finite = true;
+        if distances.len() <= FEW {
+            let placer = SinglePlacer::new(self, placement, false);
+            for &distance in distances {
+                placer.place(distance, 0.0, 1.0, &mut out);
+                finite &= distance.is_finite();
+            }
+        } else {
+            finite = self.place_blocks(distances, placement, &mut out);
         }
         if finite { Ok(()) } else { check_all_finite("distances", distances) }
+    }
+
+    /// Returns whether the distances were all finite.
+    #[inline(never)]
+    fn place_blocks(&self, distances: &[f64], placement: &Placement, out: &mut AnyStrided) -> bool {
+        let (mut placer, mut finite) = (Placer::new(self, placement, false), true);
+        for distances in distances.chunks(BLOCK) {
+            finite &= placer.place(distances, &[0.0; BLOCK], &[1.0; BLOCK], out);
+        }
+        finite
     }
 }
 
 impl Placement {
-    pub(crate) fn check<T: Pod>(&self, out: &Strided<T>, count: usize) -> Result<()> {
-        self.check_sizes(size_of::<T>(), out.len(), count)
-    }
-
-    #[inline(never)]
-    fn check_sizes(&self, size: usize, room: usize, count: usize) -> Result<()> {
+    #[inline(always)]
+    pub(crate) fn check(&self, out: &AnyStrided, count: usize) -> Result<()> {
+        let size = out.item_bytes();
         let (layout, floats) = (self.layout, self.layout.floats());
         ensure!(
             size == 4 * floats,
             InvalidArgument,
             "each item of out has {size} bytes, but layout {layout:?} writes {floats} floats"
         );
-        check_count("out", room, count)?;
+        check_count("out", out.len(), count)?;
         check_point("origin", self.origin)
+    }
+
+    #[inline(always)]
+    fn model_axes(&self) -> Axes {
+        if self.layout.is_flat() { self.axes.flattened() } else { self.axes }
+    }
+
+    /// The position of an item in its lane, and its forward and right as it faces.
+    #[inline(always)]
+    fn pose(&self, frame: Frame, lane: f64, facing: f64) -> [DVec3; 3] {
+        let (right, offset) = (frame.right(), self.layout.side() * lane);
+        [(frame.position - self.origin) + right * offset, frame.forward * facing, right * facing]
     }
 }
 
-/// Turns blocks of distances into floats. Only the last copy depends on the type of the output.
+/// Gives the bits of a [`Placer`] for one item at a time, and has no block to clear.
+#[derive(Clone, Copy)]
+pub(crate) struct SinglePlacer<'a> {
+    path: &'a Path,
+    placement: &'a Placement,
+    corners: Option<Corners<'a>>,
+}
+
+impl<'a> SinglePlacer<'a> {
+    /// Items that `have_lanes` go round the path's corners.
+    #[inline(always)]
+    pub fn new(path: &'a Path, placement: &'a Placement, have_lanes: bool) -> Self {
+        let corners = have_lanes.then(|| Corners::new(path, placement.layout.is_flat())).flatten();
+        Self { path, placement, corners }
+    }
+
+    /// As [`Placer::place`].
+    #[inline(never)]
+    pub fn place(&self, distance: f64, lane: f64, facing: f64, rest: &mut AnyStrided) {
+        if self.placement.layout.is_flat() || self.corners.is_some() {
+            return self.place_any(distance, lane, facing, rest);
+        }
+        // Keeping the frame in registers lets one call's arithmetic overlap the next's.
+        self.path.with_frame(
+            distance,
+            #[inline(always)]
+            move |frame| self.write(frame, lane, facing, rest),
+        );
+    }
+
+    #[inline(never)]
+    fn place_any(&self, distance: f64, lane: f64, facing: f64, rest: &mut AnyStrided) {
+        let mut frame = match self.placement.layout.is_flat() {
+            true => self.path.flat_frame(distance),
+            false => self.path.frame(distance),
+        };
+        if let Some(corners) = &self.corners {
+            frame.position += self.correction(corners, frame, distance, lane);
+        }
+        self.write(frame, lane, facing, rest);
+    }
+
+    #[inline(always)]
+    fn write(&self, frame: Frame, lane: f64, facing: f64, rest: &mut AnyStrided) {
+        let [position, forward, right] = self.placement.pose(frame, lane, facing);
+        let columns = self.placement.model_axes().columns([forward, frame.up, right]);
+        with_constant!(self.placement.layout, LAYOUT => {
+            rest.take_front(1).set(0, LAYOUT.gather::<{ LAYOUT.floats() }>(columns, position));
+        });
+    }
+
+    #[inline(always)]
+    fn correction(&self, corners: &Corners, frame: Frame, distance: f64, lane: f64) -> DVec3 {
+        corners.correction(distance, self.placement.layout.side() * lane, frame.right())
+    }
+}
+
+/// Turns blocks of distances into floats.
 #[repr(C)]
 pub(crate) struct Placer<'a> {
     block: Block,
@@ -180,49 +303,51 @@ pub(crate) struct Placer<'a> {
     turn: [Row; 4],
     /// Each item's first four floats, then each item's next four, and so on.
     quads: [[[f32; 4]; BLOCK]; 4],
-    path: &'a Path,
-    placement: &'a Placement,
-    corners: Option<Corners<'a>>,
+    single: SinglePlacer<'a>,
 }
 
 impl<'a> Placer<'a> {
+    /// As [`SinglePlacer::new`].
     #[inline(always)]
-    pub fn new(path: &'a Path, placement: &'a Placement) -> Self {
+    pub fn new(path: &'a Path, placement: &'a Placement, have_lanes: bool) -> Self {
+        let single = SinglePlacer::new(path, placement, have_lanes);
         let (turn, quads) = ([[0.0; BLOCK]; 4], [[[0.0; 4]; BLOCK]; 4]);
         let (block, right) = (Block::new(), Vectors::ZERO);
-        Self { path, placement, block, right, turn, quads, corners: None }
+        Self { block, right, turn, quads, single }
     }
 
-    /// Makes items that have lanes go round the path's corners.
-    pub fn round_corners(&mut self) {
-        self.corners = Corners::new(self.path, self.placement.layout.is_flat());
-    }
-
-    /// Works out one block, and returns whether its distances were all finite. Each item is moved
-    /// sideways by its lane, and turned about if its facing is -1 and not 1.
-    pub fn place(&mut self, distances: &[f64], lanes: &Row, facings: &Row) -> bool {
-        let finite = self.block.fill(self.path, distances, self.placement.layout.is_flat());
-        if let Some(corners) = &self.corners {
-            let Block { position, forward, up, .. } = &mut self.block;
-            for (index, (&distance, lane)) in distances.iter().zip(lanes).enumerate() {
-                let right = forward.get(index).cross(up.get(index));
-                let offset = self.placement.layout.side() * lane;
-                position
-                    .set(index, position.get(index) + corners.correction(distance, offset, right));
+    /// Writes one block to the front of `rest`, which loses those items, and returns whether its
+    /// distances were all finite. Each item is moved sideways by its lane, and turned about if its
+    /// facing is -1 and not 1.
+    pub fn place(
+        &mut self,
+        distances: &[f64],
+        lanes: &Row,
+        facings: &Row,
+        rest: &mut AnyStrided,
+    ) -> bool {
+        let Self { block, single, .. } = self;
+        let finite = block.fill(single.path, distances, single.placement.layout.is_flat());
+        if let Some(corners) = &single.corners {
+            for (index, (&distance, &lane)) in distances.iter().zip(lanes).enumerate() {
+                let frame = block.frame(index);
+                let correction = single.correction(corners, frame, distance, lane);
+                block.position.set(index, frame.position + correction);
             }
         }
         dispatch!(_ => self.convert(distances.len(), lanes, facings));
+        with_constant!(self.single.placement.layout, LAYOUT => {
+            self.write::<{ LAYOUT.floats() }>(rest.take_front(distances.len()));
+        });
         finite
     }
 
-    /// Copies the block that was last placed to the front of `rest`, which loses those items.
     #[inline(never)]
-    pub fn write<T: Pod>(&self, rest: &mut Strided<T>) {
-        let mut out = rest.take_front(rest.len().min(BLOCK));
-        for index in 0..out.len() {
-            let mut item = T::zeroed();
-            for (bytes, quads) in bytes_of_mut(&mut item).chunks_mut(16).zip(&self.quads) {
-                bytes.copy_from_slice(&bytes_of(&quads[index])[..bytes.len()]);
+    fn write<const N: usize>(&self, mut out: Strided<[f32; N]>) {
+        for index in 0..out.len().min(BLOCK) {
+            let mut item = [0.0; N];
+            for (floats, quads) in item.chunks_mut(4).zip(&self.quads) {
+                floats.copy_from_slice(&quads[index][..floats.len()]);
             }
             out.set(index, item);
         }
@@ -230,18 +355,19 @@ impl<'a> Placer<'a> {
 
     #[inline(always)]
     fn convert(&mut self, count: usize, lanes: &Row, facings: &Row) {
-        let Placement { layout, axes, origin } = *self.placement;
-        let (Block { position, forward, up, .. }, right) = (&mut self.block, &mut self.right);
+        let placement = *self.single.placement;
+        let (layout, axes) = (placement.layout, placement.model_axes());
         let padded = count.next_multiple_of(16).min(BLOCK);
-        let (axes, side) = (if layout.is_flat() { axes.flattened() } else { axes }, layout.side());
         for index in 0..padded {
-            let sideways = forward.get(index).cross(up.get(index));
-            position.set(index, (position.get(index) - origin) + sideways * (side * lanes[index]));
-            forward.set(index, forward.get(index) * facings[index]);
-            right.set(index, sideways * facings[index]);
+            let [position, forward, right] =
+                placement.pose(self.block.frame(index), lanes[index], facings[index]);
+            self.block.position.set(index, position);
+            self.block.forward.set(index, forward);
+            self.right.set(index, right);
         }
 
-        let directions = [&*forward, &*up, &*right];
+        let Block { position, forward, up, .. } = &self.block;
+        let directions = [forward, up, &self.right];
         let columns = axes.sources().map(|(source, sign)| (directions[source], sign));
         let [(x, x_sign), (y, y_sign), (z, z_sign)] = columns;
         if layout == Layout::Pose2d {
