@@ -17,5 +17,12 @@ inline const char *version_string() { return arcway_version_string(); }
 /// Whether the running library serves these headers.
 inline Status check_version() { return arcway_version_check(ARCWAY_VERSION); }
 
+using Allocator = Sized<ArcwayAllocator>;
+/// For the whole process, while no handle is alive. Lists that this layer returns are not covered:
+/// they are `std::vector`s.
+inline Status set_allocator(const Allocator &allocator) { return arcway_set_allocator(&allocator); }
+/// Restores the default allocator.
+inline Status reset_allocator() { return arcway_set_allocator(nullptr); }
+
 } // namespace arcway
 #endif

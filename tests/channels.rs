@@ -94,6 +94,7 @@ fn batches_match_and_allocate_nothing() {
 }
 
 #[test]
+#[cfg_attr(not(has_data), ignore = "ARCWAY_DATA is not set")]
 fn real_widths_are_met_at_their_knots() {
     let Some(rows) = common::table("tracks/Monza.csv") else { return };
     let widths: Vec<_> = rows.iter().map(|row| row[2]).collect();

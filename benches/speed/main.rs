@@ -15,11 +15,12 @@ mod libraries;
 mod paths;
 mod profiles;
 mod proximity;
+mod small_batches;
 mod timing;
 mod trajectories;
 
 fn main() {
-    let groups: [(&str, fn()); 11] = [
+    let groups: [(&str, fn()); 12] = [
         ("paths", paths::run),
         ("libraries", libraries::run),
         ("trajectories", trajectories::run),
@@ -31,6 +32,7 @@ fn main() {
         ("followers", followers::run),
         ("profiles", profiles::run),
         ("crowds", crowds::run),
+        ("small_batches", small_batches::run),
     ];
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();

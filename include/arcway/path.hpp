@@ -46,6 +46,10 @@ class Path : public Handle<Path, ArcwayPath, arcway_path_retain, arcway_path_rel
     static Result<Path> load(Bytes bytes) {
         return detail::handle<Path>(arcway_path_load, bytes.data(), bytes.size());
     }
+    /// The bytes are aligned to 64, and stay unchanged until the path's last copy is destroyed.
+    static Result<Path> view(Bytes bytes) {
+        return detail::handle<Path>(arcway_path_view, bytes.data(), bytes.size());
+    }
     Result<std::vector<uint8_t>> save() const {
         return detail::list<uint8_t>(arcway_path_save, get());
     }

@@ -32,18 +32,18 @@ mod register {
     use std::arch::asm;
     use std::mem::MaybeUninit;
 
-    pub type Bits = u32;
+    pub(super) type Bits = u32;
     /// Every exception masked, rounding to nearest, and denormals kept.
-    pub const DEFAULT: Bits = 0x1f80;
+    pub(super) const DEFAULT: Bits = 0x1f80;
     const FLAGS: Bits = 0x3f;
 
     #[inline(always)]
-    pub fn is_default(bits: Bits) -> bool {
+    pub(super) fn is_default(bits: Bits) -> bool {
         bits & !FLAGS == DEFAULT
     }
 
     #[inline(always)]
-    pub fn read() -> Bits {
+    pub(super) fn read() -> Bits {
         let mut bits = MaybeUninit::uninit();
         unsafe {
             asm!("stmxcsr [{}]", in(reg) bits.as_mut_ptr(), options(nostack, preserves_flags));
@@ -52,7 +52,7 @@ mod register {
     }
 
     #[inline(always)]
-    pub unsafe fn write(bits: Bits) {
+    pub(super) unsafe fn write(bits: Bits) {
         unsafe { asm!("ldmxcsr [{}]", in(reg) &raw const bits, options(nostack)) }
     }
 }
@@ -62,23 +62,23 @@ mod register {
 mod register {
     use std::arch::asm;
 
-    pub type Bits = u64;
-    pub const DEFAULT: Bits = 0;
+    pub(super) type Bits = u64;
+    pub(super) const DEFAULT: Bits = 0;
 
     #[inline(always)]
-    pub fn is_default(bits: Bits) -> bool {
+    pub(super) fn is_default(bits: Bits) -> bool {
         bits == DEFAULT
     }
 
     #[inline(always)]
-    pub fn read() -> Bits {
+    pub(super) fn read() -> Bits {
         let bits;
         unsafe { asm!("mrs {}, fpcr", out(reg) bits, options(nostack, preserves_flags)) };
         bits
     }
 
     #[inline(always)]
-    pub unsafe fn write(bits: Bits) {
+    pub(super) unsafe fn write(bits: Bits) {
         unsafe { asm!("msr fpcr, {}", in(reg) bits, options(nostack, preserves_flags)) }
     }
 }
@@ -89,16 +89,16 @@ mod register {
     target_arch = "aarch64"
 )))]
 mod register {
-    pub type Bits = u32;
-    pub const DEFAULT: Bits = 0;
+    pub(super) type Bits = u32;
+    pub(super) const DEFAULT: Bits = 0;
 
-    pub fn is_default(_: Bits) -> bool {
+    pub(super) fn is_default(_: Bits) -> bool {
         true
     }
 
-    pub fn read() -> Bits {
+    pub(super) fn read() -> Bits {
         DEFAULT
     }
 
-    pub unsafe fn write(_: Bits) {}
+    pub(super) unsafe fn write(_: Bits) {}
 }

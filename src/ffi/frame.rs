@@ -9,7 +9,7 @@ use super::path::{ArcwayPath, at_distance};
 use super::status::ArcwayStatus;
 use super::types::ArcwayVec3;
 use super::unguarded::{are_ordinary, has_room, only};
-use crate::error::{check_finite, check_point, ensure};
+use crate::error::{Error, check_finite, check_point, ensure, error};
 use crate::strided::AnyStrided;
 use crate::{Axes, Axis, Frame, Path, Placement, Result};
 
@@ -102,19 +102,25 @@ pub struct ArcwayPlacement {
     pub origin: ArcwayVec3,
 }
 
+/// As [`read_placement`], it does not return what it reads.
 #[inline(always)]
-fn axes(forward: u32, up: u32) -> Result<Axes> {
-    let axis = |name: &str, number: u32, default: Axis| {
-        ensure!(
-            number <= ARCWAY_AXIS_NEG_Z,
-            InvalidArgument,
-            "{name} is {number}, which is not a known value"
-        );
-        if number == ARCWAY_AXIS_DEFAULT { Ok(default) } else { number.try_into() }
-    };
-    let forward = axis("forward_axis", forward, Axis::NegZ)?;
-    let usual_up = if matches!(forward, Axis::Y | Axis::NegY) { Axis::Z } else { Axis::Y };
-    Axes::new(forward, axis("up_axis", up, usual_up)?)
+fn read_axes(forward: u32, up: u32, axes: &mut Axes) -> Result<()> {
+    use Axis::*;
+    let known =
+        |number: u32, default| [default, X, Y, Z, NegX, NegY, NegZ].get(number as usize).copied();
+    let Some(forward) = known(forward, NegZ) else { return Err(unknown("forward_axis", forward)) };
+    let usual_up = if matches!(forward, Y | NegY) { Z } else { Y };
+    let Some(up) = known(up, usual_up) else { return Err(unknown("up_axis", up)) };
+    match Axes::perpendicular(forward, up) {
+        Some(perpendicular) => *axes = perpendicular,
+        None => return Err(Axes::refusal(forward, up)),
+    }
+    Ok(())
+}
+
+#[cold]
+fn unknown(name: &str, number: u32) -> Error {
+    error!(InvalidArgument, "{name} is {number}, which is not a known value")
 }
 
 /// Leaves `placement` as it is if `given` is null. Returning it in a `Result` would copy it in
@@ -130,7 +136,7 @@ pub(super) unsafe fn read_placement(
             given.read_unaligned()
         };
         placement.layout = given.layout.try_into()?;
-        placement.axes = axes(given.forward_axis, given.up_axis)?;
+        read_axes(given.forward_axis, given.up_axis, &mut placement.axes)?;
         placement.origin = given.origin.into();
     }
     Ok(())
@@ -282,7 +288,9 @@ pub unsafe extern "C" fn arcway_frame_rotation(
                 InvalidArgument,
                 "frame.forward and frame.up must be unit vectors at right angles"
             );
-            Ok(cast(frame.rotation(axes(forward_axis, up_axis)?).to_array()))
+            let mut axes = Axes::default();
+            read_axes(forward_axis, up_axis, &mut axes)?;
+            Ok(cast(frame.rotation(axes).to_array()))
         })
     }
 }

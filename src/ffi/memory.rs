@@ -6,7 +6,8 @@ use super::boundary::{self, guard, null};
 use super::status::ArcwayStatus;
 use crate::Allocator;
 
-/// A host's own source of memory. Either function may be called on any thread.
+/// A host's own source of memory. Either function may be called on any thread, and in the default
+/// floating-point mode.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct ArcwayAllocator {

@@ -307,7 +307,8 @@ impl Step {
     }
 }
 
-const MAX_BUCKETS: usize = 2048;
+/// They take 4 KB of the 16 KB of stack that a query may use.
+const MAX_BUCKETS: usize = 1024;
 
 /// Markers by equal buckets of distance. Unlike a table's index, it allocates nothing.
 struct Buckets<'a> {

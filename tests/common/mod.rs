@@ -102,7 +102,7 @@ pub fn winding(seed: u64, segments: usize, mean_step: f64, max_slope: f64) -> Cu
 }
 
 /// The text of a file of third-party data under `$ARCWAY_DATA`. Without that variable there is
-/// none, and the test that asked says so and is skipped.
+/// none, so a test that asks is marked `#[cfg_attr(not(has_data), ignore)]`.
 pub fn data(name: &str) -> Option<String> {
     let Some(folder) = std::env::var_os("ARCWAY_DATA") else {
         eprintln!("skipped: ARCWAY_DATA is not set, so there is no {name}");

@@ -154,6 +154,7 @@ const ARCS: [(&str, f64, f64); 4] = [
 
 /// Each piece of an SVG path as a curve of its own, since a path may have gaps.
 #[test]
+#[cfg_attr(not(has_data), ignore = "ARCWAY_DATA is not set")]
 fn published_lengths_of_svg_paths() {
     let Some(rows) = common::data("svg/lengths.tsv") else { return };
     assert_eq!(rows.lines().count(), 35);

@@ -327,7 +327,32 @@ static void profiles() {
     CHECK(unequal(Profile::timetable({0, 2}, {0, 3, 4})));
 }
 
+static void allocators_and_views() {
+    int blocks = 0;
+    arcway::Allocator allocator;
+    allocator.user = &blocks;
+    allocator.allocate = [](void *user, size_t bytes, size_t) {
+        ++*static_cast<int *>(user);
+        return ::operator new (bytes, std::align_val_t{64});
+    };
+    allocator.release = [](void *user, void *block, size_t) {
+        --*static_cast<int *>(user);
+        ::operator delete (block, std::align_val_t{64});
+    };
+    CHECK(arcway::set_allocator(allocator));
+    {
+        alignas(64) static uint8_t bytes[1 << 16];
+        const auto file = *ring().save();
+        std::memcpy(bytes, file.data(), file.size());
+        const auto path = Path::view({bytes, file.size()});
+        CHECK(blocks > 0 && near(path->length(), 4 * pi));
+        CHECK(fails(arcway::reset_allocator(), ARCWAY_STATUS_CONFLICT, "alive"));
+    }
+    CHECK(blocks == 0 && arcway::reset_allocator());
+}
+
 int main() {
+    allocators_and_views();
     vector_types();
     handles_and_failures();
     trajectories();

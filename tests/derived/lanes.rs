@@ -242,6 +242,7 @@ fn a_bad_offset_is_named() {
 
 /// Each circuit's edges, at its narrowest, lie that far from the centre line and on the tarmac.
 #[test]
+#[cfg_attr(not(has_data), ignore = "ARCWAY_DATA is not set")]
 fn lanes_keep_within_the_widths_of_real_circuits() {
     for name in common::CIRCUITS {
         let Some(rows) = common::table(&format!("tracks/{name}.csv")) else { return };

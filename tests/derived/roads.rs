@@ -235,6 +235,7 @@ proptest! {
 }
 
 #[test]
+#[cfg_attr(not(has_data), ignore = "ARCWAY_DATA is not set")]
 fn the_edges_of_every_circuit_are_their_trimmed_offsets() {
     let mut loops = 0;
     for name in common::CIRCUITS {
@@ -254,6 +255,7 @@ fn the_edges_of_every_circuit_are_their_trimmed_offsets() {
 }
 
 #[test]
+#[cfg_attr(not(has_data), ignore = "ARCWAY_DATA is not set")]
 fn the_lanes_of_real_streets_are_their_trimmed_offsets() {
     let (mut checked, mut all) = (0, 0);
     for name in ["berlin", "ingolstadt", "rail"] {

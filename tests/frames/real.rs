@@ -31,6 +31,7 @@ fn through(samples: &[Sample]) -> Curve {
 }
 
 #[test]
+#[cfg_attr(not(has_data), ignore = "ARCWAY_DATA is not set")]
 fn sparse_authored_ups_give_the_coaster_s_frames_between_them() {
     let (Some(knots), Some(all)) = (coaster(1.5), coaster(1e-6)) else { return };
     let ups: Vec<_> = knots.iter().map(|knot| knot.up).collect();
@@ -50,6 +51,7 @@ fn sparse_authored_ups_give_the_coaster_s_frames_between_them() {
 }
 
 #[test]
+#[cfg_attr(not(has_data), ignore = "ARCWAY_DATA is not set")]
 fn rolls_on_transported_frames_give_the_coaster_s_own() {
     let Some(knots) = coaster(0.5) else { return };
     // The roll at each knot, from the published frames alone.
@@ -70,6 +72,7 @@ fn rolls_on_transported_frames_give_the_coaster_s_own() {
 }
 
 #[test]
+#[cfg_attr(not(has_data), ignore = "ARCWAY_DATA is not set")]
 fn an_upright_camera_on_the_coaster_never_flips_or_hangs() {
     let Some(knots) = coaster(0.5) else { return };
     let path = bake_as(&through(&knots), FrameMode::Upright);
@@ -81,6 +84,7 @@ fn an_upright_camera_on_the_coaster_never_flips_or_hangs() {
 }
 
 #[test]
+#[cfg_attr(not(has_data), ignore = "ARCWAY_DATA is not set")]
 fn circuits_have_true_curvature_and_steady_frames_with_the_default_up() {
     for points in common::CIRCUITS.into_iter().filter_map(common::circuit) {
         let curve = Curve::spline(&points, true, 0.5).unwrap();

@@ -301,6 +301,7 @@ fn a_speed_channel_that_leaves_its_least_steeply_is_kept_to() {
 }
 
 #[test]
+#[cfg_attr(not(has_data), ignore = "ARCWAY_DATA is not set")]
 fn real_circuits_match_a_dense_solution() {
     for name in CIRCUITS {
         let Some(points) = circuit(name) else { return };

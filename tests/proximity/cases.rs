@@ -78,6 +78,7 @@ fn a_curve_stretched_along_one_axis() {
 }
 
 #[test]
+#[cfg_attr(not(has_data), ignore = "ARCWAY_DATA is not set")]
 fn a_car_stays_on_its_branch_through_suzukas_crossing() {
     let Some(centre_line) = common::circuit("Suzuka") else { return };
     let path = bake(&Curve::catmull_rom(&centre_line, true, 0.5).unwrap());

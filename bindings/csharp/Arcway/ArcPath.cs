@@ -54,6 +54,20 @@ namespace Arcway
         /// <summary>Validates what <see cref="Save"/> gave, and reads it.</summary>
         public static ArcPath Load(ReadOnlySpan<byte> bytes) => Calls.PathLoad(bytes);
 
+        /// <summary>
+        /// As <see cref="Load"/>, but it reads the bytes where they lie, such as in a mapped file. They are aligned
+        /// to 64, and must stay there unchanged until the path's native memory is freed: see
+        /// <see cref="ArcHandle.Dispose"/>. A retained copy, or a slot that holds the path, needs them too.
+        /// </summary>
+        public static unsafe ArcPath View(IntPtr bytes, int size)
+        {
+            Spans.NotNegative(size, nameof(size));
+            ArcLibrary.CheckVersion();
+            IntPtr path;
+            ArcwayException.Check(Native.arcway_path_view((byte*)bytes, (nuint)size, &path));
+            return new ArcPath(path);
+        }
+
         private protected override unsafe long Bytes(IntPtr pointer)
         {
             var report = new PathReport { Size = sizeof(PathReport) };

@@ -25,7 +25,8 @@ internal sealed class CheckedCall
     /// <summary>The rest are called through their imports.</summary>
     private static bool IsRegular(Function function) =>
         function.Result.Type is not ("void" or "char") && !function.Has("parts") && !function.Has("crowd")
-        && function.Name is not ("arcway_path_ahead" or "arcway_path_transforms" or "arcway_slot_publish_if");
+        && function.Name is not ("arcway_path_ahead" or "arcway_path_transforms" or "arcway_slot_publish_if")
+        && function.Name is not ("arcway_set_allocator" or "arcway_path_view");
 
     private static bool IsOptional(Variable variable) => variable.Name is "keys" or "speed_changes" or "weave";
 

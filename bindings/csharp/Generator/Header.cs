@@ -32,7 +32,7 @@ internal sealed class Header(string text)
         .. Find(text, @"^typedef struct (?<name>\w+) \{(?<body>.*?)^\}").Select(found => new Struct(
             Part(found, "name"),
             [
-                .. Find(Part(found, "body"), @"(?<field>\w[\w *]+);")
+                .. Find(WithoutSignatures(Part(found, "body")), @"(?<field>\w[\w *]+);")
                     .Select(field => Parse(Part(field, "field"), Doc(field))),
             ],
             Doc(found))),
@@ -46,6 +46,10 @@ internal sealed class Header(string text)
     ];
 
     public bool IsSized(string type) => Structs.Any(each => each.Name == type && each.Fields[0].Name == "size");
+
+    /// <summary>A function pointer crosses as any other pointer does.</summary>
+    private static string WithoutSignatures(string fields) =>
+        Regex.Replace(fields, @"\w[\w *]*\(\*(\w+)\)\([^)]*\);", "void *$1;");
 
     private static MatchCollection Find(string text, string pattern) =>
         Regex.Matches(text.ReplaceLineEndings("\n"), Comment + pattern, RegexOptions.Singleline | RegexOptions.Multiline);

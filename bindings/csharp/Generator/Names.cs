@@ -46,6 +46,7 @@ internal static class Names
         "ArcwayVec3" => "Vector3d",
         "ArcwayQuat" => "Quaterniond",
         "ArcwayBounds" => "ArcBounds", // Every engine has a Bounds.
+        "ArcwayAllocator" => "NativeAllocator", // Unity has an Allocator.
         "ArcwayCrowd" => "NativeCrowd",
         _ when type.StartsWith("Arcway", StringComparison.Ordinal) => type["Arcway".Length..],
         _ => throw new NotSupportedException($"the header's type {type} has no C# name"),

@@ -1,4 +1,5 @@
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 
 namespace Tests;
 
@@ -31,6 +32,23 @@ internal static class LifetimeTests
         ];
         Array.ForEach(uses, use => Throws<ObjectDisposedException>(use));
         Near(live.Position(0.5), new(0.5, 0, 0));
+    }
+
+    public static void AViewReadsTheCallersBytesAndKeepsTheAllocatorFromChanging()
+    {
+        using var path = Line();
+        var file = path.Save();
+        var room = Marshal.AllocHGlobal(file.Length + 64);
+        var bytes = (IntPtr)(((long)room + 63) & ~63L);
+        Marshal.Copy(file, 0, bytes, file.Length);
+        using (var view = ArcPath.View(bytes, file.Length))
+        {
+            Equal(view.Position(0.5), path.Position(0.5));
+            Throws<ArcwayException>(() => ArcPath.View(bytes, file.Length - 8));
+            Throws<ArcwayException>(ArcLibrary.ResetAllocator);
+            Throws<ArcwayException>(() => ArcLibrary.SetAllocator(IntPtr.Zero, IntPtr.Zero));
+        }
+        Marshal.FreeHGlobal(room);
     }
 
     public static void EachRetainedHandleOutlivesTheFirst()

@@ -3,7 +3,7 @@
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
 use super::Frame;
-use crate::error::{Result, ensure, numbered};
+use crate::error::{Error, Result, error, numbered};
 
 /// One of a model's own six directions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,14 +56,21 @@ impl Axes {
     pub const UNREAL: Self = Self { forward: Axis::X, up: Axis::Z };
 
     /// Fails if the two lie on one line.
-    #[inline]
     pub fn new(forward: Axis, up: Axis) -> Result<Self> {
-        ensure!(
-            forward.index() != up.index(),
+        Self::perpendicular(forward, up).ok_or_else(|| Self::refusal(forward, up))
+    }
+
+    #[inline(always)]
+    pub(crate) fn perpendicular(forward: Axis, up: Axis) -> Option<Self> {
+        (forward.index() != up.index()).then_some(Self { forward, up })
+    }
+
+    #[cold]
+    pub(crate) fn refusal(forward: Axis, up: Axis) -> Error {
+        error!(
             InvalidArgument,
             "the forward axis is {forward:?} and the up axis is {up:?}, but they must be perpendicular"
-        );
-        Ok(Self { forward, up })
+        )
     }
 
     /// For a sprite, which lies in the XY plane: it faces +X unless told another way in that plane.
