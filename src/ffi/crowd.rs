@@ -111,18 +111,28 @@ pub unsafe extern "C" fn arcway_path_advance_crowd_with_markers(
     total: *mut usize,
 ) -> ArcwayStatus {
     guard(|| unsafe {
+        let events = events(markers, marker_count, crossings, capacity, total)?;
+        advance(path, crowd, dt, placement, out, stride, Some(events))
+    })
+}
+
+/// Not inlined, so that the room for its errors is off the stack while the crowd moves.
+#[inline(never)]
+unsafe fn events<'a>(
+    markers: *const f64,
+    marker_count: usize,
+    crossings: *mut ArcwayCrowdCrossing,
+    capacity: usize,
+    total: *mut usize,
+) -> Result<CrowdEvents<'a>> {
+    unsafe {
         let total = total.as_mut().ok_or_else(|| null("total"))?;
         *total = 0;
         let markers = array("markers", markers, marker_count)?;
-        let crossings = packed("crossings", crossings.cast(), capacity)?;
-        advance(
-            path,
-            crowd,
-            dt,
-            placement,
-            out,
-            stride,
-            Some(CrowdEvents { markers, crossings, total }),
-        )
-    })
+        Ok(CrowdEvents {
+            markers,
+            crossings: packed("crossings", crossings.cast(), capacity)?,
+            total,
+        })
+    }
 }

@@ -307,8 +307,8 @@ impl Step {
     }
 }
 
-/// They take 4 KB of the 16 KB of stack that a query may use.
-const MAX_BUCKETS: usize = 1024;
+/// They take half of the stack that a query may use.
+const MAX_BUCKETS: usize = 2048;
 
 /// Markers by equal buckets of distance. Unlike a table's index, it allocates nothing.
 struct Buckets<'a> {

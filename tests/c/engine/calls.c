@@ -226,7 +226,11 @@ static void use_path(ArcwayPath *path) {
     DO(arcway_path_save(path, file, capacity, &size));
     MAKE(copy, arcway_path_load(file, size, &copy));
     RELEASE(path, copy);
-    // VIEW
+    MAKE(copy, arcway_path_view(file, size, &copy));
+    ask_at(copy, 1, OK);
+    ask_in_bulk(copy, MANY);
+    RELEASE(path, copy);
+    REFUSE(ARCWAY_STATUS_INVALID_DATA, copy, arcway_path_view(file, size - 8, &copy));
     REFUSE(ARCWAY_STATUS_INVALID_DATA, copy, arcway_path_load(file, size - 8, &copy));
     MAKE(curve, arcway_path_curve(path, &curve));
     RELEASE(curve, curve);
@@ -549,7 +553,8 @@ static void old_files(void) {
         }
         ArcwayPath *path;
         call.subject = names[i];
-        // OLDVIEW
+        MAKE(path, arcway_path_view(bytes, size, &path));
+        RELEASE(path, path);
         MAKE(path, arcway_path_load(bytes, size, &path));
         use_path(path);
     }
