@@ -9,6 +9,8 @@
  *   A handle keeps alive whatever it needs. Arrays are read during the call and not kept.
  * - Threads: handles other than a slot are immutable, and any thread may use any handle at any
  *   time. The library starts no threads. No query allocates or locks.
+ * - Engines: traps for invalid and divide-by-zero, and flush-to-zero, may be on, and the mode is
+ *   left as it was. A query takes at most 16 KB of stack, and any other call 32 KB.
  * - Units: `distance` is measured along the curve from its start, in the points' own unit.
  *   `t` is a curve's parameter: 0 to its number of segments, with knot i at t = i.
  *   Angles are in radians. Flags are uint32_t, with zero for false.
@@ -999,7 +1001,8 @@ typedef struct ArcwayCrowdCrossing {
 } ArcwayCrowdCrossing;
 
 /**
- * A host's own source of memory. Either function may be called on any thread.
+ * A host's own source of memory. Either function may be called on any thread, and in the default
+ * floating-point mode.
  */
 typedef struct ArcwayAllocator {
   /**
@@ -1509,6 +1512,13 @@ ArcwayStatus arcway_path_save(const struct ArcwayPath *path,
  * `ARCWAY_STATUS_INVALID_DATA` or `ARCWAY_STATUS_NEWER_VERSION`.
  */
 ArcwayStatus arcway_path_load(const uint8_t *bytes, size_t size, struct ArcwayPath **out);
+
+/**
+ * As `arcway_path_load`, with the same checks, but it reads the bytes where they lie. They are
+ * aligned to 64, and the caller keeps them unchanged until the path is released, by any slot that
+ * holds it too. A file of an older format or baker is loaded instead.
+ */
+ArcwayStatus arcway_path_view(const uint8_t *bytes, size_t size, struct ArcwayPath **out);
 
 /**
  * As `arcway_path_save`, for a curve and its annotations.

@@ -42,7 +42,7 @@ pub struct ArcwayCrowdCrossing {
     pub reserved: u32,
 }
 
-#[inline(never)]
+#[inline(always)]
 unsafe fn advance(
     path: *const ArcwayPath,
     crowd: *const ArcwayCrowd,

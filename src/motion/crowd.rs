@@ -26,6 +26,18 @@ pub struct Crowd<'a> {
 }
 
 impl Crowd<'_> {
+    /// Not inlined, so that the room for its errors is off the stack while the crowd moves.
+    #[inline(never)]
+    fn check(&self, dt: f64, placement: &Placement, out: &AnyStrided) -> Result<()> {
+        let count = self.travels.len();
+        placement.check(out, count)?;
+        check_count("speeds", self.speeds.len(), count)?;
+        if !self.lanes.is_empty() {
+            check_count("lanes", self.lanes.len(), count)?;
+        }
+        check_finite("dt", dt)
+    }
+
     #[inline(always)]
     fn lane(&self, index: usize) -> f64 {
         self.lanes.get(index).copied().unwrap_or(0.0)
@@ -110,12 +122,7 @@ impl Path {
         events: Option<CrowdEvents>,
     ) -> Result<()> {
         let count = crowd.travels.len();
-        options.placement.check(&out, count)?;
-        check_count("speeds", crowd.speeds.len(), count)?;
-        if !crowd.lanes.is_empty() {
-            check_count("lanes", crowd.lanes.len(), count)?;
-        }
-        check_finite("dt", dt)?;
+        crowd.check(dt, &options.placement, &out)?;
         let step = Step { course: self.course(options.wrap), dt, turns: !options.face_tangent };
         if let Some(events) = events {
             step.report(&crowd, events)?;

@@ -234,7 +234,7 @@ namespace Arcway
         Conflict = 9,
         /// <summary>No motion satisfies the limits that were given.</summary>
         Infeasible = 10,
-        /// <summary>The memory for a table could not be had.</summary>
+        /// <summary>The allocator had no memory to give.</summary>
         OutOfMemory = 11,
         /// <summary>A fault in arcway itself. Please report it.</summary>
         Internal = 12,

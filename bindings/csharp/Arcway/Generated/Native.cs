@@ -208,6 +208,9 @@ namespace Arcway
         public static extern int arcway_path_load(byte* bytes, nuint size, IntPtr* output);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int arcway_path_view(byte* bytes, nuint size, IntPtr* output);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int arcway_curve_save(IntPtr curve, byte* buffer, nuint capacity, nuint* size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -491,6 +494,9 @@ namespace Arcway
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int arcway_path_advance_crowd_with_markers(IntPtr path, NativeCrowd* crowd, double dt, Placement* placement, float* output, nuint stride, double* markers, nuint markerCount, CrowdCrossing* crossings, nuint capacity, nuint* total);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int arcway_set_allocator(NativeAllocator* allocator);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern uint arcway_version();

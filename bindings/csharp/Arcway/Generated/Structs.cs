@@ -404,4 +404,13 @@ namespace Arcway
         /// <inheritdoc/>
         public override readonly string ToString() => FormattableString.Invariant($"{{ Crossing = {Crossing}, Follower = {Follower} }}");
     }
+
+    internal unsafe struct NativeAllocator
+    {
+        public uint Size;
+        public uint Reserved;
+        public void* Allocate;
+        public void* Release;
+        public void* User;
+    }
 }
