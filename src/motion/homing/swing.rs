@@ -5,7 +5,9 @@
 
 use glam::{BVec3, DVec3};
 
-use super::{Homing, LEAST_SQUARE, Step};
+use super::state::Homing;
+use super::step::{LEAST_SQUARE, Step};
+use crate::motion::divisor::nonzero;
 use crate::numeric::{gain, greater, unit};
 use crate::trajectory::{Leg, Trajectory};
 
@@ -30,12 +32,12 @@ impl Step {
         let gain = gain(x.abs() + y.abs() + swing.abs());
         let (x, y, swing) = (x * gain, y * gain, swing * gain);
         let (squared_range, squared_swing) = (x * x + y * y, swing * swing);
-        // A target inside the circle has no tangent. The nearest thing is to have it abeam.
+        // A target inside the circle has no tangent. The nearest thing is to have it directly to one side.
         let ahead = greater(squared_range - squared_swing, 0.0).sqrt().copysign(x);
 
         // The turn takes (ahead, -swing) to the direction of (x, y).
         let squared_lengths = squared_range * greater(squared_range, squared_swing);
-        let per_lengths = 1.0 / greater(squared_lengths, LEAST_SQUARE).sqrt();
+        let per_lengths = 1.0 / nonzero(squared_lengths).sqrt();
         let cos = (x * ahead - y * swing) * per_lengths;
         let sin = (x * swing + y * ahead) * per_lengths;
         let heading_change = heading * (cos - 1.0) + side * sin;
