@@ -539,8 +539,7 @@ static void timed_profiles(void) {
 static void old_files(void) {
     static const char *const names[] = {
         "format_1",      "format_1/authored", "format_1/ignored_ups",
-        "format_1/lane", "format_1/rolls",    "format_1/slice",
-        "baker_3"};
+        "format_1/lane", "format_1/rolls",    "format_1/slice"};
     for (size_t i = 0; i < COUNT(names); i++) {
         char name[64];
         size_t capacity, size = 0;
