@@ -1410,7 +1410,7 @@ double arcway_path_length(const struct ArcwayPath *path);
 ArcwayStatus arcway_path_report(const struct ArcwayPath *path, struct ArcwayPathReport *out);
 
 /**
- * The curve that it was baked from.
+ * A copy of the curve that it was baked from.
  */
 ArcwayStatus arcway_path_curve(const struct ArcwayPath *path, struct ArcwayCurve **out);
 

@@ -34,9 +34,10 @@ macro_rules! compare {
 
 /// Calls through a pointer, so that the call cannot be inlined.
 macro_rules! call {
-    ($function:ident($($argument:expr),+)) => {
-        black_box($function as unsafe extern "C" fn($(call!(@ $argument)),+) -> i32)($($argument),+)
-    };
+    ($function:ident($($argument:expr),+)) => {{
+        let function: unsafe extern "C" fn($(call!(@ $argument)),+) -> i32 = $function;
+        black_box(function)($($argument),+)
+    }};
     (@ $argument:expr) => { _ };
 }
 

@@ -39,7 +39,7 @@ internal static class LifetimeTests
         using var path = Line();
         var file = path.Save();
         var room = Marshal.AllocHGlobal(file.Length + 64);
-        var bytes = (IntPtr)(((long)room + 63) & ~63L);
+        var bytes = IntPtr.Add(room, (int)(-(long)room & 63));
         Marshal.Copy(file, 0, bytes, file.Length);
         using (var view = ArcPath.View(bytes, file.Length))
         {
