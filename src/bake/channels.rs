@@ -36,10 +36,6 @@ impl PlacedChannels {
         Ok(placed)
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.markers.is_empty() && self.channels.is_empty()
-    }
-
     pub fn bytes(&self) -> [&[u8]; 5] {
         [
             cast_slice(&self.markers),

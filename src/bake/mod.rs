@@ -65,11 +65,14 @@ impl Path {
     pub(crate) fn completed(table: Table, options: &BakeOptions) -> Result<Self> {
         let (curve, block) = (table.curve(), table.block());
         let guide = frames::fit_guide(curve, options, &table)?;
-        let channels = PlacedChannels::new(&table)?;
         let is_up_kept = bytes_of(&options.up) == bytes_of(&block.header().up);
-        if guide.pieces.is_empty() && channels.is_empty() && is_up_kept {
+        if guide.pieces.is_empty()
+            && curve.markers().len() + curve.channel_count() == 0
+            && is_up_kept
+        {
             return Ok(Self::new(table));
         }
+        let channels = PlacedChannels::new(&table)?;
         let mut sections = block.sections();
         sections.set(Section::GuideFirsts, &guide.firsts);
         sections.set(Section::GuidePieces, &guide.pieces);

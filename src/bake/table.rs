@@ -6,7 +6,9 @@ use crate::block::{Block, Header, Section, Writer};
 use crate::curve::Curve;
 use crate::error::{Result, check_limit};
 use crate::numeric::{Sum, greater, norm};
-use crate::runtime::table::{Cells, Encoding, FullCell, Index, StoredError, Table};
+use crate::runtime::table::{
+    Cell, Cells, Encoding, FullCell, Index, StoredError, Table, cell::with_encoding,
+};
 
 /// `header` has the curve's fields and the options. Widths must be finite and not negative, with a
 /// finite sum.
@@ -55,10 +57,15 @@ pub(crate) fn section_sizes(
 }
 
 fn fill(mut writer: Writer, curve: &Curve, fitted: &Fitted) {
-    let words = writer.take(Section::Cells);
-    write_cells(curve, fitted, words);
-    let (cells, starts) = (Cells::new(words, fitted.encoding), writer.take(Section::Starts));
-    starts[1..].iter_mut().zip(cell_ends(cells)).for_each(|(start, end)| *start = end);
+    let (words, starts) = (writer.take(Section::Cells), writer.take(Section::Starts));
+    with_encoding!(fitted.encoding, KNOWN => {
+        write_cells(curve, fitted, KNOWN, words);
+        let mut distance = Distance::default();
+        for (start, cell) in starts[1..].iter_mut().zip(Cells::new(words, KNOWN).iter()) {
+            *start = distance.after(cell);
+        }
+    });
+    let cells = Cells::new(words, fitted.encoding);
     let length = starts[cells.len()];
     writer.header.length = length;
     writer.header.buckets_per_unit = Index::fill(starts, writer.take(Section::Buckets));
@@ -77,8 +84,8 @@ fn fill(mut writer: Writer, curve: &Curve, fitted: &Fitted) {
     knot_chains::fill(curve, writer.take(Section::KnotChains));
 }
 
-fn write_cells(curve: &Curve, fitted: &Fitted, mut words: &mut [f64]) {
-    let encoding = fitted.encoding;
+#[inline(always)]
+fn write_cells(curve: &Curve, fitted: &Fitted, encoding: Encoding, mut words: &mut [f64]) {
     let mut take =
         |cells: usize| words.split_off_mut(..cells * encoding.words()).expect("there is room");
     if encoding == Encoding::Line {
@@ -101,15 +108,21 @@ fn write_cells(curve: &Curve, fitted: &Fitted, mut words: &mut [f64]) {
     curve.knot(curve.segment_count()).write_to_slice(words);
 }
 
-/// The distance at which each cell ends: the compensated sums of the widths.
-#[inline(always)]
-pub(crate) fn cell_ends(cells: Cells) -> impl Iterator<Item = f64> {
-    let (mut sum, mut end) = (Sum::default(), 0.0);
-    cells.iter().map(move |cell| {
-        sum.add(cell.width());
-        end = greater(sum.value(), end);
-        end
-    })
+/// The distance along a row of cells: the compensated sum of their widths, which never falls.
+#[derive(Default)]
+pub(crate) struct Distance {
+    sum: Sum,
+    reached: f64,
+}
+
+impl Distance {
+    /// The distance at the end of the next cell.
+    #[inline(always)]
+    pub fn after(&mut self, cell: Cell) -> f64 {
+        self.sum.add(cell.width());
+        self.reached = greater(self.sum.value(), self.reached);
+        self.reached
+    }
 }
 
 fn write_places(fitted: &Fitted, parameters: &mut [f64], segments: &mut [u32], firsts: &mut [u32]) {

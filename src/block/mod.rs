@@ -158,7 +158,6 @@ impl Block {
     }
 
     /// The widest vectors that the CPU has, for less than it costs to ask.
-    #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     pub fn level(&self) -> Level {
         self.level
@@ -192,6 +191,14 @@ impl Block {
             let count = end(index).saturating_sub(start) / size_of::<T>();
             slice::from_raw_parts(self.bytes.as_ptr().wrapping_add(start).cast(), count)
         }
+    }
+
+    /// Whether a section is exactly `items`.
+    #[inline(always)]
+    pub fn holds<T: Pod>(&self, section: Section, items: &[T]) -> bool {
+        let (own, other): (&[u8], &[u8]) = (self.items(section), bytemuck::cast_slice(items));
+        // Comparing no bytes at an unmapped address takes the C library hundreds of cycles.
+        own.len() == other.len() && (own.is_empty() || own == other)
     }
 
     pub fn sections(&self) -> Sections<'_> {

@@ -6,7 +6,7 @@ use super::{Form, Segment};
 use crate::numeric::norm;
 
 /// The stretch of an even parameter that a chord takes.
-#[inline]
+#[inline(always)]
 pub(super) fn spacing(chord: DVec3, alpha: f64) -> f64 {
     match alpha {
         0.0 => 1.0,
@@ -17,7 +17,7 @@ pub(super) fn spacing(chord: DVec3, alpha: f64) -> f64 {
 }
 
 /// One segment. That between repeated points stands still, and is passed over as a neighbour.
-#[inline]
+#[inline(always)]
 pub(super) fn segment(
     points: &[DVec3],
     closed: bool,
@@ -41,12 +41,16 @@ pub(super) fn segment(
         _ => first_other(points[next..].iter().chain(beyond), end),
     };
     let own = spacing(chord, alpha);
-    let velocity = |other_chord: DVec3| {
-        let other = spacing(other_chord, alpha);
-        other_chord / other * (own * (own / (own + other))) + chord * (other / (own + other))
-    };
-    let leave = velocity(before.map_or(chord, |point| start - point));
-    Segment::hermite(start, end, leave, velocity(after.map_or(chord, |point| point - end)))
+    let leave = velocity(chord, own, before.map_or(chord, |point| start - point), alpha);
+    let arrive = velocity(chord, own, after.map_or(chord, |point| point - end), alpha);
+    Segment::hermite(start, end, leave, arrive)
+}
+
+/// A segment's velocity at the knot where its `chord`, of `own` spacing, meets another.
+#[inline(always)]
+fn velocity(chord: DVec3, own: f64, other_chord: DVec3, alpha: f64) -> DVec3 {
+    let other = spacing(other_chord, alpha);
+    other_chord / other * (own * (own / (own + other))) + chord * (other / (own + other))
 }
 
 #[inline(never)]

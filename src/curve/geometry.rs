@@ -148,13 +148,12 @@ impl Curve {
 
         let curve = Self { block };
         let Computed { segments: count, velocities, chain } = curve.geometry().compute()?;
-        let holds = |section, items: &[u8]| curve.block.items::<u8>(section) == items;
         ensure!(
             count == segments as usize
-                && holds(Section::Velocities, bytemuck::cast_slice(&velocities))
-                && holds(Section::Knots, bytemuck::cast_slice(&chain.knots))
+                && curve.block.holds(Section::Velocities, &velocities)
+                && curve.block.holds(Section::Knots, &chain.knots)
                 && (kind == CurveKind::Derived
-                    || holds(Section::Pieces, bytemuck::cast_slice(&chain.pieces))),
+                    || curve.block.holds(Section::Pieces, &chain.pieces)),
             InvalidData,
             "the curve's segments do not follow from its points"
         );

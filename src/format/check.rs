@@ -3,13 +3,13 @@
 //! What follows cheaply from the curve and the cells must be what baking gives. The cells and the
 //! frames cannot be checked so without baking, so they must only be of a size that is possible.
 
-use bytemuck::{Zeroable, cast_slice};
+use bytemuck::Zeroable;
 use fearless_simd::{Simd, prelude::*};
 use glam::DVec3;
 
 use crate::bake::arc_length::{MAX_CELLS, SHORTEST_CHORD};
 use crate::bake::channels::PlacedChannels;
-use crate::bake::table::{cell_ends, section_sizes};
+use crate::bake::table::{Distance, section_sizes};
 use crate::bake::{BAKER_REVISION, tree};
 use crate::block::{Block, Header, Section};
 use crate::curve::{Curve, Segment, TINY};
@@ -44,7 +44,7 @@ pub(super) fn checked_path(block: Block) -> Result<Path> {
     let cells = path.table().cells().len();
     ensure!(path.stored_frames().is_sound(cells), InvalidData, "the frames are impossible");
     let placed = PlacedChannels::new(path.table())?;
-    let holds = |(section, bytes)| path.table().block().items::<u8>(section) == bytes;
+    let holds = |(section, bytes)| path.table().block().holds(section, bytes);
     ensure!(
         PlacedChannels::SECTIONS.into_iter().zip(placed.bytes()).all(holds),
         InvalidData,
@@ -139,8 +139,13 @@ pub(super) fn checked_table(curve: Curve, options: &BakeOptions) -> Result<Table
     check_segments(&table)?;
     check_errors(&table, options)?;
     dispatch!(simd => check_cells(simd, &table))?;
+    let mut distance = Distance::default();
     ensure!(
-        cell_ends(table.cells()).zip(&table.starts()[1..]).all(|(end, &saved)| end == saved),
+        table
+            .cells()
+            .iter()
+            .zip(&table.starts()[1..])
+            .all(|(cell, &end)| distance.after(cell) == end),
         InvalidData,
         "the table's distances are not the sums of its cells' widths"
     );
@@ -234,12 +239,26 @@ fn check_errors(table: &Table, options: &BakeOptions) -> Result<()> {
 fn check_cells<S: Simd>(simd: S, table: &Table) -> Result<()> {
     let (curve, cells) = (table.curve(), table.cells());
     for index in 0..curve.segment_count() {
+        // No segment is smaller than its chord, which saves building most of them.
+        let (places, start) =
+            (table.first_cell(index)..table.first_cell(index + 1), curve.knot(index));
+        let chord = (curve.knot(index + 1) - start).abs().max_element();
+        if places.len() == 1
+            && !table.has_chords()
+            && is_possible(simd, cells.get(places.start), start, chord, false) == [true; 2]
+        {
+            continue;
+        }
         let segment = curve.segment_inlined(index);
         let size = segment.size();
-        for place in table.first_cell(index)..table.first_cell(index + 1) {
+        for place in places {
             let t = table.stretch(place).1;
             let anchor = if t == 0.0 { segment.start } else { segment.position(t) };
-            check_cell(simd, place, cells.get(place), anchor, size, table.has_chords())?;
+            let [anchored, possible] =
+                is_possible(simd, cells.get(place), anchor, size, table.has_chords());
+            if !(anchored && possible) {
+                return Err(bad_cell(place, cells.get(place), anchored));
+            }
         }
     }
     if cells.joint_lanes(simd, cells.len()).as_slice()
@@ -250,17 +269,10 @@ fn check_cells<S: Simd>(simd: S, table: &Table) -> Result<()> {
     Ok(())
 }
 
-/// A cell starts at its `anchor` on the curve, and is no larger than a segment of this `size` can
+/// Whether a cell starts at its `anchor` on the curve, and whether it is no larger than a segment of this `size` can
 /// explain. NaN fails every comparison here.
 #[inline(always)]
-fn check_cell<S: Simd>(
-    simd: S,
-    index: usize,
-    cell: Cell,
-    anchor: DVec3,
-    size: f64,
-    chords: bool,
-) -> Result<()> {
+fn is_possible<S: Simd>(simd: S, cell: Cell, anchor: DVec3, size: f64, chords: bool) -> [bool; 2] {
     let sum = |vector: DVec3| vector.abs().element_sum();
     let ([first, a, b, c], start, width) = (cell.rows(simd), cell.term(0), cell.width());
     let (even, odd) = (a.abs() + b.abs() + c.abs()).split();
@@ -276,10 +288,7 @@ fn check_cell<S: Simd>(
         _ => (cell.rate() * width - 1.0).abs() <= 2.0 * f64::EPSILON,
     };
     let possible = (0.0..=16.0 * size).contains(&width) && gentle && reach <= 1e3 * size;
-    match anchored && possible && has_rate && cell.unused() == 0.0 {
-        true => Ok(()),
-        false => Err(bad_cell(index, cell, anchored)),
-    }
+    [anchored, possible && has_rate && cell.unused() == 0.0]
 }
 
 #[cold]
@@ -299,7 +308,7 @@ fn check_tree(table: &Table) -> Result<()> {
     let mut nodes = List::filled(Node::zeroed(), saved[1].len() / size_of::<Node>())?;
     tree::fill(table.cells(), table.length(), &mut bends, &mut nodes);
     ensure!(
-        saved == [cast_slice(&bends), cast_slice(&nodes)],
+        table.block().holds(Section::Bends, &bends) && table.block().holds(Section::Nodes, &nodes),
         InvalidData,
         "the closest-point index does not follow from the cells"
     );

@@ -5,24 +5,36 @@
 ///
 /// It is `fearless_simd::dispatch!` without the SSE4.2 copy, which gains doubles nothing and would
 /// add a third to the size of every kernel.
+///
+/// A caller that has the level to hand can give it with `in`, and have the body take what it uses
+/// by value.
 #[cfg(target_arch = "x86_64")]
 macro_rules! dispatch {
+    (in $level:expr, $simd:pat => move $body:expr) => {
+        $crate::numeric::simd::dispatch!(@choose $level, [move] $simd => $body)
+    };
     ($simd:pat => $body:expr) => {
-        match fearless_simd::Level::new() {
-            fearless_simd::Level::Avx512(token) => $crate::numeric::simd::dispatch!(@ token, $simd => $body),
-            fearless_simd::Level::Avx2(token) => $crate::numeric::simd::dispatch!(@ token, $simd => $body),
+        $crate::numeric::simd::dispatch!(@choose fearless_simd::Level::new(), [] $simd => $body)
+    };
+    (@choose $level:expr, $capture:tt $simd:pat => $body:expr) => {
+        match $level {
+            fearless_simd::Level::Avx512(token) => $crate::numeric::simd::dispatch!(@ token, $capture $simd => $body),
+            fearless_simd::Level::Avx2(token) => $crate::numeric::simd::dispatch!(@ token, $capture $simd => $body),
             _ => $crate::numeric::simd::baseline!($simd => $body),
         }
     };
-    (@ $token:ident, $simd:pat => $body:expr) => {{
+    (@ $token:ident, [$($capture:tt)?] $simd:pat => $body:expr) => {{
         let $simd = $token;
-        fearless_simd::Simd::vectorize($token, #[inline(always)] || $body)
+        fearless_simd::Simd::vectorize($token, #[inline(always)] $($capture)? || $body)
     }};
 }
 
 /// Other processors have one set of vector instructions, fixed when the library is built.
 #[cfg(not(target_arch = "x86_64"))]
 macro_rules! dispatch {
+    (in $level:expr, $simd:pat => move $body:expr) => {
+        fearless_simd::dispatch!($level, $simd => $body)
+    };
     ($simd:pat => $body:expr) => {
         fearless_simd::dispatch!(fearless_simd::Level::new(), $simd => $body)
     };
@@ -33,7 +45,7 @@ macro_rules! dispatch {
 macro_rules! baseline {
     ($simd:pat => $body:expr) => {{
         let token = fearless_simd::Level::baseline().as_sse2().expect("x86-64 has SSE2");
-        $crate::numeric::simd::dispatch!(@ token, $simd => $body)
+        $crate::numeric::simd::dispatch!(@ token, [] $simd => $body)
     }};
 }
 

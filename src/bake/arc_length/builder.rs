@@ -127,7 +127,7 @@ fn fit<'a>(
     let count = curve.segment_count() - reuse.iter().map(|run| run.segments.len()).sum::<usize>();
     // Most segments take one or two cells, but a curve of a few segments may have a sharp one.
     let mut cells = List::with_capacity(count + count / 2 + 24)?;
-    let mut refiner = Refiner::new(curve, precision, count)?;
+    let mut refiner = Refiner::new(curve, precision, List::with_capacity(24 + 3 * count.min(RUN))?);
     let end = curve.segment_count()..curve.segment_count();
     let mut next = 0;
     for reused in reuse.iter().map(|run| &run.segments).chain([&end]) {

@@ -62,7 +62,8 @@ pub(crate) fn chord_error(table: &Table, exact: &Table, chords: u32) -> f64 {
         for u in (0..=samples).map(|sample| f64::from(sample) / f64::from(samples)) {
             let (distance, t) = (start + u * cell.width(), from + u * (to - from));
             along = greater(along, (exact.distance_in(curve, place, t) - distance).abs());
-            across = greater(across, norm(cell.position(u) - exact.position(distance)));
+            across =
+                greater(across, norm(cell.position(u) - exact.with_position(distance, |at| at)));
         }
         let (speed, acceleration) = peaks(&curve.segment(place), from, to);
         along += acceleration * step * step / 8.0;

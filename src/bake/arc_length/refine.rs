@@ -79,26 +79,23 @@ pub(super) fn straight_error(size: f64) -> SegmentError {
 }
 
 impl<'a> Refiner<'a> {
-    /// `segments` says how much room to start with.
+    /// `spans` is the memory to start with.
     #[inline(always)]
-    pub fn new(
-        curve: &'a Curve,
-        precision: Precision,
-        segments: usize,
-    ) -> Result<Self, OutOfMemory> {
-        Ok(Self {
-            spans: List::with_capacity(24 + 3 * segments.min(RUN))?,
+    pub fn new(curve: &'a Curve, precision: Precision, spans: List<Span>) -> Self {
+        Self {
             curve,
             precision,
             first: 0,
             jobs: ArrayVec::new(),
             errors: ArrayVec::new(),
+            spans,
             queues: [Queue::EMPTY; Way::ALL.len()],
             straight: Queue::EMPTY,
-        })
+        }
     }
 
     /// Adds the cells of up to [`RUN`] segments to `cells`.
+    #[inline(never)]
     pub fn fit(&mut self, segments: Range<usize>, cells: &mut List<FullCell>) -> Result<()> {
         self.start(segments)?;
         let (first_cell, first_spans) = (cells.len(), self.spans.len());
@@ -121,6 +118,7 @@ impl<'a> Refiner<'a> {
         Ok(self.put_in_order(cells, first_cell, first_spans)?)
     }
 
+    #[inline(never)]
     fn start(&mut self, segments: Range<usize>) -> Result<(), OutOfMemory> {
         self.first = segments.start;
         self.jobs.clear();
@@ -144,6 +142,7 @@ impl<'a> Refiner<'a> {
     }
 
     /// Attempts each span that is waiting to be sampled in this way. `cells` are the run's own.
+    #[inline(never)]
     fn advance(&mut self, way: Way, cells: &mut [FullCell]) -> Result<(), OutOfMemory> {
         let mut round = std::mem::replace(&mut self.queues[way as usize], Queue::EMPTY);
         let (mut samples, mut findings) = (Samples::zeroed(), Findings::zeroed());

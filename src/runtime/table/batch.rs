@@ -5,8 +5,8 @@ use std::ptr::NonNull;
 use fearless_simd::{Simd, f64x4, prelude::*};
 use glam::DVec3;
 
+use super::cell::with_encoding;
 use super::{Cell, Cells, Encoding, FullCell, Index, Table};
-use crate::block::Section;
 use crate::numeric::simd::dispatch;
 use crate::numeric::{all_finite, all_within};
 use crate::strided::{Point, Strided};
@@ -17,25 +17,20 @@ const AHEAD: usize = 16;
 
 impl Table {
     /// Hands `finish` the bits of [`Self::position`], from the widest vectors that the CPU has.
-    /// Unlike `dispatch!`, this keeps everything in registers and can end in a jump.
+    /// It keeps everything in registers, and can end in a jump.
     #[inline(always)]
     pub fn with_position<R>(&self, distance: f64, finish: impl FnOnce(DVec3) -> R) -> R {
-        #[cfg(target_arch = "x86_64")]
-        #[inline(always)]
-        fn with<S: Simd, R>(simd: S, cell: Cell, u: f64, finish: impl FnOnce(DVec3) -> R) -> R {
-            simd.vectorize(
-                #[inline(always)]
-                move || finish(point(cell.position_lanes(simd, u))),
-            )
-        }
-        let Some((_, cell, u)) = self.find(distance) else { return finish(self.end()) };
-        #[cfg(target_arch = "x86_64")]
-        if let Some(simd) = self.block().level().as_avx512() {
-            return with(simd, cell, u, finish);
-        } else if let Some(simd) = self.block().level().as_avx2() {
-            return with(simd, cell, u, finish);
-        }
-        finish(cell.position(u))
+        let Some((index, past)) = self.find(distance) else { return finish(self.end()) };
+        with_encoding!(self.encoding(), KNOWN => {
+            // SAFETY: there is a cell for each interval.
+            let cell = unsafe { self.cells_as(KNOWN).get_unchecked(index) };
+            let (address, u) = (cell.address(), past * cell.rate());
+            // With no more than three words to carry, it is called with all of them in registers.
+            dispatch!(in self.block().level(), simd => move {
+                // SAFETY: the address is that of a cell in this encoding.
+                finish(point(unsafe { Cell::at(address, KNOWN) }.position_lanes(simd, u)))
+            })
+        })
     }
 
     /// The unit tangent at each of `distances`.
@@ -95,12 +90,9 @@ impl Table {
         origin: DVec3,
         out: Strided<P>,
     ) -> bool {
-        // Each encoding gets a loop of its own.
-        dispatch!(simd => match self.encoding() {
-            Encoding::Full => self.positions_with(simd, Encoding::Full, distances, origin, out),
-            Encoding::Compact => self.positions_with(simd, Encoding::Compact, distances, origin, out),
-            Encoding::Line => self.positions_with(simd, Encoding::Line, distances, origin, out),
-        })
+        dispatch!(simd => with_encoding!(self.encoding(), KNOWN => {
+            self.positions_with(simd, KNOWN, distances, origin, out)
+        }))
     }
 
     #[inline(always)]
@@ -113,10 +105,7 @@ impl Table {
         mut out: Strided<P>,
     ) -> bool {
         let origin = f64x4::simd_from(simd, origin.extend(0.0).to_array());
-        let (cells, end) = (
-            Cells::new(self.block().items(Section::Cells), encoding),
-            FullCell::resting_at(self.end()),
-        );
+        let (cells, end) = (self.cells_as(encoding), FullCell::resting_at(self.end()));
         let end = end.read_as(encoding);
         let mut finder = Finder { table: self, index: self.index(), cells, end, all_finite: true };
         let mut found = [(end.address(), 0.0); AHEAD];

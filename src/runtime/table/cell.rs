@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::ptr::NonNull;
 
 use bytemuck::{Pod, Zeroable, cast_mut, cast_slice, cast_slice_mut};
-use fearless_simd::{Simd, f32x4, f64x4, f64x8, prelude::*};
+use fearless_simd::{Simd, f32x4, f32x8, f64x4, f64x8, prelude::*};
 use glam::{DVec3, DVec4, Vec3};
 
 use crate::error::numbered;
@@ -30,6 +30,23 @@ pub(crate) enum Encoding {
 }
 
 numbered!(Encoding, "encoding", [Full, Compact, Line]);
+
+/// Runs `$body` with `$known` as a constant equal to `$encoding`, so that each encoding gets code of
+/// its own.
+macro_rules! with_encoding {
+    ($encoding:expr, $known:ident => $body:expr) => {
+        $crate::runtime::table::cell::with_encoding!(@ $encoding, $known => $body; Full, Compact, Line)
+    };
+    (@ $encoding:expr, $known:ident => $body:expr; $($variant:ident),+) => {
+        match $encoding {
+            $($crate::runtime::table::Encoding::$variant => {
+                const $known: $crate::runtime::table::Encoding = $crate::runtime::table::Encoding::$variant;
+                $body
+            })+
+        }
+    };
+}
+pub(crate) use with_encoding;
 
 impl Encoding {
     /// The size of a cell, in doubles.
@@ -298,19 +315,11 @@ impl<'a> Cell<'a> {
     /// Every [`Self::term`].
     #[inline(always)]
     pub fn terms(self) -> [DVec3; TERMS] {
-        #[inline(always)]
-        fn all(cell: Cell) -> [DVec3; TERMS] {
-            let mut terms = [DVec3::ZERO; TERMS];
-            for (power, term) in terms.iter_mut().enumerate() {
-                *term = cell.term(power);
-            }
-            terms
-        }
-        match self.encoding {
-            Encoding::Full => all(Self { encoding: Encoding::Full, ..self }),
-            Encoding::Compact => all(Self { encoding: Encoding::Compact, ..self }),
-            Encoding::Line => all(Self { encoding: Encoding::Line, ..self }),
-        }
+        let mut terms = [DVec3::ZERO; TERMS];
+        with_encoding!(self.encoding, KNOWN => for (power, term) in terms.iter_mut().enumerate() {
+            *term = Self { encoding: KNOWN, ..self }.term(power);
+        });
+        terms
     }
 
     /// The terms in pairs, each in the first three lanes of its half. The other lanes are finite.
@@ -337,8 +346,7 @@ impl<'a> Cell<'a> {
                         }
                         _ => f32x4::from_slice(simd, &floats[first + 3..][..4]),
                     };
-                    let (even, odd) = even.combine(odd).widen();
-                    *row = even.combine(odd);
+                    *row = widened(even.combine(odd));
                 }
             }
             Encoding::Line => {
@@ -384,8 +392,20 @@ impl<'a> Cell<'a> {
     /// The bits of [`Self::position`] in the first three lanes.
     #[inline(always)]
     pub fn position_lanes<S: Simd>(self, simd: S, u: f64) -> f64x4<S> {
-        let ([a, b, c, d], square) = (self.rows(simd), u * u);
-        let (even, odd) = (a + (b + (c + d * square) * square) * square).split();
+        let square = u * u;
+        let (even, odd) = match self.encoding {
+            // Each pair of terms is read as it lies, in six lanes, and only the sums are parted.
+            Encoding::Compact => {
+                let floats = self.floats();
+                let last = f32x8::from_slice(simd, &floats[10..]);
+                let b = widened(f32x8::from_slice(simd, &floats[..8]));
+                let c = widened(f32x8::from_slice(simd, &floats[6..14]));
+                let d = widened(last.slide::<2>(last));
+                let sums = chain([f64x8::from_slice(simd, &self.words()[..8]), b, c, d], square);
+                (sums.split().0, sums.slide::<3>(sums).split().0)
+            }
+            _ => chain(self.rows(simd), square).split(),
+        };
         even + odd * u
     }
 
@@ -464,4 +484,16 @@ impl<'a> Cell<'a> {
 #[inline(always)]
 pub(crate) fn times<S: Simd>(row: f64x8<S>, even: f64, odd: f64) -> f64x8<S> {
     row * f64x8::simd_from(row.simd, [even, even, even, 0.0, odd, odd, odd, 0.0])
+}
+
+#[inline(always)]
+fn widened<S: Simd>(floats: f32x8<S>) -> f64x8<S> {
+    let (low, high) = floats.widen();
+    low.combine(high)
+}
+
+/// Horner's rule in u², for the even and the odd terms at once.
+#[inline(always)]
+fn chain<S: Simd>([a, b, c, d]: [f64x8<S>; 4], square: f64) -> f64x8<S> {
+    a + (b + (c + d * square) * square) * square
 }

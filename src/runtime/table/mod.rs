@@ -96,7 +96,13 @@ impl Table {
     /// At least one for each segment, in order; an empty segment has one of no width.
     #[inline(always)]
     pub fn cells(&self) -> Cells<'_> {
-        Cells::new(self.block().items(Section::Cells), self.encoding())
+        self.cells_as(self.encoding())
+    }
+
+    /// The same, for a caller that has the encoding as a constant.
+    #[inline(always)]
+    fn cells_as(&self, encoding: Encoding) -> Cells<'_> {
+        Cells::new(self.block().items(Section::Cells), encoding)
     }
 
     /// One for each segment. Lines and chord tables have none.
@@ -173,16 +179,10 @@ impl Table {
         }
     }
 
-    /// The place of the cell at any distance, the cell, and u in it. There is none at the end.
+    /// The place of the cell at any distance, and how far into it that is. There is none at the end.
     #[inline(always)]
-    fn find(&self, distance: f64) -> Option<(usize, Cell<'_>, f64)> {
-        let (index, past) = match self.index().find_quickly(distance) {
-            Some(found) => found,
-            None => self.find_slowly(distance)?,
-        };
-        // SAFETY: there is a cell for each interval.
-        let cell = unsafe { self.cells().get_unchecked(index) };
-        Some((index, cell, past * cell.rate()))
+    fn find(&self, distance: f64) -> Option<(usize, f64)> {
+        self.index().find_quickly(distance).or_else(|| self.find_slowly(distance))
     }
 
     #[cold]
@@ -205,12 +205,11 @@ impl Table {
     /// length, the cell has some, so this is the look-up for derivatives.
     #[inline(always)]
     pub fn locate(&self, distance: f64) -> (usize, Cell<'_>, f64) {
-        let (index, u) = match self.find(distance) {
-            Some((index, _, u)) => (index, lesser(u, 1.0)),
-            None => (self.last_solid(), 1.0),
-        };
-        // SAFETY: both are intervals of the index.
-        (index, unsafe { self.cells().get_unchecked(index) }, u)
+        let found = self.find(distance);
+        let index = found.map_or_else(|| self.last_solid(), |(index, _)| index);
+        // SAFETY: there is a cell for each interval.
+        let cell = unsafe { self.cells().get_unchecked(index) };
+        (index, cell, found.map_or(1.0, |(_, past)| lesser(past * cell.rate(), 1.0)))
     }
 
     /// The segment at any distance, as [`Self::locate`] finds it.
@@ -224,10 +223,5 @@ impl Table {
     fn end(&self) -> DVec3 {
         // Adding zero turns -0 into +0, as evaluating a cell does.
         self.cells().joint(self.cells().len()) + 0.0
-    }
-
-    #[inline(always)]
-    pub fn position(&self, distance: f64) -> DVec3 {
-        self.find(distance).map_or_else(|| self.end(), |(_, cell, u)| cell.position(u))
     }
 }
