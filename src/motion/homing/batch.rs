@@ -15,7 +15,8 @@ use crate::numeric::nodes;
 use crate::numeric::simd::dispatch;
 use crate::trajectory::{GROUP, Trajectory};
 
-const BLOCK: usize = 32;
+/// A block takes 265 bytes of stack for each projectile. With 32, a failing call would pass 12 KB.
+const BLOCK: usize = 24;
 /// Up to this many steps are quicker one by one than as a block.
 const FEW: usize = 4;
 

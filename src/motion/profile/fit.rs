@@ -73,9 +73,13 @@ impl Fitter {
         if share < FINEST_SHARE || coefficients.is_some() && interval.is_narrow() {
             return constraint.add_minimum(&interval, &mut self.builder);
         }
-        let gaps = Gaps::new(coefficients, &interval, &self.reachability, self.builder.top);
-        let remaining = gaps.followed | gaps.coarse | gaps.touched;
-        self.open.push(Subdivision { interval, share, gaps, remaining })
+        // The gaps are classified where they will stay, as copying them afterwards is slow.
+        self.open.push(Subdivision { interval, share, gaps: Gaps::UNKNOWN, remaining: 0 })?;
+        if let Some(Subdivision { gaps, remaining, .. }) = self.open.last_mut() {
+            gaps.classify(coefficients, &interval, &self.reachability, self.builder.top);
+            *remaining = gaps.followed | gaps.coarse | gaps.touched;
+        }
+        Ok(())
     }
 }
 

@@ -32,30 +32,34 @@ pub(super) struct Gaps {
 impl Gaps {
     const ALL: u32 = (1 << GAPS) - 1;
 
-    /// With no `coefficients`, every gap needs more samples. `top` is the top speed, squared.
-    #[inline(never)]
-    pub fn new(
-        coefficients: Option<&Samples>,
-        interval: &Interval,
-        reachability: &Reachability,
-        top: f64,
-    ) -> Self {
+    /// Nothing is known yet, so every gap is coarse.
+    pub const UNKNOWN: Self = {
         let any = [f64::INFINITY; SAMPLES];
-        let mut gaps = Self {
+        Self {
             reachable: any,
             squared_speeds: any,
             error_ratio: any,
             followed: 0,
             coarse: Self::ALL,
             touched: 0,
-        };
+        }
+    };
+
+    /// Learns from an interval's `coefficients`, if it has any. `top` is the top speed, squared.
+    #[inline(never)]
+    pub fn classify(
+        &mut self,
+        coefficients: Option<&Samples>,
+        interval: &Interval,
+        reachability: &Reachability,
+        top: f64,
+    ) {
         match coefficients {
             Some(&c) => dispatch!(simd => {
-                gaps.classify(f64x8::simd_from(simd, c), interval, reachability, top)
+                self.classify_lanes(f64x8::simd_from(simd, c), interval, reachability, top);
             }),
-            None => gaps.bound_from_ends(interval, reachability),
+            None => self.bound_from_ends(interval, reachability),
         }
-        gaps
     }
 
     /// Near a stop c may be mostly rounding error, which no division would fit. These bounds show
@@ -70,7 +74,7 @@ impl Gaps {
     }
 
     #[inline(always)]
-    fn classify<S: Simd>(
+    fn classify_lanes<S: Simd>(
         &mut self,
         c: f64x8<S>,
         interval: &Interval,
