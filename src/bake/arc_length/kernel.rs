@@ -1,17 +1,18 @@
 //! Fits cells to eight spans at once, one in each vector lane.
 //!
-//! It samples forward: speed at the quadrature's nodes gives the distance at chosen values of t,
+//! It never inverts arc length. Speed at the quadrature's nodes gives the distance at chosen values of t,
 //! and the (distance, position) pairs there are interpolated or used as checks. Each lane does the
 //! same sums in the same order, so neither its neighbours nor the instruction set change its bits.
 
 use fearless_simd::{Simd, prelude::*};
 
-use super::judge::{Findings, Measures, Precision, assess};
+use super::judge::{Findings, Measurements, Precision, estimate_errors};
 use super::sampler::{FITTED_PLACES, HALF, PLACES, Samples};
 use crate::numeric::lanes::{LANES, Numbers, Part, Quad, Vectors, greater, lesser};
-use crate::numeric::quadrature::{COUNT, WEIGHTS, coefficient_weights, partial_weights};
+use crate::numeric::polynomial::interpolate_hermite;
+use crate::numeric::quadrature::{COUNT, LOBATTO, WEIGHTS};
 use crate::numeric::simd::dispatch;
-use crate::runtime::table::cell::{Cell, TERMS};
+use crate::runtime::table::cell::{FullCell, TERMS};
 
 /// Weights for the sums and the differences of mirrored samples, which halve the work.
 const fn folded(weights: [f64; COUNT]) -> [[f64; HALF]; 2] {
@@ -27,14 +28,14 @@ const fn folded(weights: [f64; COUNT]) -> [[f64; HALF]; 2] {
 const PARTIAL_WEIGHTS: [[[f64; HALF]; 2]; PLACES.len()] = {
     let (mut weights, mut place) = ([[[0.0; HALF]; 2]; PLACES.len()], 0);
     while place < PLACES.len() {
-        weights[place] = folded(partial_weights(PLACES[place]));
+        weights[place] = folded(LOBATTO.partial_weights(PLACES[place]));
         place += 1;
     }
     weights
 };
 
 #[inline(always)]
-fn weigh<S: Simd>(samples: &[Numbers<S>; HALF], weights: &[f64; HALF]) -> Numbers<S> {
+fn weighted_sum<S: Simd>(samples: &[Numbers<S>; HALF], weights: &[f64; HALF]) -> Numbers<S> {
     let mut sum = samples[0] * weights[0];
     for node in 1..HALF {
         sum += samples[node] * weights[node];
@@ -42,8 +43,7 @@ fn weigh<S: Simd>(samples: &[Numbers<S>; HALF], weights: &[f64; HALF]) -> Number
     sum
 }
 
-/// The cell with the given end slopes that passes through `through`, whose first and last are at
-/// u = 0 and 1. It is u chord + u (1 - u) q(u), with q in Newton's form.
+/// The coefficients of u to u⁷ of the cell that has these end slopes and passes through `through`.
 #[inline(always)]
 fn interpolate<S: Simd>(
     one: Numbers<S>,
@@ -51,23 +51,7 @@ fn interpolate<S: Simd>(
     through: [Vectors<S>; 6],
     slopes: [Vectors<S>; 2],
 ) -> [Vectors<S>; TERMS - 1] {
-    let chord = through[5];
-    let mut q = through;
-    (q[0], q[5]) = (slopes[0] - chord, chord - slopes[1]);
-    for node in 1..5 {
-        let u = nodes[node];
-        q[node] = (through[node] - chord * u) * ((one / u) * (one / (one - u)));
-    }
-    for order in 1..6 {
-        for node in (order..6).rev() {
-            q[node] = (q[node] - q[node - 1]) * (one / (nodes[node] - nodes[node - order]));
-        }
-    }
-    for node in (1..5).rev() {
-        for power in node..5 {
-            q[power] = q[power] - q[power + 1] * nodes[node];
-        }
-    }
+    let q = interpolate_hermite(one, nodes, through, slopes);
     [slopes[0], q[1] - q[0], q[2] - q[1], q[3] - q[2], q[4] - q[3], q[5] - q[4], q[5] * -1.0]
 }
 
@@ -77,7 +61,7 @@ pub(super) fn fit(
     samples: &Samples,
     precision: Precision,
     findings: &mut Findings,
-    cells: &mut [Cell],
+    cells: &mut [FullCell],
     places: &[usize; LANES],
 ) {
     dispatch!(simd => for part in Part::all(simd, samples.count) {
@@ -91,7 +75,7 @@ fn fit_in_lanes<S: Simd>(
     samples: &Samples,
     precision: Precision,
     findings: &mut Findings,
-    cells: &mut [Cell],
+    cells: &mut [FullCell],
     places: &[usize; LANES],
 ) {
     let (zero, one) = (part.splat(0.0), part.splat(1.0));
@@ -104,9 +88,15 @@ fn fit_in_lanes<S: Simd>(
         // Speeds are never NaN or -0, so every platform agrees on these.
         (slowest, fastest) = (slowest.min(own.min(mirrored)), fastest.max(own.max(mirrored)));
     }
-    let length = weigh::<S>(&sums, const { &folded(WEIGHTS)[0] });
-    let tail = weigh::<S>(&sums, const { &folded(coefficient_weights(COUNT - 2))[0] }).abs()
-        + weigh::<S>(&differences, const { &folded(coefficient_weights(COUNT - 1))[1] }).abs();
+    let length = weighted_sum::<S>(&sums, const { &folded(WEIGHTS)[0] });
+    let tail =
+        weighted_sum::<S>(&sums, const { &folded(LOBATTO.coefficient_weights(COUNT - 2))[0] })
+            .abs()
+            + weighted_sum::<S>(
+                &differences,
+                const { &folded(LOBATTO.coefficient_weights(COUNT - 1))[1] },
+            )
+            .abs();
 
     let chord = part.vectors(&samples.chord);
     let tangents = [part.vectors(&samples.tangents[0]), part.vectors(&samples.tangents[1])];
@@ -118,7 +108,8 @@ fn fit_in_lanes<S: Simd>(
     let per_length = one / length;
     let mut shares = [[zero; 2]; PLACES.len()];
     for (shares, weights) in shares.iter_mut().zip(&PARTIAL_WEIGHTS) {
-        let (even, odd) = (weigh::<S>(&sums, &weights[0]), weigh::<S>(&differences, &weights[1]));
+        let (even, odd) =
+            (weighted_sum::<S>(&sums, &weights[0]), weighted_sum::<S>(&differences, &weights[1]));
         *shares = [(even + odd) * per_length, one - (even - odd) * per_length];
     }
     let offset = |place: usize, side: usize| part.vectors(&samples.offsets[place][side]);
@@ -126,27 +117,35 @@ fn fit_in_lanes<S: Simd>(
     let through = [chord, offset(0, 0), offset(1, 0), offset(1, 1), offset(0, 1), chord];
     let terms = interpolate(one, nodes, through, [tangents[0] * length, tangents[1] * length]);
 
-    let (mut gap, mut last) = (zero, zero);
+    let (mut residual, mut last) = (zero, zero);
     for (place, shares) in shares.iter().enumerate().skip(FITTED_PLACES) {
         for (side, &u) in shares.iter().enumerate() {
-            // Two short chains wait less than one long one.
+            // Even and odd terms apart make two short dependency chains (Horner's rule in u²).
             let ([a, b, c, d, e, f, g], square) = (terms, u * u);
             let odd = (a + (c + (e + g * square) * square) * square) * u;
-            let miss = (b + (d + f * square) * square) * square - offset(place, side) + odd;
-            (gap, last) = (gap.max(last), miss.dot(miss));
+            let error = (b + (d + f * square) * square) * square - offset(place, side) + odd;
+            (residual, last) = (residual.max(last), error.dot(error));
         }
     }
     // A fit that failed is not finite at any check. The last then decides, on every platform.
-    let gap = greater(gap, last);
+    let residual = greater(residual, last);
 
-    let loss = one / part.load(&samples.gain);
+    let inverse_gain = one / part.load(&samples.gain);
     let advance = lesser(tangents[0].dot(chord), tangents[1].dot(chord));
-    let measures = Measures { length, gap: gap.sqrt(), tail, slowest, fastest, advance, loss };
-    assess(part, &measures, &terms, samples, precision, findings);
-    write_cells(part, samples, &terms, loss, length * loss, cells, places);
+    let measurements = Measurements {
+        length,
+        residual: residual.sqrt(),
+        tail,
+        slowest,
+        fastest,
+        advance,
+        inverse_gain,
+    };
+    estimate_errors(part, &measurements, &terms, samples, precision, findings);
+    write_cells(part, samples, &terms, inverse_gain, length * inverse_gain, cells, places);
 }
 
-/// As [`Cell::fill`] and [`Cell::place`] in each lane.
+/// As [`FullCell::new`] and [`FullCell::placed`] in each lane.
 #[inline(always)]
 fn write_cells<S: Simd>(
     part: Part<S>,
@@ -154,7 +153,7 @@ fn write_cells<S: Simd>(
     terms: &[Vectors<S>; TERMS - 1],
     loss: Numbers<S>,
     width: Numbers<S>,
-    cells: &mut [Cell],
+    cells: &mut [FullCell],
     places: &[usize; LANES],
 ) {
     let (zero, one) = (part.splat(0.0), part.splat(1.0));

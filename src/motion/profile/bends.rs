@@ -45,12 +45,12 @@ struct CellSamples {
 
 impl CellSamples {
     /// `per_sideways` is one over the sideways acceleration, or zero.
-    fn new(cell: &Cell, parameters: &Samples, per_sideways: f64) -> Self {
+    fn new(cell: Cell, parameters: &Samples, per_sideways: f64) -> Self {
         dispatch!(simd => Self::in_lanes(simd, cell, parameters, per_sideways))
     }
 
     #[inline(always)]
-    fn in_lanes<S: Simd>(simd: S, cell: &Cell, parameters: &Samples, per_sideways: f64) -> Self {
+    fn in_lanes<S: Simd>(simd: S, cell: Cell, parameters: &Samples, per_sideways: f64) -> Self {
         let u = f64x8::simd_from(simd, *parameters);
         let [(vx, ax), (vy, ay), (vz, az)] =
             [derivatives(cell, 0, u), derivatives(cell, 1, u), derivatives(cell, 2, u)];
@@ -59,7 +59,7 @@ impl CellSamples {
         let floored = squared_norms.max(f64x8::splat(simd, LEAST_SQUARED_NORM));
         let turns = ((x * x + y * y + z * z) / (floored * floored * floored)).sqrt();
         // An infinite coefficient would fit no line, and be divided to the last level.
-        let coefficients = ((turns + LEAST_TURN) * (cell.rate * per_sideways))
+        let coefficients = ((turns + LEAST_TURN) * (cell.rate() * per_sideways))
             .min(f64x8::splat(simd, 1e300))
             .max(f64x8::splat(simd, 1e-301));
         // A derivative that changes by half of itself in one gap can come near to zero unseen.
@@ -92,8 +92,8 @@ impl CellSamples {
 
 /// One coordinate's first derivative by distance, and the derivative of that by u.
 #[inline(always)]
-fn derivatives<S: Simd>(cell: &Cell, axis: usize, u: f64x8<S>) -> (f64x8<S>, f64x8<S>) {
-    let term = |k: usize| cell.term(k)[axis] * (k as f64 * cell.rate);
+fn derivatives<S: Simd>(cell: Cell, axis: usize, u: f64x8<S>) -> (f64x8<S>, f64x8<S>) {
+    let term = |k: usize| cell.term(k)[axis] * (k as f64 * cell.rate());
     let mut second = f64x8::splat(u.simd, term(7));
     let mut first = second * u + term(6);
     for k in (1..6).rev() {
@@ -105,7 +105,7 @@ fn derivatives<S: Simd>(cell: &Cell, axis: usize, u: f64x8<S>) -> (f64x8<S>, f64
 
 /// The constraint of one cell's curvature. Its parameter is the cell's u.
 struct CellCurvature<'a> {
-    cell: &'a Cell,
+    cell: Cell<'a>,
     /// One over the sideways acceleration, or zero.
     per_sideways: f64,
     corners: &'a CornerTest<'a>,

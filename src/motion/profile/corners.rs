@@ -17,9 +17,11 @@ const POINT_CELL: f64 = 1e-10;
 pub(super) fn nonempty_cells(
     table: &Table,
     range: Range<usize>,
-) -> impl Iterator<Item = (usize, &Cell)> {
+) -> impl Iterator<Item = (usize, Cell)> {
     let (cells, starts) = (table.cells(), table.starts());
-    range.filter(|&index| starts[index] < starts[index + 1]).map(|index| (index, &cells[index]))
+    range
+        .filter(move |&index| starts[index] < starts[index + 1])
+        .map(move |index| (index, cells.get(index)))
 }
 
 /// Where a run must stop, or all but stop.
@@ -46,13 +48,13 @@ impl<'a> CornerTest<'a> {
     }
 
     /// Whether a jump between two `tangents` inside `cell` is a corner, as a chord table's cusp is.
-    pub fn is_within(&self, cell: &Cell, tangents: [DVec3; 2]) -> bool {
+    pub fn is_within(&self, cell: Cell, tangents: [DVec3; 2]) -> bool {
         !self.is_point(cell) && self.is_sharp(tangents)
     }
 
     #[inline(always)]
-    fn is_point(&self, cell: &Cell) -> bool {
-        cell.width <= self.point_width
+    fn is_point(&self, cell: Cell) -> bool {
+        cell.width() <= self.point_width
     }
 
     #[inline(always)]
@@ -63,7 +65,7 @@ impl<'a> CornerTest<'a> {
     /// Whether a sharp turn from one cell to another counts. A kink that only offsetting made does
     /// not, and such kinks lie between segments or at the seam.
     fn is_real_kink(&self, before: usize, after: usize) -> bool {
-        let [from, to] = [before, after].map(|index| self.path.table().cells()[index].segment());
+        let [from, to] = [before, after].map(|index| self.path.table().segment_of(index));
         (from == to && before < after) || self.path.curve().kink_limit(from, to) > self.angle
     }
 
@@ -78,7 +80,7 @@ impl<'a> CornerTest<'a> {
                 return Corner { cell: index, squared_speed: 0.0 };
             }
             arriving = cell.tangent(1.0);
-            if cell.width < table.cells()[narrowest].width {
+            if cell.width() < table.cells().get(narrowest).width() {
                 narrowest = index;
             }
         }
@@ -103,13 +105,17 @@ impl<'a> CornerFinder<'a> {
     pub fn new(test: &'a CornerTest, flying: bool) -> Self {
         let cells = test.path.table().cells();
         let last = cells.iter().rposition(|cell| !test.is_point(cell)).filter(|_| flying);
-        Self { test, arrival: last.map(|index| (index, cells[index].tangent(1.0))), next: 0 }
+        Self {
+            test,
+            arrival: last.map(move |index| (index, cells.get(index).tangent(1.0))),
+            next: 0,
+        }
     }
 
     /// Takes the `cell` at `index`, with the tangent at each of its ends. Gives the corner on the
     /// way to it, if there is one.
     #[inline(always)]
-    pub fn visit(&mut self, index: usize, cell: &Cell, ends: [DVec3; 2]) -> Option<Corner> {
+    pub fn visit(&mut self, index: usize, cell: Cell, ends: [DVec3; 2]) -> Option<Corner> {
         if self.test.is_point(cell) {
             return None;
         }
