@@ -17,7 +17,7 @@ const POINT_CELL: f64 = 1e-10;
 pub(super) fn nonempty_cells(
     table: &Table,
     range: Range<usize>,
-) -> impl Iterator<Item = (usize, Cell)> {
+) -> impl Iterator<Item = (usize, Cell<'_>)> {
     let (cells, starts) = (table.cells(), table.starts());
     range
         .filter(move |&index| starts[index] < starts[index + 1])

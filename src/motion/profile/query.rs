@@ -61,9 +61,9 @@ impl Profile {
     pub fn state(&self, time: f64) -> ProfileState {
         let IndexedPhases { phases, by_time, repeats, .. } = &*self.0;
         let (laps, within_lap) = self.split_laps(time, by_time);
-        let (phase, elapsed) = by_time.find(within_lap);
+        let (phase, elapsed) = by_time.index().find(within_lap);
         let mut state = phases[phase].state(elapsed);
-        if !by_time.covers(time) {
+        if !by_time.index().covers(time) {
             state.distance += laps * self.length();
             if !repeats && time < 0.0 {
                 state.acceleration = 0.0;
@@ -78,8 +78,8 @@ impl Profile {
     pub fn time(&self, distance: f64) -> f64 {
         let IndexedPhases { phases, by_time, by_distance, .. } = &*self.0;
         let (laps, distance) = self.split_laps(distance, by_distance);
-        let (index, _) = by_distance.find(distance);
-        let (phase, times) = (&phases[index], by_time.starts());
+        let (index, _) = by_distance.index().find(distance);
+        let (phase, times) = (&phases[index], by_time.index().starts());
         let time = if distance > phase.from {
             let (start, end) = (times[index], times[index + 1]);
             lesser(start + phase.time_to_cover(distance - phase.from, end - start), end)
@@ -95,7 +95,7 @@ impl Profile {
     fn split_laps(&self, value: f64, breakpoints: &Breakpoints) -> (f64, f64) {
         // Adding this rounds to a whole number.
         const ROUNDER: f64 = (3u64 << 51) as f64;
-        if breakpoints.covers(value) {
+        if breakpoints.index().covers(value) {
             return (0.0, value);
         }
         let lap = breakpoints.end();
