@@ -51,15 +51,18 @@ impl CellSamples {
 
     #[inline(always)]
     fn in_lanes<S: Simd>(simd: S, cell: Cell, parameters: &Samples, per_sideways: f64) -> Self {
-        let u = f64x8::simd_from(simd, *parameters);
-        let [(vx, ax), (vy, ay), (vz, az)] =
-            [derivatives(cell, 0, u), derivatives(cell, 1, u), derivatives(cell, 2, u)];
+        let (u, terms, rate) = (f64x8::simd_from(simd, *parameters), cell.terms(), cell.rate());
+        let [(vx, ax), (vy, ay), (vz, az)] = [
+            derivatives(&terms, rate, 0, u),
+            derivatives(&terms, rate, 1, u),
+            derivatives(&terms, rate, 2, u),
+        ];
         let (x, y, z) = (vy * az - vz * ay, vz * ax - vx * az, vx * ay - vy * ax);
         let squared_norms = vx * vx + vy * vy + vz * vz;
         let floored = squared_norms.max(f64x8::splat(simd, LEAST_SQUARED_NORM));
         let turns = ((x * x + y * y + z * z) / (floored * floored * floored)).sqrt();
         // An infinite coefficient would fit no line, and be divided to the last level.
-        let coefficients = ((turns + LEAST_TURN) * (cell.rate() * per_sideways))
+        let coefficients = ((turns + LEAST_TURN) * (rate * per_sideways))
             .min(f64x8::splat(simd, 1e300))
             .max(f64x8::splat(simd, 1e-301));
         // A derivative that changes by half of itself in one gap can come near to zero unseen.
@@ -90,10 +93,16 @@ impl CellSamples {
     }
 }
 
-/// One coordinate's first derivative by distance, and the derivative of that by u.
+/// One coordinate's first derivative by distance, and the derivative of that by u, by Horner's
+/// rule on a cell's `terms`. Its `rate` is u for each unit of distance.
 #[inline(always)]
-fn derivatives<S: Simd>(cell: Cell, axis: usize, u: f64x8<S>) -> (f64x8<S>, f64x8<S>) {
-    let term = |k: usize| cell.term(k)[axis] * (k as f64 * cell.rate());
+fn derivatives<S: Simd>(
+    terms: &[DVec3; 8],
+    rate: f64,
+    axis: usize,
+    u: f64x8<S>,
+) -> (f64x8<S>, f64x8<S>) {
+    let term = |k: usize| terms[k][axis] * (k as f64 * rate);
     let mut second = f64x8::splat(u.simd, term(7));
     let mut first = second * u + term(6);
     for k in (1..6).rev() {

@@ -81,7 +81,9 @@ pub(super) struct Schedule {
 
 impl Schedule {
     pub fn with_capacity(count: usize) -> Result<Self, OutOfMemory> {
-        Ok(Self { phases: List::with_capacity(count)?, start_times: List::with_capacity(count)? })
+        // The index of the times adds one entry.
+        let start_times = List::with_capacity(count + 1)?;
+        Ok(Self { phases: List::with_capacity(count)?, start_times })
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use bytemuck::Pod;
 use super::breakpoints::Breakpoints;
 use super::phase::{Phase, ProfileState, Schedule};
 use crate::error::{Result, check_all_finite, check_count, ensure};
-use crate::memory::{Collect, List, Shared};
+use crate::memory::{List, Shared};
 use crate::motion::divisor::nonzero;
 use crate::numeric::{held, lesser};
 use crate::strided::Strided;
@@ -34,8 +34,10 @@ impl Profile {
             LimitExceeded,
             "the limits are too far from the path's scale"
         );
+        // The index adds one entry.
+        let mut distances = List::with_capacity(phases.len() + 1)?;
         // Adding zero turns -0 into +0.
-        let mut distances = phases.iter().map(|phase| phase.from + 0.0).collect_list()?;
+        distances.extend(phases.iter().map(|phase| phase.from + 0.0))?;
         // A timetable may start further on, but every distance from 0 needs a phase.
         distances[0] = 0.0;
         let (by_time, by_distance) = (Breakpoints::new(start_times)?, Breakpoints::new(distances)?);
