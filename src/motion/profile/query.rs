@@ -5,7 +5,7 @@ use bytemuck::Pod;
 use super::breakpoints::Breakpoints;
 use super::phase::{Phase, ProfileState, Schedule};
 use crate::error::{Result, check_all_finite, check_count, ensure};
-use crate::memory::{Collect, List, Shared};
+use crate::memory::{List, Shared};
 use crate::motion::divisor::nonzero;
 use crate::numeric::{held, lesser};
 use crate::strided::Strided;
@@ -34,8 +34,10 @@ impl Profile {
             LimitExceeded,
             "the limits are too far from the path's scale"
         );
+        // The index adds one entry.
+        let mut distances = List::with_capacity(phases.len() + 1)?;
         // Adding zero turns -0 into +0.
-        let mut distances = phases.iter().map(|phase| phase.from + 0.0).collect_list()?;
+        distances.extend(phases.iter().map(|phase| phase.from + 0.0))?;
         // A timetable may start further on, but every distance from 0 needs a phase.
         distances[0] = 0.0;
         let (by_time, by_distance) = (Breakpoints::new(start_times)?, Breakpoints::new(distances)?);
@@ -61,9 +63,9 @@ impl Profile {
     pub fn state(&self, time: f64) -> ProfileState {
         let IndexedPhases { phases, by_time, repeats, .. } = &*self.0;
         let (laps, within_lap) = self.split_laps(time, by_time);
-        let (phase, elapsed) = by_time.find(within_lap);
+        let (phase, elapsed) = by_time.index().find(within_lap);
         let mut state = phases[phase].state(elapsed);
-        if !by_time.covers(time) {
+        if !by_time.index().covers(time) {
             state.distance += laps * self.length();
             if !repeats && time < 0.0 {
                 state.acceleration = 0.0;
@@ -78,8 +80,8 @@ impl Profile {
     pub fn time(&self, distance: f64) -> f64 {
         let IndexedPhases { phases, by_time, by_distance, .. } = &*self.0;
         let (laps, distance) = self.split_laps(distance, by_distance);
-        let (index, _) = by_distance.find(distance);
-        let (phase, times) = (&phases[index], by_time.starts());
+        let (index, _) = by_distance.index().find(distance);
+        let (phase, times) = (&phases[index], by_time.index().starts());
         let time = if distance > phase.from {
             let (start, end) = (times[index], times[index + 1]);
             lesser(start + phase.time_to_cover(distance - phase.from, end - start), end)
@@ -95,7 +97,7 @@ impl Profile {
     fn split_laps(&self, value: f64, breakpoints: &Breakpoints) -> (f64, f64) {
         // Adding this rounds to a whole number.
         const ROUNDER: f64 = (3u64 << 51) as f64;
-        if breakpoints.covers(value) {
+        if breakpoints.index().covers(value) {
             return (0.0, value);
         }
         let lap = breakpoints.end();
