@@ -54,7 +54,7 @@ impl Path {
         let mut sections = block.sections();
         sections.set_curve(&curve.block.curve_sections());
         for section in PlacedChannels::SECTIONS.into_iter().chain(FRAME_SECTIONS) {
-            sections[section] = &[];
+            sections.set::<u8>(section, &[]);
         }
         let block = Block::new(header, &sections)?.with_trajectory_of(block);
         // SAFETY: the cells and the index are those of a table.
@@ -76,9 +76,9 @@ impl Path {
         let mut sections = block.sections();
         sections.set(Section::GuideFirsts, &guide.firsts);
         sections.set(Section::GuidePieces, &guide.pieces);
-        sections[Section::GivenUp] = if is_up_kept { &[] } else { bytes_of(&options.up) };
+        sections.set(Section::GivenUp, if is_up_kept { &[] } else { bytes_of(&options.up) });
         for (section, bytes) in PlacedChannels::SECTIONS.into_iter().zip(channels.bytes()) {
-            sections[section] = bytes;
+            sections.set(section, bytes);
         }
         let block = Block::new(*block.header(), &sections)?.with_trajectory_of(block);
         // SAFETY: the cells and the index are those of a table.

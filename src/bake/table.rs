@@ -1,10 +1,13 @@
 //! Writes a curve and its fitted cells into a block, with the indexes that follow from them.
 
+use fearless_simd::Simd;
+
 use super::arc_length::{Fitted, MAX_CELLS, Run};
 use super::{knot_chains, tree};
 use crate::block::{Block, Header, Section, Writer};
 use crate::curve::Curve;
 use crate::error::{Result, check_limit};
+use crate::numeric::simd::dispatch;
 use crate::numeric::{Sum, greater, norm};
 use crate::runtime::table::{
     Cell, Cells, Encoding, FullCell, Index, StoredError, Table, cell::with_encoding,
@@ -58,13 +61,13 @@ pub(crate) fn section_sizes(
 
 fn fill(mut writer: Writer, curve: &Curve, fitted: &Fitted) {
     let (words, starts) = (writer.take(Section::Cells), writer.take(Section::Starts));
-    with_encoding!(fitted.encoding, KNOWN => {
-        write_cells(curve, fitted, KNOWN, words);
+    dispatch!(simd => with_encoding!(fitted.encoding, KNOWN => {
+        write_cells(simd, curve, fitted, KNOWN, words);
         let mut distance = Distance::default();
         for (start, cell) in starts[1..].iter_mut().zip(Cells::new(words, KNOWN).iter()) {
             *start = distance.after(cell);
         }
-    });
+    }));
     let cells = Cells::new(words, fitted.encoding);
     let length = starts[cells.len()];
     writer.header.length = length;
@@ -85,20 +88,30 @@ fn fill(mut writer: Writer, curve: &Curve, fitted: &Fitted) {
 }
 
 #[inline(always)]
-fn write_cells(curve: &Curve, fitted: &Fitted, encoding: Encoding, mut words: &mut [f64]) {
+fn write_cells<S: Simd>(
+    simd: S,
+    curve: &Curve,
+    fitted: &Fitted,
+    encoding: Encoding,
+    mut words: &mut [f64],
+) {
     let mut take =
         |cells: usize| words.split_off_mut(..cells * encoding.words()).expect("there is room");
     if encoding == Encoding::Line {
         let mut start = curve.knot(0);
         for knot in 1..=curve.segment_count() {
             let end = curve.knot(knot);
-            Encoding::Line.write(&FullCell::new([start], norm(end - start)), take(1));
+            Encoding::Line.write(simd, &FullCell::new([start], norm(end - start)), take(1));
             start = end;
         }
     }
     for run in fitted.runs() {
         match run {
-            Run::Fresh(cells) => cells.iter().for_each(|cell| encoding.write(cell, take(1))),
+            Run::Fresh(cells) => {
+                for cell in cells {
+                    encoding.write(simd, cell, take(1));
+                }
+            }
             Run::Reused(run) => {
                 let cells = run.cells();
                 take(cells.len()).copy_from_slice(run.table.cells().words(cells.start, cells.end));

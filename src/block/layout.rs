@@ -1,6 +1,6 @@
 //! Where everything lies in a block. `docs/format.md` describes the same bytes.
 
-use std::ops::{Index, IndexMut, Range};
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
 use glam::DVec3;
@@ -128,46 +128,39 @@ impl Section {
     }
 }
 
-/// Something for each section.
-#[derive(Clone, Copy)]
-pub(crate) struct BySection<T>(pub(super) [T; Section::COUNT]);
-
 /// Each section's bytes.
-pub(crate) type Sections<'a> = BySection<&'a [u8]>;
+#[derive(Clone, Copy)]
+pub(crate) struct Sections<'a> {
+    bytes: [&'a [u8]; Section::COUNT],
+    /// Every section from this one on is empty. Most blocks have few, so loops stop here.
+    end: usize,
+}
 
-impl<T: Default> Default for BySection<T> {
+impl Default for Sections<'_> {
     #[inline(always)]
     fn default() -> Self {
-        Self(std::array::from_fn(|_| T::default()))
-    }
-}
-
-impl<T> Index<Section> for BySection<T> {
-    type Output = T;
-
-    #[inline(always)]
-    fn index(&self, section: Section) -> &T {
-        &self.0[section as usize]
-    }
-}
-
-impl<T> IndexMut<Section> for BySection<T> {
-    #[inline(always)]
-    fn index_mut(&mut self, section: Section) -> &mut T {
-        &mut self.0[section as usize]
+        Self { bytes: [&[]; Section::COUNT], end: 0 }
     }
 }
 
 impl<'a> Sections<'a> {
     #[inline(always)]
     pub fn set<T: Pod>(&mut self, section: Section, items: &'a [T]) {
-        self[section] = cast_slice(items);
+        self.set_at(section as usize, cast_slice(items));
+    }
+
+    #[inline(always)]
+    pub(super) fn set_at(&mut self, index: usize, bytes: &'a [u8]) {
+        self.bytes[index] = bytes;
+        if !bytes.is_empty() {
+            self.end = self.end.max(index + 1);
+        }
     }
 
     /// Takes the curve's sections from `other`.
     pub fn set_curve(&mut self, other: &Self) {
         for index in (0..Section::COUNT).filter(|&index| Section::is_of_curve(index)) {
-            self.0[index] = other.0[index];
+            self.set_at(index, other.bytes[index]);
         }
     }
 }
@@ -185,12 +178,17 @@ impl Layout {
     /// Room for `sections`, and for `more` bytes in those that are still to be filled in.
     #[inline]
     pub fn new(mut header: Header, sections: &Sections, more: &[(Section, usize)]) -> Result<Self> {
-        let mut sizes = BySection(sections.0.map(<[u8]>::len));
-        more.iter().for_each(|&(section, size)| sizes[section] = size);
-        let listed = sizes.0.iter().rposition(|&size| size > 0).map_or(0, |last| last + 1);
-        header.listed = listed.max(ALWAYS_LISTED) as u8;
+        let (mut sizes, mut listed) = ([0; Section::COUNT], ALWAYS_LISTED);
+        let given = sections.bytes[..sections.end].iter().map(|bytes| bytes.len()).enumerate();
+        for (index, size) in
+            given.chain(more.iter().map(|&(section, size)| (section as usize, size)))
+        {
+            sizes[index] = size;
+            listed = listed.max(if size > 0 { index + 1 } else { 0 });
+        }
+        header.listed = listed as u8;
         let (mut ends, mut end) = ([0; Section::COUNT], header.directory_end());
-        for (index, &size) in sizes.0[..header.listed.into()].iter().enumerate() {
+        for (index, &size) in sizes[..listed].iter().enumerate() {
             if size > 0 {
                 end = Section::start(index, end).saturating_add(size.next_multiple_of(UNIT));
                 let fits = end / UNIT < u32::MAX as usize && end < isize::MAX as usize;
@@ -210,7 +208,7 @@ impl Layout {
         let directory: &[u8] = cast_slice(&self.ends[..self.header.listed.into()]);
         header.copy_from_slice(bytes_of(&self.header));
         rest[..directory.len()].copy_from_slice(directory);
-        for (index, bytes) in sections.0[..self.header.listed.into()].iter().enumerate() {
+        for (index, bytes) in sections.bytes[..sections.end].iter().enumerate() {
             if !bytes.is_empty() {
                 block[self.range(index)][..bytes.len()].copy_from_slice(bytes);
             }

@@ -215,7 +215,7 @@ impl Block {
     fn sections_where(&self, is_wanted: impl Fn(usize) -> bool) -> Sections<'_> {
         let mut sections = Sections::default();
         for index in (0..self.header().listed.into()).filter(|&index| is_wanted(index)) {
-            sections.0[index] = self.items_at(index);
+            sections.set_at(index, self.items_at(index));
         }
         sections
     }

@@ -89,14 +89,19 @@ pub(crate) fn content_version(curve: &Curve, options: &BakeOptions) -> u64 {
 /// The hash of a curve's sections and then the record of its `options`. Empty sections are passed over,
 /// so adding a new kind of section changes no existing version.
 pub(crate) fn hash_sections(curve: &Curve, options: &[u8]) -> u64 {
+    #[inline(never)]
+    fn mixed(version: u64, tag: [u8; 4], bytes: &[u8]) -> u64 {
+        let part = [u32::from_le_bytes(tag).into(), xxh3_64(bytes)];
+        xxh3_64_with_seed(bytes_of::<[u64; 2]>(&part), version)
+    }
     let mut version = 0;
-    let mut mix = |tag: &[u8; 4], bytes: &[u8]| {
-        if !bytes.is_empty() {
-            let section = [u32::from_le_bytes(*tag).into(), xxh3_64(bytes)];
-            version = xxh3_64_with_seed(bytes_of::<[u64; 2]>(&section), version);
-        }
-    };
-    curve.sections(&mut mix);
-    mix(b"OPTS", options);
-    version
+    curve.sections(
+        #[inline(always)]
+        |&tag, bytes| {
+            if !bytes.is_empty() {
+                version = mixed(version, tag, bytes);
+            }
+        },
+    );
+    mixed(version, *b"OPTS", options)
 }

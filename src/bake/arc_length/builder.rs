@@ -1,5 +1,6 @@
 //! Bakes a whole curve to a tolerance, chooses the cells' encoding, and adds up the error bound.
 
+use fearless_simd::Simd;
 use glam::DVec3;
 
 use super::fitted::{Fitted, Reuse, Run};
@@ -10,12 +11,13 @@ use crate::error::{Result, ensure};
 use crate::memory::List;
 use crate::numeric::simd::dispatch;
 use crate::numeric::{greater, norm};
-use crate::runtime::table::{Encoding, SegmentError};
+use crate::runtime::table::{Cell, Encoding, SegmentError};
 
 /// The usual error of a length, as a share of it.
 const DRIFT: f64 = 1e-12;
 /// The share of a tolerance that the cells may take, which leaves the rest to lengths and rounding.
 const FIT_SHARE: f64 = 0.97;
+const SHORT_PATH_CELLS: usize = 64;
 /// The widths of cells whose terms floats can hold: they reach from 1e-38 to 1e38, and a term
 /// matters down to 1e-9 of the width.
 const COMPACT_WIDTHS: std::ops::RangeInclusive<f64> = 1e-29..=1e29;
@@ -57,9 +59,11 @@ pub(crate) fn fit_cells<'a>(
     let usual = Precision { fit: tolerance.map(|tolerance| FIT_SHARE * tolerance), drift: DRIFT };
     let mut fitted = fit(curve, usual, reuse, base)?;
     let Some(tolerance) = tolerance else { return Ok(fitted) };
-    let compact_error = fitted.max_error + compaction_error(&fitted);
-    if compact_error <= tolerance {
-        (fitted.encoding, fitted.max_error) = (Encoding::Compact, compact_error);
+    if is_worth_compacting(&fitted, curve)
+        && let max_error = fitted.max_error + compaction_error(&fitted)
+        && max_error <= tolerance
+    {
+        (fitted.encoding, fitted.max_error) = (Encoding::Compact, max_error);
     }
     if reuse.iter().any(|run| run.table.encoding() != fitted.encoding) {
         drop(fitted);
@@ -143,22 +147,43 @@ fn fit<'a>(
     Ok(Fitted { max_error: bound.worst + base, ..fitted })
 }
 
+/// Compact cells take half the memory, but a position takes a third longer. That suits short paths,
+/// which come in thousands, and dense points, where a cell for each would outweigh a chord table.
+fn is_worth_compacting(fitted: &Fitted, curve: &Curve) -> bool {
+    let cells: usize = fitted.runs().map(Run::cell_count).sum();
+    cells <= SHORT_PATH_CELLS || 2 * cells <= 3 * curve.segment_count()
+}
+
 /// What the compact encoding would add to the error, or infinity if floats cannot hold the cells.
 fn compaction_error(fitted: &Fitted) -> f64 {
-    let (mut worst, mut length, mut fits) = (0.0, 0.0, true);
-    dispatch!(simd => for run in fitted.runs() {
-        let (fresh, (reused, places)) = match run {
-            Run::Fresh(cells) => (cells, (None, 0..0)),
-            Run::Reused(run) => (&[][..], (Some(run.table.cells()), run.cells())),
-        };
-        let reused = places.filter_map(|place| Some(reused?.get(place)));
-        for cell in fresh.iter().map(|cell| cell.cell()).chain(reused) {
-            // The rate is the one number that both encodings hold exactly.
-            let width = if cell.rate() > 0.0 { 1.0 / cell.rate() } else { 0.0 };
-            fits &= width == 0.0 || COMPACT_WIDTHS.contains(&width);
-            (worst, length) = (greater(worst, cell.compaction_error(simd)), length + width);
+    #[inline(always)]
+    fn add<S: Simd>(simd: S, cell: Cell, (worst, length): (f64, f64)) -> (f64, f64) {
+        // The rate is the one number that both encodings hold exactly.
+        let width = if cell.rate() > 0.0 { 1.0 / cell.rate() } else { 0.0 };
+        let fits = (width == 0.0) | COMPACT_WIDTHS.contains(&width);
+        (
+            greater(worst, if fits { cell.compaction_error(simd) } else { f64::INFINITY }),
+            length + width,
+        )
+    }
+    let (worst, length) = dispatch!(simd => {
+        let mut totals = (0.0, 0.0);
+        for run in fitted.runs() {
+            match run {
+                Run::Fresh(cells) => {
+                    for cell in cells {
+                        totals = add(simd, cell.cell(), totals);
+                    }
+                }
+                Run::Reused(run) => {
+                    for place in run.cells() {
+                        totals = add(simd, run.table.cells().get(place), totals);
+                    }
+                }
+            }
         }
+        totals
     });
     // Each width is rounded twice more, and each linear term once.
-    if fits { worst + 2.0 * f64::EPSILON * length } else { f64::INFINITY }
+    worst + 2.0 * f64::EPSILON * length
 }

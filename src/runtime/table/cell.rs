@@ -66,23 +66,31 @@ impl Encoding {
 
     /// Writes `cell` over the zeros of `words`.
     #[inline(always)]
-    pub fn write(self, cell: &FullCell, words: &mut [f64]) {
+    pub fn write<S: Simd>(self, simd: S, cell: &FullCell, words: &mut [f64]) {
+        let [first, higher @ ..] = cell.cell().rows(simd);
         match self {
             Self::Full => {
-                words[..32].copy_from_slice(bytemuck::cast_ref::<_, [f64; 32]>(cell));
-                (2..TERMS).for_each(|power| words[4 * power + 3] = 0.0);
+                let used =
+                    f64x8::simd_from(simd, [1.0, 1.0, 1.0, 0.0, 1.0, 1.0, 1.0, 0.0]).simd_gt(0.0);
+                first.store_slice(&mut words[..8]);
+                for (row, words) in higher.into_iter().zip(words[8..32].chunks_exact_mut(8)) {
+                    used.select(row, f64x8::splat(simd, 0.0)).store_slice(words);
+                }
             }
             Self::Compact => {
                 let (doubles, floats) = words[..16].split_at_mut(7);
-                let floats: &mut [Vec3] = cast_slice_mut(floats);
+                let floats: &mut [[f32; 6]] = cast_slice_mut(floats);
                 // The linear term takes up what the others lose, so that the end is still hit.
-                let mut lost = DVec3::ZERO;
-                for (float, term) in floats.iter_mut().zip(&cell.rows[2..]) {
-                    *float = term.truncate().as_vec3();
-                    lost += term.truncate() - float.as_dvec3();
+                let mut lost = f64x8::splat(simd, 0.0);
+                for (floats, row) in floats.iter_mut().zip(higher) {
+                    let rounded = row.narrow(row).split().0;
+                    *floats =
+                        [rounded[0], rounded[1], rounded[2], rounded[4], rounded[5], rounded[6]];
+                    lost += row - widened(rounded);
                 }
-                cell.anchor().write_to_slice(doubles);
-                (cell.rows[1].truncate() + lost).write_to_slice(&mut doubles[3..]);
+                let ((anchor, linear), (even, odd)) = (first.split(), lost.split());
+                anchor.store_slice(&mut doubles[..4]);
+                (linear + (even + odd)).store_slice(&mut doubles[3..]);
                 doubles[6] = cell.rows[1].w;
             }
             Self::Line => cell.anchor().extend(cell.rows[1].w).write_to_slice(words),
