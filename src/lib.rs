@@ -12,7 +12,10 @@
 //! assert!(halfway.distance(dvec3(5., 2., 0.)) <= path.report().max_error);
 //! # Ok::<(), arcway::Error>(())
 //! ```
-#![cfg_attr(not(test), deny(clippy::disallowed_methods))]
+#![cfg_attr(
+    not(test),
+    deny(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types)
+)]
 
 // Each module uses only those above it.
 mod error;
@@ -37,6 +40,8 @@ mod derive;
 
 mod motion;
 
+mod mesh;
+
 mod format;
 
 pub mod ffi;
@@ -52,14 +57,15 @@ pub use error::{Error, ErrorKind, Result};
 pub use format::Audit;
 pub use glam;
 pub use memory::{Allocator, set_allocator};
+pub use mesh::MAX_POLYLINE_POINTS;
 pub use motion::{
     Crossing, Crossings, Crowd, CrowdCrossing, CrowdEvents, CrowdOptions, Easing, Homing, MAX_LAPS,
     Profile, ProfileState, Progress, RunEnds, SpeedLimits, Wrap,
 };
 pub use numeric::MAX_COORDINATE;
 pub use runtime::{
-    Axes, Axis, BakeOptions, Blend, Closest, Frame, FrameMode, Keep, Kinematics, Layout,
-    MAX_POLYLINE_POINTS, Path, PathReport, Placement, Slot, Stretch,
+    Axes, Axis, BakeOptions, Blend, Closest, Frame, FrameMode, Keep, Kinematics, Layout, Path,
+    PathReport, Placement, Slot, Stretch,
 };
 pub use strided::{Point, Strided};
 pub use trajectory::{Leg, MAX_COEFFICIENTS, MAX_OFFSETS, MAX_WAVES, Trajectory, TrajectoryKind};

@@ -12,11 +12,35 @@ use arcway::{Curve, Keep, Path, Slot};
 use crate::common::{bake, road, test_cubic, track};
 use crate::timing::{Distances, PASS, race, row, time};
 
+/// A file that starts at a multiple of 64, as a mapped one does.
+pub struct Aligned {
+    memory: Vec<u8>,
+    start: usize,
+}
+
+impl Aligned {
+    pub fn new(file: &[u8]) -> Self {
+        let mut memory: Vec<u8> = Vec::with_capacity(file.len() + 64);
+        let start = memory.as_ptr().align_offset(64);
+        memory.resize(start, 0);
+        memory.extend_from_slice(file);
+        Self { memory, start }
+    }
+
+    /// Opens a view, and releases it.
+    pub fn view(&self) {
+        // SAFETY: the path is dropped at once.
+        black_box(unsafe { Path::view_borrowed(&self.memory[self.start..]) }.unwrap());
+    }
+}
+
 pub fn run() {
     for (name, curve) in [("test cubic", test_cubic()), ("track", track()), ("road", road())] {
         let bytes = bake(&curve).save();
         let label = format!("load the {name}; peer: bake it");
-        race(&label, Some(5.0), 1, || Path::load(black_box(&bytes)).unwrap(), || bake(&curve));
+        race(&label, None, 1, || Path::load(black_box(&bytes)).unwrap(), || bake(&curve));
+        let (label, file) = (format!("view the {name}; peer: bake it"), Aligned::new(&bytes));
+        race(&label, Some(3.0), 1, || file.view(), || bake(&curve));
     }
     editing();
     sharing();

@@ -13,6 +13,8 @@ use crate::timing::{PASS, race, row, time};
 pub fn run() {
     for name in ["Monza", "Suzuka"] {
         if let Some(points) = common::circuit(name) {
+            // The circuits have +Z up.
+            let points: Vec<_> = points.iter().map(|at| DVec3::new(at.x, at.z, -at.y)).collect();
             compare(name, &Curve::catmull_rom(&points, true, 0.5).unwrap(), [None; 3]);
         }
     }

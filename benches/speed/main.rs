@@ -15,13 +15,15 @@ mod libraries;
 mod paths;
 mod profiles;
 mod proximity;
+mod short_paths;
 mod small_batches;
 mod timing;
 mod trajectories;
 
 fn main() {
-    let groups: [(&str, fn()); 12] = [
+    let groups: [(&str, fn()); _] = [
         ("paths", paths::run),
+        ("short_paths", short_paths::run),
         ("libraries", libraries::run),
         ("trajectories", trajectories::run),
         ("inputs", inputs::run),

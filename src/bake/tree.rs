@@ -4,8 +4,8 @@ use std::array::from_fn;
 
 use fearless_simd::{Simd, f64x4, f64x8, prelude::*, u32x8};
 
-use crate::numeric::gain;
 use crate::numeric::simd::dispatch;
+use crate::numeric::{bernstein, gain};
 use crate::runtime::proximity::boxes::{in_lanes, levels, origin, width};
 use crate::runtime::proximity::node::{FAN, Node, by_axis, dot};
 use crate::runtime::table::{Cells, Encoding};
@@ -92,14 +92,8 @@ fn measure<S: Simd>(
 /// Half the largest Bernstein coefficient of the second derivative, which bounds it.
 #[inline(always)]
 fn half_bend<S: Simd>([_, _, a, b, c, d, e, f]: [f64x8<S>; 8]) -> f64x8<S> {
-    // Half of k (k - 1), over the binomial coefficient (5, k - 2).
-    let mut row = [a, b * 0.6, c * 0.6, d, e * 3.0, f * 21.0];
-    let mut largest = a.abs();
-    for left in (1..6).rev() {
-        for place in 0..left {
-            row[place] += row[place + 1];
-        }
-        largest = largest.max(row[0].abs());
-    }
-    largest
+    // Each factor is half of k (k - 1).
+    let [a, b, c, d, e, f] =
+        bernstein::from_powers([a, b * 3.0, c * 6.0, d * 10.0, e * 15.0, f * 21.0]);
+    a.abs().max(b.abs()).max(c.abs().max(d.abs())).max(e.abs().max(f.abs()))
 }

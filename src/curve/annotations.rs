@@ -5,8 +5,8 @@
 use glam::DVec3;
 
 use super::Curve;
-use super::attachments::{Attachments, ChannelRef};
-use crate::error::{Result, numbered};
+use super::attachments::{Anchor, Attachments, ChannelRef, Interpolation};
+use crate::error::Result;
 use crate::memory::Collect;
 
 /// Data that is baked, saved and replaced together with a curve. Any part may be empty.
@@ -35,33 +35,6 @@ pub struct Channel {
     /// One for each key, or for each knot.
     pub values: Vec<f64>,
 }
-
-/// Where a channel's values stand.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Anchor {
-    /// One at each knot.
-    #[default]
-    Knots = 0,
-    /// At distances along the path.
-    Distances = 1,
-    /// At values of t, which stay put when another part of the curve is edited.
-    Parameters = 2,
-}
-
-/// How a channel is read between its keys, by distance.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Interpolation {
-    /// Along a straight line.
-    #[default]
-    Linear = 0,
-    /// Each value holds until the next key.
-    Step = 1,
-    /// With a continuous slope, and never beyond the two keys.
-    Smooth = 2,
-}
-
-numbered!(Anchor, "anchor", [Knots, Distances, Parameters]);
-numbered!(Interpolation, "interpolation", [Linear, Step, Smooth]);
 
 impl Curve {
     /// A copy of its up vectors, rolls, channels and markers. [`Self::ups`], [`Self::rolls`],

@@ -1,62 +1,14 @@
-//! Arcs: the exact form of one, and the curves that are made of them.
+//! Curves that are one arc of a circle.
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::DVec3;
 
-use super::derivation::{Chain, Piece};
-use super::{Curve, CurveKind, Form, MAX_SEGMENTS};
+use super::derivation::Chain;
+use super::{Curve, CurveKind, MAX_SEGMENTS, Turn};
 use crate::error::{Result, check_finite, check_point, ensure, error};
 use crate::memory::Collect;
-use crate::numeric::{cos_pi, gain, norm, sin_pi, unit};
-
-/// Part of a circle or of an ellipse. It names no centre, so a nearly straight one stays precise.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Turn {
-    /// The velocity at the start.
-    pub leave: DVec3,
-    /// The acceleration at the start.
-    pub bend: DVec3,
-    /// Radians, from [`Self::SLIGHTEST`] to π.
-    pub angle: f64,
-}
-
-impl Turn {
-    /// A smaller angle cannot be told from a straight line.
-    pub const SLIGHTEST: f64 = 1e-100;
-
-    /// The way that `arm` goes in a right-handed turn about the unit vector `axis`.
-    pub fn about(axis: DVec3, arm: DVec3, angle: f64) -> Self {
-        let leave = axis.cross(arm) * angle;
-        Self { leave, bend: axis.cross(leave) * angle, angle: angle.abs() }
-    }
-
-    /// Position relative to the start, then the first and second derivatives by t.
-    #[inline(never)]
-    pub fn derivatives(self, t: f64) -> [DVec3; 3] {
-        let Self { leave, bend, angle } = self;
-        let [aside, along, facing] = self.weights(t);
-        [
-            leave * along + bend * aside,
-            leave * facing + bend * along,
-            bend * facing - leave * (angle * angle * along),
-        ]
-    }
-
-    /// Position is `bend` times the first of these plus `leave` times the second, and velocity is
-    /// the same with the second and third.
-    #[inline(always)]
-    pub fn weights(self, t: f64) -> [f64; 3] {
-        let half = self.angle * t / TAU;
-        let (sine, cosine) = (sin_pi(half), cos_pi(half));
-        let scaled = sine / self.angle;
-        [2.0 * scaled * scaled, 2.0 * scaled * cosine, 1.0 - 2.0 * sine * sine]
-    }
-
-    pub fn piece(self) -> Piece {
-        Piece::from(if self.angle < Self::SLIGHTEST { Form::Line } else { Form::Arc(self) })
-    }
-}
+use crate::numeric::{gain, norm, sin_pi, unit};
 
 impl Curve {
     /// The way that `start` goes in a right-handed turn of `angle` radians about the line through

@@ -3,11 +3,12 @@
 use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
 
+use super::Curve;
 use super::inherited::Inherited;
-use super::{Anchor, Curve, Interpolation};
 use crate::block::{Block, Section};
 use crate::error::{
     Error, Item, Result, check_count, check_limit, check_numbers, check_points, ensure, error,
+    numbered,
 };
 use crate::memory::{Collect, List};
 
@@ -15,6 +16,33 @@ use crate::memory::{Collect, List};
 pub const MAX_CHANNELS: usize = 256;
 /// The most keys in one channel, and the most markers on one curve.
 pub const MAX_KEYS: usize = 1 << 23;
+
+/// Where a channel's values stand.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Anchor {
+    /// One at each knot.
+    #[default]
+    Knots = 0,
+    /// At distances along the path.
+    Distances = 1,
+    /// At values of t, which stay put when another part of the curve is edited.
+    Parameters = 2,
+}
+
+/// How a channel is read between its keys, by distance.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Interpolation {
+    /// Along a straight line.
+    #[default]
+    Linear = 0,
+    /// Each value holds until the next key.
+    Step = 1,
+    /// With a continuous slope, and never beyond the two keys.
+    Smooth = 2,
+}
+
+numbered!(Anchor, "anchor", [Knots, Distances, Parameters]);
+numbered!(Interpolation, "interpolation", [Linear, Step, Smooth]);
 
 /// A [`Channel`](crate::Channel) whose arrays are borrowed.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
 
-use super::{Curve, CurveKind, DEGREE, Form, Geometry, MAX_SEGMENTS, Segment, Turn};
+use super::{Curve, DEGREE, Form, MAX_SEGMENTS, Segment, Turn};
 use crate::block::Section;
 use crate::error::{
     Result, check_count, check_limit, check_number, check_numbers, check_points, ensure,
@@ -41,6 +41,12 @@ impl From<Form<'_>> for Piece {
             Form::Polynomial(terms) => padded(POLYNOMIAL, terms),
             Form::Swing { .. } => unreachable!("a swing is fitted before it is stored"),
         }
+    }
+}
+
+impl Turn {
+    pub fn piece(self) -> Piece {
+        Piece::from(if self.angle < Self::SLIGHTEST { Form::Line } else { Form::Arc(self) })
     }
 }
 
@@ -94,7 +100,7 @@ pub(crate) struct Link {
     pub bulge: [f64; DEGREE - 1],
 }
 
-/// All that a [`CurveKind::Derived`] curve holds beside its knots, which are its points.
+/// All that a derived curve holds beside its knots, which are its points.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Derivation<'a> {
     /// One for each segment.
@@ -157,17 +163,7 @@ impl Derivation<'_> {
 }
 
 impl Curve {
-    /// A derived curve from its [`Self::points`] and [`Self::derivation`], which are not trusted.
-    pub(crate) fn from_derivation(
-        points: &[DVec3],
-        closed: bool,
-        derivation: Derivation,
-    ) -> Result<Self> {
-        let plain = Geometry::new(CurveKind::Derived, points, closed, 0.0);
-        Geometry { derivation: Some(derivation), ..plain }.to_curve()
-    }
-
-    /// What a [`CurveKind::Derived`] curve holds beside its points.
+    /// What a derived curve holds beside its points.
     #[inline]
     pub(crate) fn derivation(&self) -> Option<Derivation<'_>> {
         let &[fit_error, parent_lap, end_leans @ ..] =

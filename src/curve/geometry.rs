@@ -115,6 +115,16 @@ impl<'a> Geometry<'a> {
 }
 
 impl Curve {
+    /// A derived curve from its [`Self::points`] and [`Self::derivation`], which are not trusted.
+    pub(crate) fn from_derivation(
+        points: &[DVec3],
+        closed: bool,
+        derivation: Derivation,
+    ) -> Result<Self> {
+        let plain = Geometry::new(CurveKind::Derived, points, closed, 0.0);
+        Geometry { derivation: Some(derivation), ..plain }.to_curve()
+    }
+
     pub(crate) fn geometry(&self) -> Geometry<'_> {
         let plain = Geometry::new(self.kind(), self.points(), self.is_closed(), self.parameter());
         Geometry { trajectory: self.trajectory(), derivation: self.derivation(), ..plain }

@@ -1,7 +1,9 @@
 //! The kinds of curve, and how many points each takes.
 
-use super::MAX_SEGMENTS;
 use crate::error::{Result, check_limit, ensure, numbered};
+
+/// The most segments of one curve.
+pub const MAX_SEGMENTS: usize = 1 << 22;
 
 /// The kinds of curve, each with the meaning of its [`Curve::points`](crate::Curve::points) and
 /// [`Curve::parameter`](crate::Curve::parameter).

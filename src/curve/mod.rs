@@ -14,6 +14,7 @@ mod rounded;
 mod segment;
 mod span;
 mod spline;
+mod turn;
 
 use glam::DVec3;
 
@@ -22,23 +23,20 @@ use crate::error::{ErrorKind, Result, check_count, check_points, error};
 use crate::memory::Collect;
 use crate::numeric::within;
 use crate::trajectory::{Leg, Trajectory};
-pub use annotations::{Anchor, Annotations, Channel, Interpolation};
-pub(crate) use arc::Turn;
+pub use annotations::{Annotations, Channel};
+pub use attachments::{Anchor, ChannelRef, Interpolation, MAX_CHANNELS, MAX_KEYS};
 pub(crate) use attachments::{Attachments, no_such_channel};
-pub use attachments::{ChannelRef, MAX_CHANNELS, MAX_KEYS};
 pub(crate) use clean::{CORNER_ANGLE, SLOW, extent, wiggle_size};
 pub(crate) use derivation::{Chain, Derivation, Link, Piece};
 pub(crate) use geometry::Geometry;
 pub use inherited::MAX_ROLL_STEP;
 pub(crate) use inherited::{FramePiece, Inherited, Twist};
-pub use kind::CurveKind;
 use kind::count_segments;
+pub use kind::{CurveKind, MAX_SEGMENTS};
 pub(crate) use polynomial::DEGREE;
 pub(crate) use segment::{Form, STILL, Segment, Side, TINY};
 pub(crate) use span::Span;
-
-/// The most segments of one curve.
-pub const MAX_SEGMENTS: usize = 1 << 22;
+pub(crate) use turn::Turn;
 
 /// Control points and the data attached to them. Its parameter t runs from 0 to the number of
 /// segments, with knot i at t = i. It never changes, and cloning shares it.

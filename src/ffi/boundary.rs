@@ -33,6 +33,7 @@ pub(super) fn catch(body: impl FnOnce() -> Result<()>) -> ArcwayStatus {
 }
 
 #[cold]
+#[allow(clippy::disallowed_types, reason = "the panic made them")]
 fn internal(panic: Box<dyn std::any::Any + Send>) -> Error {
     let text = panic.downcast_ref::<String>().map(String::as_str);
     error!(

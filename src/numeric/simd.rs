@@ -4,7 +4,7 @@
 /// Only what is `#[inline(always)]` gets those instructions.
 ///
 /// It is `fearless_simd::dispatch!` without the SSE4.2 copy, which gains doubles nothing and would
-/// add a third to the size of every kernel.
+/// add a third to the size of every kernel. It obeys the same `disable_dispatch_*` flags.
 ///
 /// A caller that has the level to hand can give it with `in`, and have the body take what it uses
 /// by value.
@@ -16,13 +16,16 @@ macro_rules! dispatch {
     ($simd:pat => $body:expr) => {
         $crate::numeric::simd::dispatch!(@choose fearless_simd::Level::new(), [] $simd => $body)
     };
-    (@choose $level:expr, $capture:tt $simd:pat => $body:expr) => {
-        match $level {
-            fearless_simd::Level::Avx512(token) => $crate::numeric::simd::dispatch!(@ token, $capture $simd => $body),
-            fearless_simd::Level::Avx2(token) => $crate::numeric::simd::dispatch!(@ token, $capture $simd => $body),
-            _ => $crate::numeric::simd::baseline!($simd => $body),
+    (@choose $level:expr, $capture:tt $simd:pat => $body:expr) => {{
+        let level = $level;
+        if !cfg!(disable_dispatch_avx512) && let Some(token) = level.as_avx512() {
+            $crate::numeric::simd::dispatch!(@ token, $capture $simd => $body)
+        } else if !cfg!(disable_dispatch_avx2) && let Some(token) = level.as_avx2() {
+            $crate::numeric::simd::dispatch!(@ token, $capture $simd => $body)
+        } else {
+            $crate::numeric::simd::baseline!($simd => $body)
         }
-    };
+    }};
     (@ $token:ident, [$($capture:tt)?] $simd:pat => $body:expr) => {{
         let $simd = $token;
         fearless_simd::Simd::vectorize($token, #[inline(always)] $($capture)? || $body)

@@ -40,7 +40,7 @@ impl Source {
 
     /// Bakes only what differs from `previous`.
     pub fn bake(&self, previous: Option<&Path>) -> Outcome<Path> {
-        Ok(match previous.filter(|path| *path.options() == self.options) {
+        Ok(match previous.filter(|path| path.options() == self.options) {
             Some(path) => path.rebake(&self.curve)?,
             None => Path::bake(&self.curve, &self.options)?,
         })

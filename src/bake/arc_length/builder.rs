@@ -3,8 +3,8 @@
 use fearless_simd::Simd;
 use glam::DVec3;
 
+use super::estimate::{Precision, least_drift};
 use super::fitted::{Fitted, Reuse, Run};
-use super::judge::{Precision, least_drift};
 use super::refine::{RUN, Refiner, straight_error};
 use crate::curve::{Curve, Form};
 use crate::error::{Result, ensure};

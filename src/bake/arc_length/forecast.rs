@@ -6,8 +6,8 @@ use std::ops::Mul;
 
 use fearless_simd::{Simd, prelude::*};
 
-use super::job::{Job, Jobs};
-use super::judge::{DEFAULT_FIT, FIT_NOISE, Precision, parts_for};
+use super::estimate::{DEFAULT_FIT, FIT_ROUNDING, Precision, parts_for};
+use super::input::{Input, Inputs};
 use crate::numeric::lanes::{LANES, Lanes, Numbers, Part, Vectors, greater};
 use crate::numeric::polynomial::Coefficient;
 use crate::numeric::simd::dispatch;
@@ -20,15 +20,15 @@ const BIAS: f64 = 0.65;
 
 /// For each of up to eight segments, the number of equal spans to try first. Sets cubics' lengths.
 #[inline(never)]
-pub(super) fn forecast(jobs: &mut [Job], precision: Precision) -> Lanes {
-    let lanes: [&Job; LANES] = from_fn(|lane| &jobs[lane.min(jobs.len() - 1)]);
+pub(super) fn forecast(inputs: &mut [Input], precision: Precision) -> Lanes {
+    let lanes: [&Input; LANES] = from_fn(|lane| &inputs[lane.min(inputs.len() - 1)]);
     let [mut lengths, mut parts] = [[0.0; LANES]; 2];
-    dispatch!(simd => for part in Part::all(simd, jobs.len()) {
-        let found = in_lanes(Jobs::new(part, &lanes), precision);
+    dispatch!(simd => for part in Part::all(simd, inputs.len()) {
+        let found = in_lanes(Inputs::new(part, &lanes), precision);
         part.store(found[0], &mut lengths);
         part.store(found[1], &mut parts);
     });
-    jobs.iter_mut().zip(lengths).for_each(|(job, length)| job.length = length);
+    inputs.iter_mut().zip(lengths).for_each(|(input, length)| input.length = length);
     parts
 }
 
@@ -75,10 +75,10 @@ impl<T: Coefficient + Mul<Output = T>> Shape<T> {
 }
 
 #[inline(always)]
-fn in_lanes<S: Simd>(jobs: Jobs<S>, precision: Precision) -> [Numbers<S>; 2] {
-    let velocity @ [middle, linear, square] = centred_velocity(jobs.cubic, jobs.gain);
+fn in_lanes<S: Simd>(inputs: Inputs<S>, precision: Precision) -> [Numbers<S>; 2] {
+    let velocity @ [middle, linear, square] = centred_velocity(inputs.cubic, inputs.gain);
     // The length of a polygon of four sides. The mean of x² over each is its middle's plus 1 / 48.
-    let mut length = jobs.length;
+    let mut length = inputs.length;
     for x in [0.25, 0.75] {
         let (even, odd) = (middle + square * (x * x + 1.0 / 48.0), linear * x);
         length += ((even - odd).length() + (even + odd).length()) * 0.25;
@@ -87,16 +87,16 @@ fn in_lanes<S: Simd>(jobs: Jobs<S>, precision: Precision) -> [Numbers<S>; 2] {
     let error = shape.squared_error(&MODEL).sqrt() * length * (MODEL[5] * BIAS);
 
     let allowed = match precision.fit {
-        Some(fit) => jobs.gain * fit,
+        Some(fit) => inputs.gain * fit,
         None => length * DEFAULT_FIT,
     };
-    let allowed = greater(allowed, jobs.size * jobs.gain * (4.0 * FIT_NOISE));
+    let allowed = greater(allowed, inputs.size * inputs.gain * (4.0 * FIT_ROUNDING));
     // One whose speed falls to a quarter, or doubles, is better split where it is slowest. Other
     // forms give NaN, which fails.
     let is_steady =
         (along[1] - along[0].abs()).simd_gt(-0.75) & (along[1] + shape.variation()).simd_lt(3.0);
     let parts = (is_steady & error.simd_gt(allowed))
-        .select(parts_for::<S>(error / allowed), jobs.stretches);
+        .select(parts_for::<S>(error / allowed), inputs.stretches);
     [length, parts]
 }
 

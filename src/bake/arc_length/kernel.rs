@@ -6,7 +6,7 @@
 
 use fearless_simd::{Simd, prelude::*};
 
-use super::judge::{Findings, Measurements, Precision, estimate_errors};
+use super::estimate::{Estimates, Measurements, Precision, estimate_errors};
 use super::sampler::{FITTED_PLACES, HALF, PLACES, Samples};
 use crate::numeric::lanes::{LANES, Numbers, Part, Quad, Vectors, greater, lesser};
 use crate::numeric::polynomial::interpolate_hermite;
@@ -60,12 +60,12 @@ fn interpolate<S: Simd>(
 pub(super) fn fit(
     samples: &Samples,
     precision: Precision,
-    findings: &mut Findings,
+    estimates: &mut Estimates,
     cells: &mut [FullCell],
     places: &[usize; LANES],
 ) {
     dispatch!(simd => for part in Part::all(simd, samples.count) {
-        fit_in_lanes(part, samples, precision, findings, cells, places);
+        fit_in_lanes(part, samples, precision, estimates, cells, places);
     });
 }
 
@@ -74,7 +74,7 @@ fn fit_in_lanes<S: Simd>(
     part: Part<S>,
     samples: &Samples,
     precision: Precision,
-    findings: &mut Findings,
+    estimates: &mut Estimates,
     cells: &mut [FullCell],
     places: &[usize; LANES],
 ) {
@@ -141,7 +141,7 @@ fn fit_in_lanes<S: Simd>(
         advance,
         inverse_gain,
     };
-    estimate_errors(part, &measurements, &terms, samples, precision, findings);
+    estimate_errors(part, &measurements, &terms, samples, precision, estimates);
     write_cells(part, samples, &terms, inverse_gain, length * inverse_gain, cells, places);
 }
 

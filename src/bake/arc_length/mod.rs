@@ -2,10 +2,10 @@
 
 mod builder;
 mod chords;
+mod estimate;
 mod fitted;
 mod forecast;
-mod job;
-mod judge;
+mod input;
 mod kernel;
 mod refine;
 mod sampler;

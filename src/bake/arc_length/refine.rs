@@ -9,12 +9,12 @@ use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
 use glam::DVec3;
 
+use super::estimate::{Decision, Estimates, FIT_ROUNDING, Precision, least_drift};
 use super::fitted::MAX_CELLS;
 use super::forecast::forecast;
-use super::job::{Job, Span, Spans};
-use super::judge::{FIT_NOISE, Findings, Precision, Verdict, least_drift};
+use super::input::{Input, Span, Spans};
 use super::kernel;
-use super::sampler::{Samples, Way};
+use super::sampler::{Sampler, Samples};
 use crate::curve::{Curve, Form, Segment, Side, TINY};
 use crate::error::{Result, check_limit};
 use crate::memory::{List, OutOfMemory};
@@ -35,11 +35,11 @@ pub(super) struct Refiner<'a> {
     precision: Precision,
     /// The run's first segment.
     first: usize,
-    jobs: ArrayVec<Job, RUN>,
+    inputs: ArrayVec<Input, RUN>,
     errors: ArrayVec<SegmentError, RUN>,
     spans: List<Span>,
-    /// For each way to sample, the spans to attempt next.
-    queues: [Queue; Way::ALL.len()],
+    /// For each sampler to sample, the spans to attempt next.
+    queues: [Queue; Sampler::ALL.len()],
     /// The spans that need no attempt.
     straight: Queue,
 }
@@ -74,7 +74,7 @@ impl Queue {
 /// The error of the one cell of a segment of this size that is straight, or too small to matter.
 #[inline(always)]
 pub(super) fn straight_error(size: f64) -> SegmentError {
-    let fit = size * if size < TINY { 8.0 } else { 0.5 * FIT_NOISE };
+    let fit = size * if size < TINY { 8.0 } else { 0.5 * FIT_ROUNDING };
     SegmentError { fit, drift: least_drift(size, 1.0) }
 }
 
@@ -86,10 +86,10 @@ impl<'a> Refiner<'a> {
             curve,
             precision,
             first: 0,
-            jobs: ArrayVec::new(),
+            inputs: ArrayVec::new(),
             errors: ArrayVec::new(),
             spans,
-            queues: [Queue::EMPTY; Way::ALL.len()],
+            queues: [Queue::EMPTY; Sampler::ALL.len()],
             straight: Queue::EMPTY,
         }
     }
@@ -102,17 +102,19 @@ impl<'a> Refiner<'a> {
         loop {
             check_limit("cells", first_cell + self.spans.len(), MAX_CELLS)?;
             cells.resize(first_cell + self.spans.len(), FullCell::zeroed())?;
-            let waiting = Way::ALL.into_iter().find(|&way| self.queues[way as usize].first != NONE);
-            let Some(way) = waiting else { break };
-            self.advance(way, &mut cells[first_cell..])?;
+            let waiting = Sampler::ALL
+                .into_iter()
+                .find(|&sampler| self.queues[sampler as usize].first != NONE);
+            let Some(sampler) = waiting else { break };
+            self.advance(sampler, &mut cells[first_cell..])?;
         }
         while let Some(place) = self.straight.pop(&self.spans) {
-            let job = self.spans[place as usize].job as usize;
+            let input = self.spans[place as usize].input as usize;
             cells[first_cell + place as usize] =
-                self.jobs[job].chord().placed(self.first + job, 0.0);
+                self.inputs[input].chord().placed(self.first + input, 0.0);
         }
         for (cell, span) in cells[first_cell..].iter_mut().zip(&self.spans[..first_spans]) {
-            let SegmentError { fit, drift } = self.errors[span.job as usize];
+            let SegmentError { fit, drift } = self.errors[span.input as usize];
             cell.set_notes([fit, drift]);
         }
         Ok(self.put_in_order(cells, first_cell, first_spans)?)
@@ -121,44 +123,45 @@ impl<'a> Refiner<'a> {
     #[inline(never)]
     fn start(&mut self, segments: Range<usize>) -> Result<(), OutOfMemory> {
         self.first = segments.start;
-        self.jobs.clear();
+        self.inputs.clear();
         self.errors.clear();
         self.spans.clear();
-        let (mut ways, mut parts) = ([None; RUN], [[1.0; LANES]; RUN / LANES]);
-        for (index, way) in segments.zip(&mut ways) {
-            *way = self.curve.with_segment(
+        let (mut samplers, mut parts) = ([None; RUN], [[1.0; LANES]; RUN / LANES]);
+        for (index, sampler) in segments.zip(&mut samplers) {
+            *sampler = self.curve.with_segment(
                 index,
                 #[inline(always)]
-                |segment| self.add_job(segment),
+                |segment| self.add_input(segment),
             );
         }
-        if ways.iter().any(Option::is_some) {
-            for (jobs, parts) in self.jobs.chunks_mut(LANES).zip(&mut parts) {
-                *parts = forecast(jobs, self.precision);
+        if samplers.iter().any(Option::is_some) {
+            for (inputs, parts) in self.inputs.chunks_mut(LANES).zip(&mut parts) {
+                *parts = forecast(inputs, self.precision);
             }
         }
-        let mut jobs = (0..self.jobs.len() as u32).zip(ways.into_iter().zip(parts.as_flattened()));
-        jobs.try_for_each(|(job, (way, &parts))| self.add_spans(job, way, parts))
+        let mut inputs =
+            (0..self.inputs.len() as u32).zip(samplers.into_iter().zip(parts.as_flattened()));
+        inputs.try_for_each(|(input, (sampler, &parts))| self.add_spans(input, sampler, parts))
     }
 
-    /// Attempts each span that is waiting to be sampled in this way. `cells` are the run's own.
+    /// Attempts each span that is waiting to be sampled in this sampler. `cells` are the run's own.
     #[inline(never)]
-    fn advance(&mut self, way: Way, cells: &mut [FullCell]) -> Result<(), OutOfMemory> {
-        let mut round = std::mem::replace(&mut self.queues[way as usize], Queue::EMPTY);
-        let (mut samples, mut findings) = (Samples::zeroed(), Findings::zeroed());
+    fn advance(&mut self, sampler: Sampler, cells: &mut [FullCell]) -> Result<(), OutOfMemory> {
+        let mut round = std::mem::replace(&mut self.queues[sampler as usize], Queue::EMPTY);
+        let (mut samples, mut estimates) = (Samples::zeroed(), Estimates::zeroed());
         while round.first != NONE {
             let group: ArrayVec<u32, LANES> =
                 std::iter::from_fn(|| round.pop(&self.spans)).take(LANES).collect();
-            self.attempt(way, &group, &mut samples, &mut findings, cells);
+            self.attempt(sampler, &group, &mut samples, &mut estimates, cells);
             for (lane, &place) in group.iter().enumerate() {
-                let kept = match findings.is_plainly_good(lane) {
-                    true => Some(findings.error(lane)),
+                let kept = match estimates.is_accepted(lane) {
+                    true => Some(estimates.error(lane)),
                     false => {
-                        self.settle(way, place, (&findings, lane), &mut cells[place as usize])?
+                        self.settle(sampler, place, (&estimates, lane), &mut cells[place as usize])?
                     }
                 };
                 if let Some(SegmentError { fit, drift }) = kept {
-                    let error = &mut self.errors[self.spans[place as usize].job as usize];
+                    let error = &mut self.errors[self.spans[place as usize].input as usize];
                     (error.fit, error.drift) = (greater(error.fit, fit), error.drift + drift);
                 }
             }
@@ -199,35 +202,41 @@ impl<'a> Refiner<'a> {
         Ok(())
     }
 
-    /// Notes what the segment gets wrong before any fit. Returns the way to sample it, unless it
+    /// Notes what the segment gets wrong before any fit. Returns the sampler to sample it, unless it
     /// is straight.
     #[inline(always)]
-    fn add_job(&mut self, segment: Segment) -> Option<Way> {
+    fn add_input(&mut self, segment: Segment) -> Option<Sampler> {
         let size = segment.size();
         if segment.is_plainly_straight() || size < TINY {
             self.errors.push(straight_error(size));
-            self.jobs.push(Job::straight(&segment));
+            self.inputs.push(Input::straight(&segment));
             return None;
         }
-        let job = Job::new(&segment, size);
-        let mut fit = FIT_NOISE * size;
+        let input = Input::new(&segment, size);
+        let mut fit = FIT_ROUNDING * size;
         if let Form::Arc(_) = segment.form {
             // Its end knot was rounded apart from it.
             fit += norm(segment.end - segment.start - segment.offset(1.0));
         }
-        self.jobs.push(job);
-        self.errors.push(SegmentError { fit, drift: least_drift(size, job.stretches) });
-        Some(Way::of(&segment.form))
+        self.inputs.push(input);
+        self.errors.push(SegmentError { fit, drift: least_drift(size, input.stretches) });
+        Some(Sampler::of(&segment.form))
     }
 
     #[inline(always)]
-    fn add_spans(&mut self, job: u32, way: Option<Way>, parts: f64) -> Result<(), OutOfMemory> {
-        let queue = way.map_or(&mut self.straight, |way| &mut self.queues[way as usize]);
+    fn add_spans(
+        &mut self,
+        input: u32,
+        sampler: Option<Sampler>,
+        parts: f64,
+    ) -> Result<(), OutOfMemory> {
+        let queue =
+            sampler.map_or(&mut self.straight, |sampler| &mut self.queues[sampler as usize]);
         let (mut from, mut part) = (0.0, 0.0);
         while part < parts {
             part += 1.0;
             let (place, to) = (self.spans.len() as u32, part / parts);
-            self.spans.push(Span { from, to, job, next: NONE, queued_next: NONE })?;
+            self.spans.push(Span { from, to, input, next: NONE, queued_next: NONE })?;
             queue.push(place, &mut self.spans);
             from = to;
         }
@@ -238,53 +247,54 @@ impl<'a> Refiner<'a> {
     #[inline(always)]
     fn attempt(
         &self,
-        way: Way,
+        sampler: Sampler,
         group: &[u32],
         samples: &mut Samples,
-        findings: &mut Findings,
+        estimates: &mut Estimates,
         cells: &mut [FullCell],
     ) {
         let places = from_fn(|lane| group[lane.min(group.len() - 1)] as usize);
         let spans: [&Span; LANES] = from_fn(|lane| &self.spans[places[lane]]);
-        let jobs = from_fn(|lane| &self.jobs[spans[lane].job as usize]);
-        let spans = Spans { curve: self.curve, first: self.first, count: group.len(), spans, jobs };
-        way.sample(&spans, samples);
-        kernel::fit(samples, self.precision, findings, cells, &places);
+        let inputs = from_fn(|lane| &self.inputs[spans[lane].input as usize]);
+        let spans =
+            Spans { curve: self.curve, first: self.first, count: group.len(), spans, inputs };
+        sampler.sample(&spans, samples);
+        kernel::fit(samples, self.precision, estimates, cells, &places);
     }
 
-    /// Acts on the verdict on the attempt in one lane. Returns its error, unless it is split.
+    /// Acts on the decision on the attempt in one lane. Returns its error, unless it is split.
     #[inline(never)]
     fn settle(
         &mut self,
-        way: Way,
+        sampler: Sampler,
         place: u32,
-        (findings, lane): (&Findings, usize),
+        (estimates, lane): (&Estimates, usize),
         cell: &mut FullCell,
     ) -> Result<Option<SegmentError>, OutOfMemory> {
-        let Span { job, from, to, .. } = self.spans[place as usize];
-        let segment = || self.curve.segment(self.first + job as usize);
-        match findings.verdict(lane, segment, from, to) {
-            Verdict::Keep => return Ok(Some(findings.error(lane))),
-            Verdict::Straighten => {
+        let Span { input, from, to, .. } = self.spans[place as usize];
+        let segment = || self.curve.segment(self.first + input as usize);
+        match estimates.decision(lane, segment, from, to) {
+            Decision::Keep => return Ok(Some(estimates.error(lane))),
+            Decision::Straighten => {
                 let (segment, anchor, width) = (segment(), cell.anchor(), cell.cell().width());
                 let direction = segment.direction(from, Side::Leaving).unwrap_or(DVec3::X);
                 *cell = FullCell::new([anchor, direction * width], width)
-                    .placed(self.first + job as usize, from);
-                let fit = 2.0 * width + FIT_NOISE * segment.size();
+                    .placed(self.first + input as usize, from);
+                let fit = 2.0 * width + FIT_ROUNDING * segment.size();
                 return Ok(Some(SegmentError { fit, drift: 0.25 * width }));
             }
-            Verdict::Split(parts) => {
+            Decision::Split(parts) => {
                 let step = (to - from) / f64::from(parts);
-                self.split(way, place, (1..parts).map(|part| from + step * f64::from(part)))?;
+                self.split(sampler, place, (1..parts).map(|part| from + step * f64::from(part)))?;
             }
-            Verdict::SplitAt(t) => self.split(way, place, [t].into_iter())?,
-            Verdict::CloseIn(side, halvings) => {
+            Decision::SplitAt(t) => self.split(sampler, place, [t].into_iter())?,
+            Decision::HalveTowards(side, halvings) => {
                 let part = |halvings: u32| (to - from) / f64::from(1 << halvings);
                 let cut = |index: u32| match side {
                     Side::Leaving => from + part(halvings - index),
                     Side::Arriving => to - part(index + 1),
                 };
-                self.split(way, place, (0..halvings).map(cut))?;
+                self.split(sampler, place, (0..halvings).map(cut))?;
             }
         }
         Ok(None)
@@ -292,11 +302,11 @@ impl<'a> Refiner<'a> {
 
     fn split(
         &mut self,
-        way: Way,
+        sampler: Sampler,
         mut place: u32,
         cuts: impl Iterator<Item = f64>,
     ) -> Result<(), OutOfMemory> {
-        let queue = &mut self.queues[way as usize];
+        let queue = &mut self.queues[sampler as usize];
         queue.push(place, &mut self.spans);
         for cut in cuts {
             let next = self.spans.len() as u32;

@@ -28,7 +28,7 @@ impl<'a> Rules<'a> {
             Some(up) => self.mode == FrameMode::Upright && self.is_world_up(up),
             None => self.mode == FrameMode::Authored,
         };
-        if apply { &inherited.frames } else { &[] }
+        if apply { inherited.frames } else { &[] }
     }
 
     fn is_world_up(&self, up: DVec3) -> bool {

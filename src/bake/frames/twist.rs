@@ -69,7 +69,7 @@ impl Twist {
     }
 
     /// With the cubic's slope at each end multiplied by its factor.
-    pub fn paced(self, factors: [f64; 2]) -> Self {
+    pub fn with_scaled_slopes(self, factors: [f64; 2]) -> Self {
         let mean = self.change - self.by_parameter;
         Self { excess: [0, 1].map(|end| (mean + self.excess[end]) * factors[end] - mean), ..self }
     }
@@ -113,7 +113,7 @@ impl Blend {
 pub(crate) fn segment_rolls(curve: &Curve, blend: Blend, table: &Table) -> Result<List<Twist>> {
     let rolls = curve.rolls();
     if rolls.is_empty() || !curve.inherited().rolls.is_empty() {
-        return Ok(List::from_slice(&curve.inherited().rolls)?);
+        return Ok(List::from_slice(curve.inherited().rolls)?);
     }
     let step = |knot: usize| -> Result<[f64; 2]> {
         let [start, end] = Place::ends_of(table, knot).map(|end| end.distance);

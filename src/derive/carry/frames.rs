@@ -122,7 +122,7 @@ impl<'a> Source<'a> {
     /// A twist over `extent` in the parent, as the derived curve has it between two places.
     fn twist(&self, twist: Twist, extent: [Place; 2], places: [Place; 2]) -> Twist {
         let part = twist.between(places.map(|place| place.shares(extent))).signed(self.sign);
-        if self.fitted && places == self.ends { part.paced(self.paces) } else { part }
+        if self.fitted && places == self.ends { part.with_scaled_slopes(self.paces) } else { part }
     }
 
     /// Adds a piece for each of the parent's stretches. `roll` is that of the parent's segment.

@@ -6,6 +6,7 @@
 
 pub(crate) mod attitude;
 mod axes;
+mod basis;
 pub(crate) mod batch;
 mod corners;
 mod derivatives;
@@ -13,7 +14,7 @@ mod flat;
 pub(crate) mod guide;
 mod placement;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Pod;
 use fearless_simd::prelude::*;
 use glam::DVec3;
 
@@ -24,31 +25,13 @@ use crate::numeric::{perpendicular, unit};
 use crate::strided::Strided;
 pub(crate) use attitude::Attitude;
 pub use axes::{Axes, Axis};
+pub use basis::Frame;
+use basis::orient;
 use batch::Block;
 pub(crate) use batch::{BLOCK, FEW};
 pub use derivatives::Kinematics;
 pub use placement::{Layout, Placement};
 pub(crate) use placement::{Placer, SinglePlacer};
-
-/// A place on a path and the way to face there. The two directions are unit and perpendicular.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-pub struct Frame {
-    /// The point on the path.
-    pub position: DVec3,
-    /// The tangent.
-    pub forward: DVec3,
-    /// As the path's [`FrameMode`](crate::FrameMode) and rolls choose it.
-    pub up: DVec3,
-}
-
-impl Frame {
-    /// `forward` × `up`: to the right in right-handed axes, and to the left in left-handed ones.
-    #[inline(always)]
-    pub fn right(&self) -> DVec3 {
-        self.forward.cross(self.up)
-    }
-}
 
 impl Path {
     /// The frame at `distance`, with the bits of [`Self::position`] and [`Self::tangent`].
@@ -118,17 +101,6 @@ fn each_block<T: Pod>(
         write(distances, number * BLOCK, out.take_front(distances.len()));
     }
     check_all_finite("distances", distances)
-}
-
-/// Forward and up, and whether they can be trusted. It has no branches, so a loop over it
-/// vectorises, and neither root waits for the other.
-#[inline(always)]
-fn orient(velocity: DVec3, guide: DVec3) -> (DVec3, DVec3, bool) {
-    let squared = velocity.length_squared();
-    let up = guide * squared - velocity * guide.dot(velocity);
-    let up_squared = up.length_squared();
-    let sound = (squared > 1e-18) & (up_squared > 1e-4 * squared * squared) & (up_squared < 1e300);
-    (velocity * (1.0 / squared.sqrt()), up * (1.0 / up_squared.sqrt()), sound)
 }
 
 /// The unit vector nearest to `vector` at right angles to the unit `tangent`, unless the two are

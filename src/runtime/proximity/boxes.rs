@@ -26,7 +26,7 @@ pub(crate) struct Boxes<'a> {
 
 impl Path {
     #[inline(always)]
-    pub(super) fn boxes(&self) -> Boxes<'_> {
+    pub(crate) fn boxes(&self) -> Boxes<'_> {
         Boxes { table: &self.table, gain: gain(self.length()) }
     }
 }
@@ -87,7 +87,7 @@ impl<'a> Boxes<'a> {
 
     /// How far a cell may be from its chord.
     #[inline(always)]
-    pub(super) fn stray(&self, cell: usize) -> f64 {
+    pub(crate) fn stray(&self, cell: usize) -> f64 {
         self.scaled_bend(cell) * (0.125 / self.gain)
     }
 

@@ -2,13 +2,13 @@
 //!
 //! All of it works on the table's cells, so every kind of curve is treated alike.
 
+mod bounds;
 pub(crate) mod boxes;
 mod chords;
 mod closest;
+mod gap;
 mod nearest;
 pub(crate) mod node;
-mod outline;
-mod piece;
 mod reach;
 mod settle;
 mod walk;
@@ -20,7 +20,6 @@ use glam::DVec3;
 use super::Path;
 use crate::numeric::simd::baseline;
 use crate::numeric::{lesser, norm};
-pub use outline::MAX_POLYLINE_POINTS;
 
 /// A place on a path, as found from a point.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -160,7 +159,7 @@ mod tests {
 
         #[test]
         fn any_cells_give_the_least_gap(path in arbitrary_path(-3..2)) {
-            let piece = |cell| piece::Piece::new(cell, DVec3::ONE);
+            let piece = |cell| gap::CellGap::new(cell, DVec3::ONE);
             let least = path.table.cells().iter().map(piece).flat_map(|piece| {
                 (0..=64).map(move |step| piece.squared_gap(f64::from(step) / 64.0).sqrt() / piece.gain)
             });

@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use fearless_simd::{f32x8, prelude::*};
 use glam::DVec3;
 
+use super::gap::{CellGap, Extrema};
 use super::node::{FAN, Node, lanes};
-use super::piece::{Piece, Turns};
 use super::walk::Walk;
 use super::{Closest, Path, Place, Span, Stretch};
 use crate::error::{Result, check_finite, check_number, check_point, ensure};
@@ -170,7 +170,7 @@ impl Crossings<'_> {
         if stays {
             return ControlFlow::Continue(());
         }
-        let piece = Piece::new(self.path.table.cells().get(cell), centre);
+        let piece = CellGap::new(self.path.table.cells().get(cell), centre);
         let square = (radius * piece.gain) * (radius * piece.gain);
         // Both cells at a joint must agree on which side it is.
         let is_inside = |u| match u {
@@ -182,7 +182,7 @@ impl Crossings<'_> {
         let ((from, to), slowest) = (self.span.part(cell), greater(chord - 4.0 * stray, 0.0));
         let gentle = 8.0 * stray / slowest * radius < 0.9 * slowest;
         let once = gentle && (is_inside(from) || is_inside(to));
-        let turns = if once { Turns::NONE } else { piece.turns() };
+        let turns = if once { Extrema::NONE } else { piece.extrema() };
         let (mut places, mut previous) = (turns.between(from, to), None);
         while let Some(u) = if self.backwards { places.next_back() } else { places.next() } {
             let inside = is_inside(u);

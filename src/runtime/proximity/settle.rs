@@ -4,7 +4,7 @@ use fearless_simd::{Simd, f64x4, f64x8, prelude::*};
 use glam::DVec3;
 
 use super::boxes::in_lanes;
-use super::piece::Piece;
+use super::gap::CellGap;
 use super::{Closest, Path, Place, Span};
 use crate::numeric::{gain, greater, held};
 use crate::runtime::table::SegmentError;
@@ -112,12 +112,12 @@ impl Path {
         is_local_least: bool,
     ) -> Option<Place> {
         let cell = self.table.cells().get(place.cell);
-        let piece = Piece::new(cell, point);
+        let piece = CellGap::new(cell, point);
         if cell.width() == 0.0 || is_local_least && piece.rises_from(place.u) {
             return None;
         }
         let (mut best, mut least) = (from, f64::INFINITY);
-        for u in piece.turns().between(from, to) {
+        for u in piece.extrema().between(from, to) {
             let square = piece.squared_gap(u);
             (best, least) = if square < least { (u, square) } else { (best, least) };
         }

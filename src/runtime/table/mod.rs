@@ -3,8 +3,8 @@
 mod batch;
 pub(crate) mod cell;
 mod index;
-mod pace;
 mod parameter;
+mod speed;
 
 use glam::DVec3;
 

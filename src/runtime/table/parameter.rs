@@ -1,7 +1,7 @@
 //! Between distance and t, solved on the curve itself within one cell.
 
 use super::Table;
-use super::pace::{Motion, Pace, Question, ask};
+use super::speed::{Conversion, ScaledSegment, SpeedSeries, convert};
 use crate::curve::{Curve, Segment};
 use crate::numeric::{gain, held, lesser, power_of_two};
 
@@ -18,10 +18,10 @@ impl Table {
         }
         let (index, cell, u) = self.locate(distance);
         let (place, from, to) = self.stretch(index);
-        let question = ParameterAt { width: cell.width(), rate: cell.rate(), from, to, u };
-        let t = match self.has_chords() || question.width == 0.0 {
-            true => question.on_line(),
-            false => ask(curve, place, question),
+        let conversion = ParameterAt { width: cell.width(), rate: cell.rate(), from, to, u };
+        let t = match self.has_chords() || conversion.width == 0.0 {
+            true => conversion.on_line(),
+            false => convert(curve, place, conversion),
         };
         place as u32 as f64 + held(t, from, to)
     }
@@ -47,9 +47,12 @@ impl Table {
                 ..=4 => passed(1) + passed(2) + passed(3),
                 _ => own[1..].partition_point(|&from| from <= t),
             };
-        let question = CoveredAt { table: self, index, t };
-        let covered =
-            if self.has_chords() { question.on_line() } else { ask(curve, place, question) };
+        let conversion = CoveredAt { table: self, index, t };
+        let covered = if self.has_chords() {
+            conversion.on_line()
+        } else {
+            convert(curve, place, conversion)
+        };
         lesser(self.starts()[index] + covered, self.starts()[index + 1])
     }
 }
@@ -64,7 +67,7 @@ struct ParameterAt {
     u: f64,
 }
 
-impl Question for ParameterAt {
+impl Conversion for ParameterAt {
     #[inline(always)]
     fn on_line(self) -> f64 {
         self.from + self.u * (self.to - self.from)
@@ -76,10 +79,10 @@ impl Question for ParameterAt {
     }
 
     #[inline(always)]
-    fn on_curve(self, segment: &Segment, pace: &impl Pace) -> f64 {
+    fn on_curve(self, segment: &Segment, scaled: &impl ScaledSegment) -> f64 {
         let Self { width, rate, from, to, u } = self;
         let share = coarsened(u, segment, (to - from) * rate);
-        solve(pace, from, to, width * self.gain(segment), share)
+        solve(scaled, from, to, width * self.gain(segment), share)
     }
 }
 
@@ -91,7 +94,7 @@ struct CoveredAt<'a> {
     t: f64,
 }
 
-impl Question for CoveredAt<'_> {
+impl Conversion for CoveredAt<'_> {
     #[inline(always)]
     fn on_line(self) -> f64 {
         let (_, from, to) = self.table.stretch(self.index);
@@ -105,46 +108,46 @@ impl Question for CoveredAt<'_> {
     }
 
     #[inline(always)]
-    fn on_curve(self, segment: &Segment, pace: &impl Pace) -> f64 {
+    fn on_curve(self, segment: &Segment, scaled: &impl ScaledSegment) -> f64 {
         let from = self.table.stretch(self.index).1;
-        pace.length(from, self.t) * (1.0 / self.gain(segment))
+        scaled.length(from, self.t) * (1.0 / self.gain(segment))
     }
 }
 
 /// A share of a cell, rounded to steps far larger than the solver's noise, so that t never
-/// decreases, even between neighbouring doubles. `slowness` is the cell's t for each unit of
+/// decreases, even between neighbouring doubles. `inverse_speed` is the cell's t for each unit of
 /// distance: a speed far below the segment's size has lost digits, and needs wider steps.
 #[inline(always)]
-fn coarsened(share: f64, segment: &Segment, slowness: f64) -> f64 {
-    let noise = segment.size() * slowness * segment.stretches() as u32 as f64;
+fn coarsened(share: f64, segment: &Segment, inverse_speed: f64) -> f64 {
+    let noise = segment.size() * inverse_speed * segment.stretches() as u32 as f64;
     let rounder = power_of_two(held(128.0 * noise, 1024.0, 1.0 / f64::EPSILON));
     (share + rounder) - rounder
 }
 
 /// The t at `share` of the `width` from `from` to `to`, by steps of high order inside a bracket.
 #[inline(always)]
-fn solve(pace: &impl Pace, from: f64, to: f64, width: f64, share: f64) -> f64 {
+fn solve(scaled: &impl ScaledSegment, from: f64, to: f64, width: f64, share: f64) -> f64 {
     if share == 0.0 || share == 1.0 {
         return if share == 0.0 { from } else { to };
     }
     let span = to - from;
-    let mut t = from + span * first_guess([pace.at(from), pace.at(to)], span, width, share);
+    let mut t = from + span * first_guess([scaled.at(from), scaled.at(to)], span, width, share);
     let (mut low, mut high, per_span) = (from, to, 1.0 / (span * span));
     // The last place, and what was missed there, if the step from it was a short one.
-    let mut near: Option<(f64, Motion, f64)> = None;
+    let mut near: Option<(f64, SpeedSeries, f64)> = None;
     for _ in 0..64 {
-        let here = pace.at(t);
+        let here = scaled.at(t);
         let miss = match near {
             Some((before, there, miss)) => miss + there.length_to(here, t - before),
-            None => pace.length(from, t) - share * width,
+            None => scaled.length(from, t) - share * width,
         };
         (low, high) = if miss < 0.0 { (t, high) } else { (low, t) };
-        let newton = miss * here.slowness;
+        let newton = miss * here.inverse_speed;
         let step = -here.step(-newton);
         // A step leaves about the cube of its size, measured against the cell or the bend, or
         // with the whole series the fifth power.
         let size = newton * newton * (here.turning + per_span);
-        if size < if pace.jerk().is_some() { 1.5e-6 } else { 1e-10 } {
+        if size < if scaled.jerk().is_some() { 1.5e-6 } else { 1e-10 } {
             return t - step;
         }
         let inside = t - step > low && t - step < high;
@@ -160,11 +163,12 @@ fn solve(pace: &impl Pace, from: f64, to: f64, width: f64, share: f64) -> f64 {
 /// The share of the span at `share` of its `width`, from the quintic that matches the inverse's
 /// first two derivatives at both `ends`.
 #[inline(always)]
-fn first_guess(ends: [Motion; 2], span: f64, width: f64, share: f64) -> f64 {
+fn first_guess(ends: [SpeedSeries; 2], span: f64, width: f64, share: f64) -> f64 {
     let (mean_speed, rest) = (width / span, 1.0 - share);
     // Each end's part, at `near` of the way from it. The limits act only where the curve stops.
-    let part = |end: Motion, sign: f64, near: f64, far: f64| {
-        let (slope, weight) = (lesser(mean_speed * end.slowness, 3.0), near * far * (far * far));
+    let part = |end: SpeedSeries, sign: f64, near: f64, far: f64| {
+        let (slope, weight) =
+            (lesser(mean_speed * end.inverse_speed, 3.0), near * far * (far * far));
         let half_bend = held(-0.5 * sign * span * end.growth[0] * (slope * slope), -6.0, 6.0);
         (slope - 1.0) * (weight * (1.0 + 3.0 * near)) + half_bend * (weight * near)
     };

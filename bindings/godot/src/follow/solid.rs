@@ -185,7 +185,7 @@ fn posture(path: &Path, distance: f64, mode: RotationMode, tilts: bool) -> DAffi
 
 /// The tilt that the path's frame includes, if its curve has any.
 fn tilt(path: &Path, distance: f64) -> Option<f64> {
-    let tilts = &path.curve().annotations().rolls;
+    let tilts = path.curve().rolls();
     if tilts.is_empty() {
         return None;
     }

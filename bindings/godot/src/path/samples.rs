@@ -104,7 +104,7 @@ impl ArcwayPath {
     #[func]
     fn channel(&self, channel: i64, distance: f64) -> Outcome<f64> {
         let path = self.path()?;
-        let channel = index("channel", channel, path.curve().annotations().channels.len())?;
+        let channel = index("channel", channel, path.curve().channel_count())?;
         Ok(path.channel(channel, distance)?)
     }
 

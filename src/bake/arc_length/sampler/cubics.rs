@@ -3,7 +3,7 @@
 use fearless_simd::{Simd, prelude::*};
 
 use super::samples::{PLACES, Samples, Window, stop_speed};
-use crate::bake::arc_length::job::Spans;
+use crate::bake::arc_length::input::Spans;
 use crate::curve::STILL;
 use crate::numeric::lanes::{Part, Vectors};
 use crate::numeric::quadrature::NODES;
@@ -25,10 +25,10 @@ struct Cubics<S: Simd> {
 
 impl<S: Simd> Cubics<S> {
     #[inline(always)]
-    fn new(&Window { ref jobs, from, width }: &Window<S>) -> Self {
-        let ([a, b, c], middle) = (jobs.cubic, from + width * 0.5);
-        let anchor = jobs.start + (a + (b + c * from) * from) * from;
-        let (a, b, c) = (a * jobs.gain, b * jobs.gain, c * jobs.gain);
+    fn new(&Window { ref inputs, from, width }: &Window<S>) -> Self {
+        let ([a, b, c], middle) = (inputs.cubic, from + width * 0.5);
+        let anchor = inputs.start + (a + (b + c * from) * from) * from;
+        let (a, b, c) = (a * inputs.gain, b * inputs.gain, c * inputs.gain);
         let shifted = b + c * (middle * 3.0);
         let (a, b, c) = (
             (a + (b + shifted) * middle) * width,

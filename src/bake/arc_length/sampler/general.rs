@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::samples::{PLACES, Samples, Window, stop_speed};
-use crate::bake::arc_length::job::Spans;
+use crate::bake::arc_length::input::Spans;
 use crate::numeric::lanes::{Lanes, Part};
 use crate::numeric::quadrature::NODES;
 use crate::numeric::simd::baseline;

@@ -6,7 +6,7 @@ mod samples;
 
 use glam::DVec3;
 
-use super::job::Spans;
+use super::input::Spans;
 use crate::curve::{Form, STILL, Side};
 use cubics::sample_cubics;
 use general::sample_one_by_one;
@@ -18,14 +18,14 @@ const FITTED_STILL: f64 = 1e-3;
 
 /// The kinds of segment that are sampled differently. The spans of one call are all of one kind.
 #[derive(Clone, Copy)]
-pub(super) enum Way {
+pub(super) enum Sampler {
     Cubic,
     /// Fitted to another curve, as a lane's segments are.
     Fitted,
     Other,
 }
 
-impl Way {
+impl Sampler {
     pub const ALL: [Self; 3] = [Self::Cubic, Self::Fitted, Self::Other];
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 use fearless_simd::Simd;
 
-use crate::bake::arc_length::job::{Jobs, Spans};
+use crate::bake::arc_length::input::{Inputs, Spans};
 use crate::numeric::lanes::{Lanes, Numbers, Part};
 use crate::numeric::quadrature::COUNT;
 
@@ -46,7 +46,7 @@ pub(crate) struct Samples {
 
 /// The segments, and the interval of t in each.
 pub(super) struct Window<S: Simd> {
-    pub jobs: Jobs<S>,
+    pub inputs: Inputs<S>,
     pub from: Numbers<S>,
     pub width: Numbers<S>,
 }
@@ -55,18 +55,18 @@ impl<S: Simd> Window<S> {
     /// Also copies them to `out`.
     #[inline(always)]
     pub fn new(part: Part<S>, spans: &Spans, out: &mut Samples) -> Self {
-        let jobs = Jobs::new(part, &spans.jobs);
+        let inputs = Inputs::new(part, &spans.inputs);
         let from = part.collect(|lane| spans.spans[lane].from);
         let width = part.collect(|lane| spans.spans[lane].to) - from;
-        let segment = |lane: usize| f64::from(spans.first as i32 + spans.spans[lane].job as i32);
+        let segment = |lane: usize| f64::from(spans.first as i32 + spans.spans[lane].input as i32);
         part.store(part.collect(segment), &mut out.segment);
-        part.store(jobs.size, &mut out.size);
-        part.store(jobs.gain, &mut out.gain);
-        part.store(jobs.length, &mut out.length);
-        part.store(jobs.stretches, &mut out.stretches);
+        part.store(inputs.size, &mut out.size);
+        part.store(inputs.gain, &mut out.gain);
+        part.store(inputs.length, &mut out.length);
+        part.store(inputs.stretches, &mut out.stretches);
         part.store(from, &mut out.from);
         part.store(width, &mut out.width);
-        Self { jobs, from, width }
+        Self { inputs, from, width }
     }
 }
 

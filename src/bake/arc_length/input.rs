@@ -12,7 +12,7 @@ use crate::runtime::table::FullCell;
 /// What the kernels need of a segment. Each vector has a number beside it, to load as one.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Job {
+pub(super) struct Input {
     start: DVec3,
     pub size: f64,
     /// The coefficients of t, t² and t³, in a cubic or a straight segment.
@@ -26,7 +26,7 @@ pub(super) struct Job {
     pub stretches: f64,
 }
 
-impl Job {
+impl Input {
     /// A cubic's length is left to its forecast.
     #[inline(always)]
     pub fn new(segment: &Segment, size: f64) -> Self {
@@ -57,8 +57,8 @@ impl Job {
     }
 }
 
-/// One [`Job`] in each lane.
-pub(super) struct Jobs<S: Simd> {
+/// One [`Input`] in each lane.
+pub(super) struct Inputs<S: Simd> {
     pub start: Vectors<S>,
     pub cubic: [Vectors<S>; 3],
     pub size: Numbers<S>,
@@ -67,39 +67,39 @@ pub(super) struct Jobs<S: Simd> {
     pub stretches: Numbers<S>,
 }
 
-impl<S: Simd> Jobs<S> {
+impl<S: Simd> Inputs<S> {
     #[inline(always)]
-    pub fn new(part: Part<S>, jobs: &[&Job; LANES]) -> Self {
-        let row = |row: usize| move |lane: usize| cast_ref::<Job, [Quad; 4]>(jobs[lane])[row];
+    pub fn new(part: Part<S>, inputs: &[&Input; LANES]) -> Self {
+        let row = |row: usize| move |lane: usize| cast_ref::<Input, [Quad; 4]>(inputs[lane])[row];
         let ((start, size), (a, gain)) = (part.load_quads(row(0)), part.load_quads(row(1)));
         let ((b, length), (c, stretches)) = (part.load_quads(row(2)), part.load_quads(row(3)));
         Self { start, cubic: [a, b, c], size, gain, length, stretches }
     }
 }
 
-/// A stretch of one job's t. The parts of a span that was split are linked in order.
+/// A stretch of one input's t. The parts of a span that was split are linked in order.
 #[derive(Clone, Copy)]
 pub(super) struct Span {
     pub from: f64,
     pub to: f64,
-    pub job: u32,
+    pub input: u32,
     pub next: u32,
     /// The span that waits behind it for an attempt.
     pub queued_next: u32,
 }
 
-/// Eight spans and their jobs. Lanes past `count` repeat the last.
+/// Eight spans and their inputs. Lanes past `count` repeat the last.
 pub(super) struct Spans<'a> {
     pub curve: &'a Curve,
-    /// The segment of job 0.
+    /// The segment of input 0.
     pub first: usize,
     pub count: usize,
     pub spans: [&'a Span; LANES],
-    pub jobs: [&'a Job; LANES],
+    pub inputs: [&'a Input; LANES],
 }
 
 impl<'a> Spans<'a> {
     pub fn segment(&self, lane: usize) -> Segment<'a> {
-        self.curve.segment(self.first + self.spans[lane].job as usize)
+        self.curve.segment(self.first + self.spans[lane].input as usize)
     }
 }

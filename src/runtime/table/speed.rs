@@ -9,7 +9,7 @@ use crate::numeric::quadrature::{NODES, WEIGHTS};
 use crate::numeric::simd::dispatch;
 
 /// A segment multiplied by its gain, so that its squares stay in range.
-pub(super) trait Pace {
+pub(super) trait ScaledSegment {
     /// The first and second derivatives by t.
     fn derivatives(&self, t: f64) -> [DVec3; 2];
 
@@ -20,7 +20,7 @@ pub(super) trait Pace {
     fn length(&self, from: f64, to: f64) -> f64;
 
     #[inline(always)]
-    fn at(&self, t: f64) -> Motion {
+    fn at(&self, t: f64) -> SpeedSeries {
         let [velocity, acceleration] = self.derivatives(t);
         let (squared, speed) = (velocity.length_squared(), velocity.length());
         let per_square = 1.0 / squared;
@@ -30,26 +30,26 @@ pub(super) trait Pace {
         let first = velocity.dot(acceleration) * per_square;
         let second = 0.5 * (turning + velocity.dot(jerk) * per_square - first * first);
         let third = 0.5 * acceleration.dot(jerk) * per_square - first * second;
-        let slowness = per_square * speed;
+        let inverse_speed = per_square * speed;
         // Where the curve nearly stops, the jerk can matter though the acceleration does not.
-        let turning = turning + jerk.abs().element_sum() * slowness;
-        Motion { speed, slowness, growth: [first, second, third], turning }
+        let turning = turning + jerk.abs().element_sum() * inverse_speed;
+        SpeedSeries { speed, inverse_speed, growth: [first, second, third], turning }
     }
 }
 
 /// The Taylor series of the speed at one t.
 #[derive(Clone, Copy)]
-pub(super) struct Motion {
+pub(super) struct SpeedSeries {
     pub speed: f64,
     /// One over the speed.
-    pub slowness: f64,
-    /// The Taylor coefficients of speed, as shares of it. The last two need [`Pace::jerk`].
+    pub inverse_speed: f64,
+    /// The Taylor coefficients of speed, as shares of it. The last two need [`ScaledSegment::jerk`].
     pub growth: [f64; 3],
     /// The square of the rate at which velocity changes, as a share of itself.
     pub turning: f64,
 }
 
-impl Motion {
+impl SpeedSeries {
     /// The trapezoid rule with Euler and Maclaurin's end correction. Its error goes as `step`⁵.
     #[inline(always)]
     pub fn length_to(self, other: Self, step: f64) -> f64 {
@@ -90,7 +90,7 @@ impl<S: Simd> ScaledCubic<S> {
     }
 }
 
-impl<S: Simd> Pace for ScaledCubic<S> {
+impl<S: Simd> ScaledSegment for ScaledCubic<S> {
     #[inline(always)]
     fn derivatives(&self, t: f64) -> [DVec3; 2] {
         let [a, b, c] = self.terms;
@@ -121,7 +121,7 @@ struct ScaledGeneral<'a> {
     gain: f64,
 }
 
-impl Pace for ScaledGeneral<'_> {
+impl ScaledSegment for ScaledGeneral<'_> {
     #[inline(never)]
     fn derivatives(&self, t: f64) -> [DVec3; 2] {
         let [_, velocity, acceleration] = self.segment.derivatives(t);
@@ -139,20 +139,20 @@ impl Pace for ScaledGeneral<'_> {
 }
 
 /// A conversion between distance and t, within one cell.
-pub(super) trait Question: Copy {
+pub(super) trait Conversion: Copy {
     /// The result where t is linear in distance across the cell.
     fn on_line(self) -> f64;
     /// A power of two that brings the speeds that matter to about 1.
     fn gain(self, segment: &Segment) -> f64;
     /// The result elsewhere. `scaled` is the segment times [`Self::gain`].
-    fn on_curve(self, segment: &Segment, scaled: &impl Pace) -> f64;
+    fn on_curve(self, segment: &Segment, scaled: &impl ScaledSegment) -> f64;
 }
 
-/// Converts with the quickest [`Pace`] for the segment at `place`.
+/// Converts with the quickest [`ScaledSegment`] for the segment at `place`.
 #[inline(always)]
-pub(super) fn ask(curve: &Curve, place: usize, conversion: impl Question) -> f64 {
+pub(super) fn convert(curve: &Curve, place: usize, conversion: impl Conversion) -> f64 {
     #[inline(never)]
-    fn on_any(segment: &Segment, conversion: impl Question) -> f64 {
+    fn on_any(segment: &Segment, conversion: impl Conversion) -> f64 {
         match segment.form {
             Form::Arc(turn) if is_circular(turn) => conversion.on_line(),
             _ => conversion

@@ -21,7 +21,7 @@ use crate::runtime::table::cell::TERMS;
 pub(super) const DEFAULT_FIT: f64 = 0.9e-6;
 /// What rounding may add to a fit, as a share of its segment's size: an epsilon for each of a
 /// cell's eight terms.
-pub(super) const FIT_NOISE: f64 = 8.0 * f64::EPSILON;
+pub(super) const FIT_ROUNDING: f64 = 8.0 * f64::EPSILON;
 /// No allowance is under this many times the rounding, which splitting could never meet.
 const ROUNDING_MARGIN: f64 = 4.0;
 /// The error over the largest one at a check, where speed is even. The checks see 1 / 1.073 of the
@@ -72,7 +72,7 @@ pub(super) struct Measurements<S: Simd> {
 /// The estimated errors of each span, and the tests that it passed. A `u8` has a bit for each.
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C)]
-pub(super) struct Findings {
+pub(super) struct Estimates {
     fit: Lanes,
     drift: Lanes,
     /// The error over what is allowed.
@@ -88,7 +88,7 @@ pub(super) struct Findings {
 }
 
 /// What to do with a span.
-pub(super) enum Verdict {
+pub(super) enum Decision {
     Keep,
     /// Use a straight cell. The span's whole length is within its allowed drift or its rounding, or
     /// it is too narrow to split.
@@ -98,7 +98,7 @@ pub(super) enum Verdict {
     /// At this minimum of speed.
     SplitAt(f64),
     /// Halve it, then the half at this end, and so on, this many times.
-    CloseIn(Side, u32),
+    HalveTowards(Side, u32),
 }
 
 /// What rounding may do to a segment's length, and to distances as large as that. It allows an
@@ -116,14 +116,14 @@ pub(super) fn estimate_errors<S: Simd>(
     terms: &[Vectors<S>; TERMS - 1],
     samples: &Samples,
     precision: Precision,
-    findings: &mut Findings,
+    estimates: &mut Estimates,
 ) {
     let &Measurements { length, residual, tail, slowest, fastest, advance, inverse_gain } =
         measurements;
     let (splat, load) = (|number| part.splat(number), |lanes| part.load(lanes));
     let (gain, whole, stretches) =
         (load(&samples.gain), load(&samples.length), load(&samples.stretches));
-    let (width, rounding) = (load(&samples.width), load(&samples.size) * gain * FIT_NOISE);
+    let (width, rounding) = (load(&samples.width), load(&samples.size) * gain * FIT_ROUNDING);
     // Near a cusp the error cannot fall in step with the width, so narrow spans get a fixed share.
     // Halving reaches the narrowest span in 46 steps, so one cusp takes under half of the whole.
     let allowed_drift = whole * precision.drift * greater(width, splat(1.0 / 256.0) / stretches);
@@ -163,16 +163,16 @@ pub(super) fn estimate_errors<S: Simd>(
     let passes =
         error.simd_le(allowed) & (drift.simd_le(allowed_drift) | tail_is_rounding) & advances;
     let (excess, may_reverse) = (error / allowed, stopped & !is_tiny);
-    part.store((error + rounding) * inverse_gain, &mut findings.fit);
-    part.store(drift * inverse_gain, &mut findings.drift);
-    part.store(excess, &mut findings.excess);
-    part.store(parts_for::<S>(excess), &mut findings.parts);
-    findings.stops = samples.stops;
-    part.store_mask(negligible, &mut findings.negligible);
-    part.store_mask(nearly_stops, &mut findings.nearly_stops);
-    part.store_mask(passes, &mut findings.passes);
-    part.store_mask(may_reverse, &mut findings.may_reverse);
-    part.store_mask(passes & !(negligible | nearly_stops | may_reverse), &mut findings.accepted);
+    part.store((error + rounding) * inverse_gain, &mut estimates.fit);
+    part.store(drift * inverse_gain, &mut estimates.drift);
+    part.store(excess, &mut estimates.excess);
+    part.store(parts_for::<S>(excess), &mut estimates.parts);
+    estimates.stops = samples.stops;
+    part.store_mask(negligible, &mut estimates.negligible);
+    part.store_mask(nearly_stops, &mut estimates.nearly_stops);
+    part.store_mask(passes, &mut estimates.passes);
+    part.store_mask(may_reverse, &mut estimates.may_reverse);
+    part.store_mask(passes & !(negligible | nearly_stops | may_reverse), &mut estimates.accepted);
 }
 
 /// The quadrature's error over the `tail`, the size of the speed's last two Legendre coefficients.
@@ -201,10 +201,10 @@ pub(super) fn parts_for<S: Simd>(excess: Numbers<S>) -> Numbers<S> {
     parts
 }
 
-impl Findings {
-    /// Whether the cell in `lane` can be kept with no need for [`Self::verdict`].
+impl Estimates {
+    /// Whether the cell in `lane` can be kept with no need for [`Self::decision`].
     #[inline(always)]
-    pub fn is_plainly_good(&self, lane: usize) -> bool {
+    pub fn is_accepted(&self, lane: usize) -> bool {
         self.accepted >> lane & 1 == 1
     }
 
@@ -215,29 +215,29 @@ impl Findings {
 
     /// Decides what becomes of the span in `lane`.
     #[inline(always)]
-    pub fn verdict<'a>(
+    pub fn decision<'a>(
         &self,
         lane: usize,
         segment: impl Fn() -> Segment<'a>,
         from: f64,
         to: f64,
-    ) -> Verdict {
+    ) -> Decision {
         let holds = |bits: u8| bits >> lane & 1 == 1;
         if holds(self.negligible) {
-            return Verdict::Straighten;
+            return Decision::Straighten;
         }
         if holds(self.nearly_stops)
             && let Some(t) = segment().slow_point(from, to)
         {
-            return Verdict::SplitAt(t);
+            return Decision::SplitAt(t);
         }
         if holds(self.passes)
             && !(holds(self.may_reverse) && starts_backwards(&segment(), from, to))
         {
-            return Verdict::Keep;
+            return Decision::Keep;
         }
         if !holds(self.nearly_stops) {
-            return Verdict::Split(self.parts[lane] as u32);
+            return Decision::Split(self.parts[lane] as u32);
         }
         // Beside a stop the error goes as the cube of the width. Counting on the fourth power
         // skips only fits that would fail.
@@ -245,9 +245,9 @@ impl Findings {
             [16.0, 256.0, 4096.0, 65_536.0].map(|limit| u32::from(self.excess[lane] > limit));
         let halvings = 1 + passed.iter().sum::<u32>();
         match self.stops.map(holds) {
-            [true, false] => Verdict::CloseIn(Side::Leaving, halvings),
-            [false, true] => Verdict::CloseIn(Side::Arriving, halvings),
-            _ => Verdict::Split(2),
+            [true, false] => Decision::HalveTowards(Side::Leaving, halvings),
+            [false, true] => Decision::HalveTowards(Side::Arriving, halvings),
+            _ => Decision::Split(2),
         }
     }
 }

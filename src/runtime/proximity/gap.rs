@@ -12,13 +12,13 @@ use crate::runtime::table::Cell;
 const SLOPE_TERMS: usize = 14;
 
 /// The offset from a point to a cell, as a polynomial in u, scaled so that its squares are safe.
-pub(super) struct Piece {
+pub(super) struct CellGap {
     terms: [DVec3; 8],
     /// What its lengths have been multiplied by.
     pub gain: f64,
 }
 
-impl Piece {
+impl CellGap {
     /// An empty cell is only ever asked for its start, so it is taken as that point.
     pub fn new(cell: Cell, point: DVec3) -> Self {
         let mut terms = if cell.width() > 0.0 { cell.terms() } else { [DVec3::ZERO; 8] };
@@ -66,7 +66,7 @@ impl Piece {
     }
 
     /// Every u, in order, at which the gap has a local extremum.
-    pub fn turns(&self) -> Turns {
+    pub fn extrema(&self) -> Extrema {
         let offset = scaled_from_powers(self.terms);
         let velocity: [DVec3; 7] = scaled_from_powers(differentiate(|power| self.terms[power]));
         let mut slope = [0.0; SLOPE_TERMS];
@@ -75,17 +75,17 @@ impl Piece {
                 slope[i + j] += offset.dot(*velocity);
             }
         }
-        Turns::new(from_scaled(slope), |u| gap_slope(&self.terms, u))
+        Extrema::new(from_scaled(slope), |u| gap_slope(&self.terms, u))
     }
 }
 
 /// The values of u at which a function has a local extremum, in order.
-pub(super) struct Turns {
+pub(super) struct Extrema {
     places: [f64; SLOPE_TERMS],
     count: usize,
 }
 
-impl Turns {
+impl Extrema {
     pub const NONE: Self = Self { places: [0.0; SLOPE_TERMS], count: 0 };
 
     /// Those of one of a cell's coordinates. An empty cell has none.
