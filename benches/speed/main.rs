@@ -15,12 +15,15 @@ mod libraries;
 mod paths;
 mod profiles;
 mod proximity;
+mod short_paths;
+mod small_batches;
 mod timing;
 mod trajectories;
 
 fn main() {
-    let groups: [(&str, fn()); 11] = [
+    let groups: [(&str, fn()); _] = [
         ("paths", paths::run),
+        ("short_paths", short_paths::run),
         ("libraries", libraries::run),
         ("trajectories", trajectories::run),
         ("inputs", inputs::run),
@@ -31,6 +34,7 @@ fn main() {
         ("followers", followers::run),
         ("profiles", profiles::run),
         ("crowds", crowds::run),
+        ("small_batches", small_batches::run),
     ];
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();

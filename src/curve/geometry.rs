@@ -115,6 +115,16 @@ impl<'a> Geometry<'a> {
 }
 
 impl Curve {
+    /// A derived curve from its [`Self::points`] and [`Self::derivation`], which are not trusted.
+    pub(crate) fn from_derivation(
+        points: &[DVec3],
+        closed: bool,
+        derivation: Derivation,
+    ) -> Result<Self> {
+        let plain = Geometry::new(CurveKind::Derived, points, closed, 0.0);
+        Geometry { derivation: Some(derivation), ..plain }.to_curve()
+    }
+
     pub(crate) fn geometry(&self) -> Geometry<'_> {
         let plain = Geometry::new(self.kind(), self.points(), self.is_closed(), self.parameter());
         Geometry { trajectory: self.trajectory(), derivation: self.derivation(), ..plain }
@@ -148,13 +158,12 @@ impl Curve {
 
         let curve = Self { block };
         let Computed { segments: count, velocities, chain } = curve.geometry().compute()?;
-        let holds = |section, items: &[u8]| curve.block.items::<u8>(section) == items;
         ensure!(
             count == segments as usize
-                && holds(Section::Velocities, bytemuck::cast_slice(&velocities))
-                && holds(Section::Knots, bytemuck::cast_slice(&chain.knots))
+                && curve.block.holds(Section::Velocities, &velocities)
+                && curve.block.holds(Section::Knots, &chain.knots)
                 && (kind == CurveKind::Derived
-                    || holds(Section::Pieces, bytemuck::cast_slice(&chain.pieces))),
+                    || curve.block.holds(Section::Pieces, &chain.pieces)),
             InvalidData,
             "the curve's segments do not follow from its points"
         );
