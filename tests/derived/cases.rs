@@ -554,3 +554,27 @@ fn a_hairpin_that_tips_over_does_not_drag_its_lane_aside() {
     let beside = centre.position(8.0) - 4.0 * centre.frame(8.0).right();
     assert!(lane.closest(beside).unwrap().gap < 1e-4);
 }
+
+#[test]
+fn a_banked_lane_keeps_its_up_through_a_loop_that_never_crosses() {
+    let circle = Curve::arc(dvec3(0., 0., 1.), DVec3::ZERO, -DVec3::Y, 1.5 * PI).unwrap();
+    let rolled = |curve: &Curve, rolls: &[f64]| {
+        let knots: Vec<_> = rolls.iter().copied().cycle().take(curve.knot_count()).collect();
+        bake(&curve.with_rolls(&knots).unwrap())
+    };
+    let line = |ends: [[f64; 3]; 2]| Curve::polyline(&points(&ends), false).unwrap();
+    let circle = rolled(&circle, &[0.3]);
+    assert!(circle.position(circle.length()).distance(dvec3(-1., 0., 1.)) < 1e-9);
+    let straight = |ends, rolls: &[f64]| {
+        let options = BakeOptions { blend: arcway::Blend::Even, ..BakeOptions::default() };
+        Path::bake(rolled(&line(ends), rolls).curve(), &options).unwrap()
+    };
+    let before = straight([[-3., 0., 0.], [0., 0., 0.]], &[-0.3, 0.3]);
+    let after = straight([[-1., 0., 1.], [-1., 0., -2.]], &[0.3, -0.3]);
+    let centre = Path::join(&[&before, &circle, &after], false).unwrap();
+    let lane = centre.offset(&Offset::lane(2.0)).unwrap();
+    for knot in 1..lane.curve().segment_count() {
+        let [a, b] = [-1e-9, 1e-9].map(|step| lane.frame(lane.distance(knot as f64) + step));
+        assert!(a.up.distance(b.up) <= a.forward.distance(b.forward) + 1e-5, "at knot {knot}");
+    }
+}

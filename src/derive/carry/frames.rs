@@ -14,6 +14,8 @@ use crate::runtime::{Attitude, FrameMode, Path};
 
 /// A piece that takes less of a segment's t than this at an end is the rounding of a cut.
 const SLIVER: f64 = 1e-6;
+/// An up that is within this many radians of level is level.
+const LEAST_TILT: f64 = 1e-9;
 /// The share of a link over which a lane's pace beside its parent is measured.
 const PROBE: f64 = 1e-3;
 
@@ -62,6 +64,7 @@ pub(super) fn carry(bare: &Path, parents: &[&Path]) -> Result<CarriedFrames> {
         let starts = carried.twists.iter().map(|roll| roll.start);
         carried.rolls = starts.chain(last.map(|roll| roll.start + roll.change)).collect_list()?;
     }
+    bridge_tilts(bare, &mut carried.pieces)?;
     let follows_from_rule = |piece: &FramePiece| {
         let is_copy = links[piece.segment as usize].by_parameter == 0;
         is_copy && piece.vertical == up && piece.twist == Twist::default()
@@ -211,6 +214,49 @@ fn bridge_rolls(bare: &Path, links: &[Link], rolls: &mut [Twist]) {
         }
         first = end;
     }
+}
+
+/// Segments with no piece are level between two level neighbours. A lane's own tangent can tilt those
+/// neighbours' ups, so this adds pieces that blend the tilt across the segments.
+fn bridge_tilts(bare: &Path, pieces: &mut List<FramePiece>) -> Result<()> {
+    let (curve, count) = (bare.curve(), pieces.len());
+    let segments = curve.segment_count();
+    for next in 1..count + usize::from(bare.is_closed()) {
+        let (before, after) = (pieces[next - 1], pieces[next % count]);
+        let first = before.segment as usize + 1;
+        let end = after.segment as usize + if next == count { segments } else { 0 };
+        let vertical = before.vertical;
+        if first >= end || vertical == DVec3::ZERO || vertical != after.vertical {
+            continue;
+        }
+        let level = |segment: usize, t: f64, side: Side| {
+            let tangent = curve.segment(segment % segments).direction(t, side);
+            Attitude::new(tangent.unwrap_or(DVec3::X), vertical)
+        };
+        let start = level(first - 1, 1.0, Side::Arriving).roll_to(before.ups[1]);
+        let finish = level(end, 0.0, Side::Leaving).roll_to(after.ups[0]);
+        if start.abs() + finish.abs() <= LEAST_TILT {
+            continue;
+        }
+        let length = |segment: usize| {
+            let [from, to] = bare.segment_ends(segment % segments);
+            to - from
+        };
+        let whole = greater((first..end).map(length).sum(), f64::MIN_POSITIVE);
+        let (change, mut tilt) = (libm::remainder(finish - start, TAU), start);
+        for segment in first..end {
+            let twist = Twist::even(change * (length(segment) / whole));
+            let leaving = level(segment, 0.0, Side::Leaving).rolled(tilt).up;
+            tilt += twist.change;
+            let ups = [leaving, level(segment, 1.0, Side::Arriving).rolled(tilt).up];
+            let segment = (segment % segments) as u64;
+            pieces.push(FramePiece { segment, from: 0.0, to: 1.0, ups, vertical, twist })?;
+        }
+    }
+    if pieces.len() > count {
+        pieces.sort_unstable_by_key(|piece| (piece.segment, piece.from.to_bits()));
+    }
+    Ok(())
 }
 
 /// The up on leaving each knot, or else the last before it. `fallback` is for a curve of no length.
