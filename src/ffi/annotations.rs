@@ -2,7 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::boundary::{self, answer, answer_sized, array, borrow, create, guard, list, strided};
+use super::boundary::{
+    self, answer, answer_sized, array, borrow, borrow_if_any, create, guard, list, strided,
+};
 use super::curve::ArcwayCurve;
 use super::path::{ArcwayPath, at_distance};
 use super::status::ArcwayStatus;
@@ -219,12 +221,14 @@ pub unsafe extern "C" fn arcway_path_channel(
     out: *mut f64,
 ) -> ArcwayStatus {
     unsafe {
-        match borrow(path).and_then(|path| path.ramps(channel as usize)) {
-            Ok(ramps) => at_distance(path, distance, "out", out, |path, distance| {
-                ramps.value(path.table().within(distance))
-            }),
-            Err(error) => answer("out", out, || Err(error)),
+        let channel = channel as usize;
+        if borrow_if_any(path).is_none_or(|path| channel >= path.curve().channel_count()) {
+            return answer("out", out, || borrow(path)?.channel(channel, distance));
         }
+        at_distance(path, distance, "out", out, move |path, distance| {
+            path.ramps_if_any(channel)
+                .map_or(0.0, |ramps| ramps.value(path.table().within(distance)))
+        })
     }
 }
 

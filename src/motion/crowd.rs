@@ -9,7 +9,7 @@ use crate::error::{Item, Result, check_count, check_finite, check_limit, check_n
 use crate::numeric::simd::dispatch;
 use crate::numeric::{MAX_COORDINATE, held};
 use crate::runtime::frame::{FEW, SinglePlacer};
-use crate::runtime::{BLOCK, Path, Placement, Placer};
+use crate::runtime::{CHUNK, Path, Placement, Placer};
 use crate::strided::{AnyStrided, Strided};
 
 /// Followers on one path, in the caller's own arrays. None depends on another, so any part of the
@@ -143,7 +143,7 @@ impl Path {
         first_refused.map_or(Ok(()), |index| step.check(index, &crowd))
     }
 
-    /// Not inlined, so that its blocks are never on the stack with the buckets of [`Step::report`].
+    /// Not inlined, so that its chunks are never on the stack with the buckets of [`Step::report`].
     #[inline(never)]
     fn advance_blocks(
         &self,
@@ -154,10 +154,10 @@ impl Path {
     ) -> Result<()> {
         let mut placer = Placer::new(self, placement, !crowd.lanes.is_empty());
         let (mut moved, mut outcome) = (Moved::default(), Ok(()));
-        for first in (0..crowd.travels.len()).step_by(BLOCK) {
-            let items = first..crowd.travels.len().min(first + BLOCK);
+        for first in (0..crowd.travels.len()).step_by(CHUNK) {
+            let items = first..crowd.travels.len().min(first + CHUNK);
             let count = items.len();
-            let lanes = crowd.lanes.get(items.clone()).unwrap_or(&[0.0; BLOCK][..count]);
+            let lanes = crowd.lanes.get(items.clone()).unwrap_or(&[0.0; CHUNK][..count]);
             let (travels, speeds) = (&crowd.travels[items.clone()], &crowd.speeds[items.clone()]);
             if !step.take(travels, speeds, lanes, &mut moved) && outcome.is_ok() {
                 outcome = items.clone().try_for_each(|index| step.check(index, &crowd));
@@ -178,18 +178,18 @@ struct Follower {
     facing: f64,
 }
 
-/// One block of followers after a step.
+/// One chunk of followers after a step.
 #[repr(align(64))]
 struct Moved {
-    travels: [f64; BLOCK],
-    distances: [f64; BLOCK],
-    lanes: [f64; BLOCK],
-    facings: [f64; BLOCK],
+    travels: [f64; CHUNK],
+    distances: [f64; CHUNK],
+    lanes: [f64; CHUNK],
+    facings: [f64; CHUNK],
 }
 
 impl Default for Moved {
     fn default() -> Self {
-        let zeros = [0.0; BLOCK];
+        let zeros = [0.0; CHUNK];
         Self { travels: zeros, distances: zeros, lanes: zeros, facings: zeros }
     }
 }
@@ -254,7 +254,7 @@ impl Step {
         moved: &mut Moved,
     ) -> bool {
         let mut refused = 0u64;
-        for index in 0..travels.len().min(speeds.len()).min(lanes.len()).min(BLOCK) {
+        for index in 0..travels.len().min(speeds.len()).min(lanes.len()).min(CHUNK) {
             let (follower, sound) = self.take_one(travels[index], speeds[index], lanes[index]);
             moved.travels[index] = follower.travel;
             moved.distances[index] = follower.distance;
@@ -291,9 +291,9 @@ impl Step {
             (0..crowd.travels.len()).try_for_each(cross)?;
         } else {
             let mut moved = Moved::default();
-            let blocks = crowd.travels.chunks(BLOCK).zip(crowd.speeds.chunks(BLOCK));
-            for (first, (travels, speeds)) in (0..).step_by(BLOCK).zip(blocks) {
-                self.take(travels, speeds, &[0.0; BLOCK], &mut moved);
+            let chunks = crowd.travels.chunks(CHUNK).zip(crowd.speeds.chunks(CHUNK));
+            for (first, (travels, speeds)) in (0..).step_by(CHUNK).zip(chunks) {
+                self.take(travels, speeds, &[0.0; CHUNK], &mut moved);
                 let steps = travels.iter().zip(speeds).zip(&moved.distances);
                 for (index, ((&travel, &speed), &distance)) in (first..).zip(steps) {
                     let reach = (speed * self.dt).abs() + self.course.blur(travel);

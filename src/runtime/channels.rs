@@ -24,7 +24,10 @@ impl Path {
     /// last key across the seam to its first.
     #[inline]
     pub fn channel(&self, channel: usize, distance: f64) -> Result<f64> {
-        Ok(self.ramps(channel)?.value(self.table.within(distance)))
+        match self.ramps_if_any(channel) {
+            Some(ramps) => Ok(ramps.value(self.table.within(distance))),
+            None => Err(no_such_channel(channel, self.curve().channel_count())),
+        }
     }
 
     /// [`Self::channel`] at each distance. Bad items are as in [`Self::positions`].
@@ -35,21 +38,27 @@ impl Path {
         out: impl Into<Strided<'a, f64>>,
     ) -> Result<()> {
         let ramps = self.ramps(channel)?;
-        each_distance(distances, out.into(), |distance| ramps.value(self.table.within(distance)))
+        each_distance(distances, out.into(), |_, distance| ramps.value(self.table.within(distance)))
     }
 
     #[inline]
     pub(crate) fn ramps(&self, channel: usize) -> Result<Ramps<'_>> {
+        self.ramps_if_any(channel)
+            .ok_or_else(|| no_such_channel(channel, self.curve().channel_count()))
+    }
+
+    /// Unlike a result, which has room for a message, this can stay in registers.
+    #[inline(always)]
+    pub(crate) fn ramps_if_any(&self, channel: usize) -> Option<Ramps<'_>> {
         let block = self.table.block();
-        let all: &[RampChannel] = block.items(Section::RampChannels);
-        let own = all.get(channel).ok_or_else(|| no_such_channel(channel, all.len()))?;
+        let own: &RampChannel = block.items(Section::RampChannels).get(channel)?;
         let [starts, buckets] = Index::sizes(own.intervals as usize);
         let ramps = &block.items(Section::Ramps)[own.first_ramp as usize..][..starts - 1];
         let starts = &block.items(Section::RampStarts)[own.first_start as usize..][..starts];
         let buckets = &block.items(Section::RampBuckets)[own.first_bucket as usize..][..buckets];
         // SAFETY: baking filled them, and a saved block must hold what baking gives.
         let index = unsafe { Index::new(starts, buckets, own.buckets_per_unit, self.length()) };
-        Ok(Ramps { index, ramps })
+        Some(Ramps { index, ramps })
     }
 }
 

@@ -59,12 +59,12 @@ impl Path {
         distances: &[f64],
         out: impl Into<Strided<'a, P>>,
     ) -> Result<()> {
-        let (mut out, mut block) = (out.into(), [DVec3::ZERO; 64]);
+        let (mut out, mut chunk) = (out.into(), [DVec3::ZERO; 64]);
         check_count("out", out.len(), distances.len())?;
-        for distances in distances.chunks(block.len()) {
-            let (block, mut out) = (&mut block[..distances.len()], out.take_front(distances.len()));
-            self.table.tangents(distances, block);
-            block
+        for distances in distances.chunks(chunk.len()) {
+            let (chunk, mut out) = (&mut chunk[..distances.len()], out.take_front(distances.len()));
+            self.table.tangents(distances, chunk);
+            chunk
                 .iter()
                 .enumerate()
                 .for_each(|(index, &tangent)| out.set(index, P::from_exact(tangent)));
@@ -103,18 +103,18 @@ impl Path {
     }
 }
 
-/// Writes `query` of every distance, then names the first that is not finite.
+/// Writes `query` of every index and its distance, then names the first that is not finite.
 #[inline(always)]
 pub(crate) fn each_distance<T: bytemuck::Pod>(
     distances: &[f64],
     mut out: Strided<T>,
-    query: impl Fn(f64) -> T,
+    query: impl Fn(usize, f64) -> T,
 ) -> Result<()> {
     check_count("out", out.len(), distances.len())?;
     let mut finite = true;
     for (index, &distance) in distances.iter().enumerate() {
         finite &= distance.is_finite();
-        out.set(index, query(distance));
+        out.set(index, query(index, distance));
     }
     if finite { Ok(()) } else { check_all_finite("distances", distances) }
 }

@@ -10,7 +10,7 @@ use crate::numeric::simd::dispatch;
 use crate::numeric::{all_usable, held};
 use crate::strided::{Point, Strided};
 
-const BLOCK: usize = 64;
+const CHUNK: usize = 64;
 /// Up to this many times are quicker one by one than as a group.
 const FEW: usize = 4;
 
@@ -61,14 +61,14 @@ impl Trajectory {
     ) -> Result<()> {
         check_count("times", times.len(), legs.len())?;
         check_count("out", out.len(), legs.len())?;
-        let (mut block, mut all_valid) =
-            (Block { times: [0.0; BLOCK], values: [0.0; BLOCK] }, true);
-        for (legs, times) in legs.chunks(BLOCK).zip(times.chunks(BLOCK)) {
-            let usable = block.fill::<ORDER>(self, legs, times);
+        let (mut chunk, mut all_valid) =
+            (Chunk { times: [0.0; CHUNK], values: [0.0; CHUNK] }, true);
+        for (legs, times) in legs.chunks(CHUNK).zip(times.chunks(CHUNK)) {
+            let usable = chunk.fill::<ORDER>(self, legs, times);
             all_valid &= usable;
             let mut out = out.take_front(legs.len());
             for (index, leg) in legs.iter().enumerate() {
-                out.set(index, P::from_exact(place(leg, block.times[index], block.values[index])));
+                out.set(index, P::from_exact(place(leg, chunk.times[index], chunk.values[index])));
             }
             if !usable {
                 let bad = legs.iter().enumerate().filter(|(_, leg)| is_bad(leg));
@@ -94,12 +94,12 @@ fn first_error(legs: &[Leg], times: &[f64]) -> Result<()> {
 
 /// Times held to 0..=1, and one derivative of k at each.
 #[repr(align(64))]
-struct Block {
-    times: [f64; BLOCK],
-    values: [f64; BLOCK],
+struct Chunk {
+    times: [f64; CHUNK],
+    values: [f64; CHUNK],
 }
 
-impl Block {
+impl Chunk {
     /// Returns whether every leg and time is usable.
     #[inline(never)]
     fn fill<const ORDER: usize>(

@@ -82,7 +82,7 @@ fn level_paths_store_nothing() {
     let bytes = |up: DVec3| {
         Path::bake(&flat, &BakeOptions { up, ..BakeOptions::default() }).unwrap().report().bytes
     };
-    assert_eq!(bytes(DVec3::Y), bytes(dvec3(0.5, 1.0, 0.0)));
+    assert_eq!(bytes(DVec3::Y), bytes(dvec3(0.6, 0.8, 0.0)));
     assert!(bytes(DVec3::Y) < bytes(DVec3::X));
 }
 

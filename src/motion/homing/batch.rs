@@ -1,6 +1,6 @@
 //! Many projectiles of one trajectory in one call.
 //!
-//! A block is laid out in columns and taken through each stage of the usual step in turn, so that
+//! A chunk is laid out in columns and taken through each stage of the usual step in turn, so that
 //! every stage vectorises. The few steps that are not usual are then finished one by one.
 
 use std::fmt::Display;
@@ -15,13 +15,13 @@ use crate::numeric::nodes;
 use crate::numeric::simd::dispatch;
 use crate::trajectory::{GROUP, Trajectory};
 
-/// A block takes 265 bytes of stack for each projectile. With 32, a failing call would pass 12 KB.
-const BLOCK: usize = 24;
-/// Up to this many steps are quicker one by one than as a block.
+/// A chunk takes 265 bytes of stack for each projectile. With 32, a failing call would pass 12 KB.
+const CHUNK: usize = 24;
+/// Up to this many steps are quicker one by one than as a chunk.
 const FEW: usize = 4;
 
-type Column = [f64; BLOCK];
-type Vectors = nodes::Vectors<BLOCK>;
+type Column = [f64; CHUNK];
+type Vectors = nodes::Vectors<CHUNK>;
 
 impl Trajectory {
     /// [`Self::home`] for each projectile, with its own target and distance. A bad item is left as
@@ -48,27 +48,27 @@ impl Trajectory {
             homings.iter_mut().enumerate().for_each(|(index, homing)| singly(index, homing));
             return outcome;
         }
-        let mut block = Block::zeroed();
-        let requests = targets.chunks(BLOCK).zip(distances.chunks(BLOCK));
+        let mut chunk = Chunk::zeroed();
+        let requests = targets.chunks(CHUNK).zip(distances.chunks(CHUNK));
         for (number, (homings, (targets, distances))) in
-            homings.chunks_mut(BLOCK).zip(requests).enumerate()
+            homings.chunks_mut(CHUNK).zip(requests).enumerate()
         {
-            block.load(homings, targets, distances);
-            block.sample(self, homings.len());
-            block.turn();
-            block.guess();
+            chunk.load(homings, targets, distances);
+            chunk.sample(self, homings.len());
+            chunk.turn();
+            chunk.guess();
             for _ in 0..TRIES {
-                block.sample(self, homings.len());
-                block.try_share(self.stretches());
-                if block.is_end[..homings.len()].iter().filter(|is_end| !**is_end).count() <= FEW {
+                chunk.sample(self, homings.len());
+                chunk.try_share(self.stretches());
+                if chunk.is_end[..homings.len()].iter().filter(|is_end| !**is_end).count() <= FEW {
                     break;
                 }
             }
             for (i, homing) in homings.iter_mut().enumerate() {
-                if block.is_end[i] && homing.is_reserved_zero() {
-                    homing.update(&block.moved(i));
+                if chunk.is_end[i] && homing.is_reserved_zero() {
+                    homing.update(&chunk.moved(i));
                 } else {
-                    singly(number * BLOCK + i, homing);
+                    singly(number * CHUNK + i, homing);
                 }
             }
         }
@@ -76,11 +76,11 @@ impl Trajectory {
     }
 }
 
-/// A short block repeats its last item, so that every row holds a real step. The repeats' results
+/// A short chunk repeats its last item, so that every row holds a real step. The repeats' results
 /// are not used.
 #[derive(Zeroable)]
 #[repr(C, align(64))]
-struct Block {
+struct Chunk {
     position: Vectors,
     offset: Vectors,
     up: Vectors,
@@ -96,12 +96,12 @@ struct Block {
     share: Column,
     moved: Vectors,
     direction: Vectors,
-    is_end: [bool; BLOCK],
+    is_end: [bool; CHUNK],
 }
 
-impl Block {
+impl Chunk {
     fn load(&mut self, homings: &[Homing], targets: &[DVec3], distances: &[f64]) {
-        for i in 0..BLOCK {
+        for i in 0..CHUNK {
             let item = i.min(homings.len() - 1);
             let homing = &homings[item];
             self.position.set(i, homing.position);
@@ -138,7 +138,7 @@ impl Block {
     fn turn(&mut self) {
         self.k = self.sampled[0];
         dispatch!(_ => {
-            for i in 0..BLOCK {
+            for i in 0..CHUNK {
                 let turned = self.step(i).turned().homing;
                 self.offset.set(i, turned.offset);
                 self.heading.set(i, turned.heading);
@@ -148,7 +148,7 @@ impl Block {
 
     fn guess(&mut self) {
         dispatch!(_ => {
-            for i in 0..BLOCK {
+            for i in 0..CHUNK {
                 let step = self.step(i);
                 self.share[i] = step.guess(self.sampled.each_ref().map(|row| row[i]));
                 self.sample_t[i] = step.t_at(self.share[i]);
@@ -158,7 +158,7 @@ impl Block {
 
     fn try_share(&mut self, stretches: usize) {
         dispatch!(_ => {
-            for i in 0..BLOCK {
+            for i in 0..CHUNK {
                 let (k, slope) = (self.sampled[0][i], self.sampled[1][i]);
                 let (step, share) = (self.step(i), self.share[i]);
                 let (moved, is_end) = step.try_share(share, k, slope, stretches);

@@ -1,45 +1,42 @@
-//! Frames in bulk. A block's cells are found, then evaluated, then normalised with one item in
+//! Frames in bulk. A chunk's cells are found, then evaluated, then normalised with one item in
 //! each vector lane. Every item gets the bits of the single call.
 
-use bytemuck::Pod;
 use fearless_simd::{Simd, prelude::*};
 use glam::DVec3;
 
 use super::{Frame, orient};
-use crate::error::{Result, check_all_finite, check_count};
 use crate::numeric::all_finite;
 use crate::numeric::simd::dispatch;
 use crate::runtime::Path;
-use crate::strided::Strided;
 
-/// The most items in a block. Twice as many would take a crowd past 16 KB of stack.
-pub(crate) const BLOCK: usize = 32;
+/// The most items in a chunk. Twice as many would take a crowd past 16 KB of stack.
+pub(crate) const CHUNK: usize = 32;
 
-/// Up to this many items are quicker one by one than clearing a block is.
+/// Up to this many items are quicker one by one than clearing a chunk is.
 pub(crate) const FEW: usize = 4;
 
 /// One number for each item.
-pub(crate) type Row = [f64; BLOCK];
+pub(crate) type Row = [f64; CHUNK];
 
 /// One vector for each item.
-pub(crate) type Vectors<const N: usize = BLOCK> = crate::numeric::vectors::Vectors<N>;
+pub(crate) type Vectors<const N: usize = CHUNK> = crate::numeric::vectors::Vectors<N>;
 
-/// The frames of up to [`BLOCK`] items.
+/// The frames of up to [`CHUNK`] items.
 #[repr(C, align(64))]
-pub(crate) struct Block {
+pub(crate) struct Chunk {
     pub position: Vectors,
     pub forward: Vectors,
     pub up: Vectors,
     /// Each item's position, and each one's velocity, as three numbers. They are written four
     /// at a time, so there is room to spare.
-    samples: [[f64; 3 * BLOCK + 8]; 2],
+    samples: [[f64; 3 * CHUNK + 8]; 2],
 }
 
-impl Block {
+impl Chunk {
     #[inline(always)]
     pub fn new() -> Self {
         let zero = Vectors::ZERO;
-        Self { position: zero, forward: zero, up: zero, samples: [[0.0; 3 * BLOCK + 8]; 2] }
+        Self { position: zero, forward: zero, up: zero, samples: [[0.0; 3 * CHUNK + 8]; 2] }
     }
 
     #[inline(always)]
@@ -56,8 +53,8 @@ impl Block {
     #[inline(always)]
     fn fill_with<S: Simd>(&mut self, simd: S, path: &Path, distances: &[f64], flat: bool) -> bool {
         let (table, count) = (path.table(), distances.len());
-        assert!(count <= BLOCK);
-        let (mut places, mut found) = ([0; BLOCK], [(table.cells().get(0), 0.0); BLOCK]);
+        assert!(count <= CHUNK);
+        let (mut places, mut found) = ([0; CHUNK], [(table.cells().get(0), 0.0); CHUNK]);
         for (index, &distance) in distances.iter().enumerate() {
             let (place, cell, u) = table.locate(distance);
             (places[index], found[index]) = (place as u32, (cell, u));
@@ -73,7 +70,7 @@ impl Block {
         }
 
         match if flat { Some(DVec3::Z) } else { path.stored_frames().constant_guide() } {
-            Some(guide) => (0..3).for_each(|axis| self.up.0[axis] = [guide[axis]; BLOCK]),
+            Some(guide) => (0..3).for_each(|axis| self.up.0[axis] = [guide[axis]; CHUNK]),
             None => {
                 for index in 0..count {
                     self.up.set(
@@ -85,7 +82,7 @@ impl Block {
         }
 
         // Whole vectors need no scalar loop after them. The spare items are never read.
-        let padded = count.next_multiple_of(8).min(BLOCK);
+        let padded = count.next_multiple_of(8).min(CHUNK);
         let mut unsound = 0u64;
         for index in 0..padded {
             let velocity = sample(velocities, index);
@@ -100,7 +97,7 @@ impl Block {
             self.orient_singly(path, distances, flat);
         }
         if flat {
-            self.up.0[2] = [1.0; BLOCK];
+            self.up.0[2] = [1.0; CHUNK];
         }
         all_finite(distances)
     }
@@ -113,23 +110,6 @@ impl Block {
             self.up.set(index, frame.up);
         }
     }
-}
-
-/// As [`super::each_block`], for a batch of [`FEW`] items. `item` is the single call, and is given
-/// an index and its distance.
-#[inline(always)]
-pub(super) fn each_item<T: Pod>(
-    distances: &[f64],
-    mut out: Strided<T>,
-    item: impl Fn(usize, f64) -> T,
-) -> Result<()> {
-    check_count("out", out.len(), distances.len())?;
-    let mut finite = true;
-    for (index, &distance) in distances.iter().enumerate() {
-        out.set(index, item(index, distance));
-        finite &= distance.is_finite();
-    }
-    if finite { Ok(()) } else { check_all_finite("distances", distances) }
 }
 
 #[inline(always)]

@@ -3,12 +3,12 @@
 use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
 
-use super::batch::{BLOCK, Block, FEW, Vectors, each_item};
-use super::each_block;
+use super::batch::{CHUNK, Chunk, FEW, Vectors};
+use super::each_chunk;
 use crate::error::{Result, check_count, check_number, check_numbers};
 use crate::numeric::simd::dispatch;
 use crate::numeric::{greater, held};
-use crate::runtime::Path;
+use crate::runtime::{Path, each_distance};
 use crate::strided::{Point, Strided};
 
 /// Where a mover is and how it moves, in the units of its speed.
@@ -39,24 +39,24 @@ impl Path {
         out: impl Into<Strided<'a, P>>,
     ) -> Result<()> {
         if distances.len() <= FEW {
-            return each_item(distances, out.into(), |_, at| P::from_exact(self.curvature(at)));
+            return each_distance(distances, out.into(), |_, at| P::from_exact(self.curvature(at)));
         }
-        let mut block = Vectors::ZERO;
-        each_block(distances, out.into(), |distances, _, mut out| {
-            self.fill_curvatures(distances, &mut block);
-            (0..distances.len()).for_each(|index| out.set(index, P::from_exact(block.get(index))));
+        let mut chunk = Vectors::ZERO;
+        each_chunk(distances, out.into(), |distances, _, mut out| {
+            self.fill_curvatures(distances, &mut chunk);
+            (0..distances.len()).for_each(|index| out.set(index, P::from_exact(chunk.get(index))));
         })
     }
 
     /// The derivatives are found an item at a time, and combined with one item in each lane.
     #[inline(never)]
     fn fill_curvatures(&self, distances: &[f64], out: &mut Vectors) {
-        let mut found = [(self.table.cells().get(0), 0.0); BLOCK];
+        let mut found = [(self.table.cells().get(0), 0.0); CHUNK];
         for (found, &distance) in found.iter_mut().zip(distances) {
             let (_, cell, u) = self.table.locate(distance);
             *found = (cell, u);
         }
-        let mut samples = [[[0.0; 4]; 2]; BLOCK];
+        let mut samples = [[[0.0; 4]; 2]; CHUNK];
         dispatch!(simd => {
             for (sample, &(cell, u)) in samples.iter_mut().zip(&found[..distances.len()]) {
                 *sample = [cell.velocity_lanes(simd, u).into(), cell.bend_lanes(simd, u).into()];
@@ -105,15 +105,17 @@ impl Path {
             moving(derivatives, speeds[index], speed_changes.get(index).copied().unwrap_or(0.0))
         };
         if distances.len() <= FEW {
-            return each_item(distances, out.into(), |index, at| item(index, self.derivatives(at)));
+            return each_distance(distances, out.into(), |index, at| {
+                item(index, self.derivatives(at))
+            });
         }
-        let (mut block, mut curvatures) = (Block::new(), Vectors::<BLOCK>::ZERO);
-        each_block(distances, out.into(), |distances, first, mut out| {
-            block.fill(self, distances, false);
+        let (mut chunk, mut curvatures) = (Chunk::new(), Vectors::<CHUNK>::ZERO);
+        each_chunk(distances, out.into(), |distances, first, mut out| {
+            chunk.fill(self, distances, false);
             self.fill_curvatures(distances, &mut curvatures);
             for index in 0..distances.len() {
                 let place =
-                    [block.position.get(index), block.forward.get(index), curvatures.get(index)];
+                    [chunk.position.get(index), chunk.forward.get(index), curvatures.get(index)];
                 out.set(index, item(first + index, place));
             }
         })

@@ -4,11 +4,11 @@ use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI, SQRT_2};
 
 use glam::{DVec2, DVec3};
 
-use super::batch::{BLOCK, Block, FEW, Vectors, each_item};
-use super::{Frame, each_block, orient};
+use super::batch::{CHUNK, Chunk, FEW, Vectors};
+use super::{Frame, each_chunk, orient};
 use crate::error::Result;
 use crate::numeric::{greater, lesser, unit};
-use crate::runtime::Path;
+use crate::runtime::{Path, each_distance};
 use crate::strided::{Point, Strided};
 
 impl Path {
@@ -27,12 +27,12 @@ impl Path {
     /// [`Self::heading`] at each distance. Bad items are as in [`Self::positions`].
     pub fn headings<'a>(&self, distances: &[f64], out: impl Into<Strided<'a, f64>>) -> Result<()> {
         if distances.len() <= FEW {
-            return each_item(distances, out.into(), |_, distance| self.heading(distance));
+            return each_distance(distances, out.into(), |_, distance| self.heading(distance));
         }
-        let (mut block, mut angles) = (Block::new(), [0.0; BLOCK]);
-        each_block(distances, out.into(), |distances, _, mut out| {
-            block.fill(self, distances, true);
-            headings(&block.forward, 1.0, &mut angles[..distances.len()]);
+        let (mut chunk, mut angles) = (Chunk::new(), [0.0; CHUNK]);
+        each_chunk(distances, out.into(), |distances, _, mut out| {
+            chunk.fill(self, distances, true);
+            headings(&chunk.forward, 1.0, &mut angles[..distances.len()]);
             (0..distances.len()).for_each(|index| out.set(index, angles[index]));
         })
     }
@@ -45,15 +45,15 @@ impl Path {
     ) -> Result<()> {
         if distances.len() <= FEW {
             let normal = |_, distance| P::from_exact(self.normal(distance).extend(0.0));
-            return each_item(distances, out.into(), normal);
+            return each_distance(distances, out.into(), normal);
         }
-        let mut block = Block::new();
-        each_block(distances, out.into(), |distances, _, mut out| {
-            block.fill(self, distances, true);
+        let mut chunk = Chunk::new();
+        each_chunk(distances, out.into(), |distances, _, mut out| {
+            chunk.fill(self, distances, true);
             for index in 0..distances.len() {
                 out.set(
                     index,
-                    P::from_exact(block.forward.get(index).truncate().perp().extend(0.0)),
+                    P::from_exact(chunk.forward.get(index).truncate().perp().extend(0.0)),
                 );
             }
         })
@@ -81,7 +81,7 @@ impl Path {
 /// The [`heading`] of each of the first few `directions`, times `sign`.
 #[inline(never)]
 pub(super) fn headings(directions: &Vectors, sign: f64, angles: &mut [f64]) {
-    for (angle, index) in angles.iter_mut().zip(0..BLOCK) {
+    for (angle, index) in angles.iter_mut().zip(0..CHUNK) {
         *angle = heading(directions.get(index) * sign);
     }
 }

@@ -18,7 +18,7 @@ use bytemuck::Pod;
 use fearless_simd::prelude::*;
 use glam::DVec3;
 
-use super::Path;
+use super::{Path, each_distance};
 use crate::error::{Result, check_all_finite, check_count};
 use crate::numeric::simd::{baseline, dispatch};
 use crate::numeric::{perpendicular, unit};
@@ -27,8 +27,8 @@ pub(crate) use attitude::Attitude;
 pub use axes::{Axes, Axis};
 pub use basis::Frame;
 use basis::orient;
-use batch::Block;
-pub(crate) use batch::{BLOCK, FEW};
+use batch::Chunk;
+pub(crate) use batch::{CHUNK, FEW};
 pub use derivatives::Kinematics;
 pub use placement::{Layout, Placement};
 pub(crate) use placement::{Placer, SinglePlacer};
@@ -75,10 +75,13 @@ impl Path {
 
     /// [`Self::frame`] at each distance. Bad items are as in [`Self::positions`].
     pub fn frames<'a>(&self, distances: &[f64], out: impl Into<Strided<'a, Frame>>) -> Result<()> {
-        let mut block = Block::new();
-        each_block(distances, out.into(), |distances, _, mut out| {
-            block.fill(self, distances, false);
-            (0..distances.len()).for_each(|index| out.set(index, block.frame(index)));
+        if distances.len() <= FEW {
+            return each_distance(distances, out.into(), |_, distance| self.frame(distance));
+        }
+        let mut chunk = Chunk::new();
+        each_chunk(distances, out.into(), |distances, _, mut out| {
+            chunk.fill(self, distances, false);
+            (0..distances.len()).for_each(|index| out.set(index, chunk.frame(index)));
         })
     }
 
@@ -88,17 +91,17 @@ impl Path {
     }
 }
 
-/// Has `write` fill each block of `out`, given its distances and the index of the first. Then it
+/// Has `write` fill each chunk of `out`, given its distances and the index of the first. Then it
 /// names the first distance that is not finite.
 #[inline(always)]
-fn each_block<T: Pod>(
+fn each_chunk<T: Pod>(
     distances: &[f64],
     mut out: Strided<T>,
     mut write: impl FnMut(&[f64], usize, Strided<T>),
 ) -> Result<()> {
     check_count("out", out.len(), distances.len())?;
-    for (number, distances) in distances.chunks(BLOCK).enumerate() {
-        write(distances, number * BLOCK, out.take_front(distances.len()));
+    for (number, distances) in distances.chunks(CHUNK).enumerate() {
+        write(distances, number * CHUNK, out.take_front(distances.len()));
     }
     check_all_finite("distances", distances)
 }

@@ -5,7 +5,7 @@ use glam::DVec3;
 
 use super::Frame;
 use super::axes::{Axes, quaternion};
-use super::batch::{BLOCK, Block, FEW, Row, Vectors};
+use super::batch::{CHUNK, Chunk, FEW, Row, Vectors};
 use super::corners::Corners;
 use super::flat::{heading, headings};
 use crate::error::{Result, check_all_finite, check_count, check_point, ensure, numbered};
@@ -204,8 +204,8 @@ impl Path {
     #[inline(never)]
     fn place_blocks(&self, distances: &[f64], placement: &Placement, out: &mut AnyStrided) -> bool {
         let (mut placer, mut finite) = (Placer::new(self, placement, false), true);
-        for distances in distances.chunks(BLOCK) {
-            finite &= placer.place(distances, &[0.0; BLOCK], &[1.0; BLOCK], out);
+        for distances in distances.chunks(CHUNK) {
+            finite &= placer.place(distances, &[0.0; CHUNK], &[1.0; CHUNK], out);
         }
         finite
     }
@@ -238,7 +238,7 @@ impl Placement {
     }
 }
 
-/// Gives the bits of a [`Placer`] for one item at a time, and has no block to clear.
+/// Gives the bits of a [`Placer`] for one item at a time, and has no chunk to clear.
 #[derive(Clone, Copy)]
 pub(crate) struct SinglePlacer<'a> {
     path: &'a Path,
@@ -295,14 +295,14 @@ impl<'a> SinglePlacer<'a> {
     }
 }
 
-/// Turns blocks of distances into floats.
+/// Turns chunks of distances into floats.
 #[repr(C)]
 pub(crate) struct Placer<'a> {
-    block: Block,
+    chunk: Chunk,
     right: Vectors,
     turn: [Row; 4],
     /// Each item's first four floats, then each item's next four, and so on.
-    quads: [[[f32; 4]; BLOCK]; 4],
+    quads: [[[f32; 4]; CHUNK]; 4],
     single: SinglePlacer<'a>,
 }
 
@@ -311,12 +311,12 @@ impl<'a> Placer<'a> {
     #[inline(always)]
     pub fn new(path: &'a Path, placement: &'a Placement, have_lanes: bool) -> Self {
         let single = SinglePlacer::new(path, placement, have_lanes);
-        let (turn, quads) = ([[0.0; BLOCK]; 4], [[[0.0; 4]; BLOCK]; 4]);
-        let (block, right) = (Block::new(), Vectors::ZERO);
-        Self { block, right, turn, quads, single }
+        let (turn, quads) = ([[0.0; CHUNK]; 4], [[[0.0; 4]; CHUNK]; 4]);
+        let (chunk, right) = (Chunk::new(), Vectors::ZERO);
+        Self { chunk, right, turn, quads, single }
     }
 
-    /// Writes one block to the front of `rest`, which loses those items, and returns whether its
+    /// Writes one chunk to the front of `rest`, which loses those items, and returns whether its
     /// distances were all finite. Each item is moved sideways by its lane, and turned about if its
     /// facing is -1 and not 1.
     pub fn place(
@@ -326,13 +326,13 @@ impl<'a> Placer<'a> {
         facings: &Row,
         rest: &mut AnyStrided,
     ) -> bool {
-        let Self { block, single, .. } = self;
-        let finite = block.fill(single.path, distances, single.placement.layout.is_flat());
+        let Self { chunk, single, .. } = self;
+        let finite = chunk.fill(single.path, distances, single.placement.layout.is_flat());
         if let Some(corners) = &single.corners {
             for (index, (&distance, &lane)) in distances.iter().zip(lanes).enumerate() {
-                let frame = block.frame(index);
+                let frame = chunk.frame(index);
                 let correction = single.correction(corners, frame, distance, lane);
-                block.position.set(index, frame.position + correction);
+                chunk.position.set(index, frame.position + correction);
             }
         }
         dispatch!(_ => self.convert(distances.len(), lanes, facings));
@@ -344,7 +344,7 @@ impl<'a> Placer<'a> {
 
     #[inline(never)]
     fn write<const N: usize>(&self, mut out: Strided<[f32; N]>) {
-        for index in 0..out.len().min(BLOCK) {
+        for index in 0..out.len().min(CHUNK) {
             let mut item = [0.0; N];
             for (floats, quads) in item.chunks_mut(4).zip(&self.quads) {
                 floats.copy_from_slice(&quads[index][..floats.len()]);
@@ -357,16 +357,16 @@ impl<'a> Placer<'a> {
     fn convert(&mut self, count: usize, lanes: &Row, facings: &Row) {
         let placement = *self.single.placement;
         let (layout, axes) = (placement.layout, placement.model_axes());
-        let padded = count.next_multiple_of(16).min(BLOCK);
+        let padded = count.next_multiple_of(16).min(CHUNK);
         for index in 0..padded {
             let [position, forward, right] =
-                placement.pose(self.block.frame(index), lanes[index], facings[index]);
-            self.block.position.set(index, position);
-            self.block.forward.set(index, forward);
+                placement.pose(self.chunk.frame(index), lanes[index], facings[index]);
+            self.chunk.position.set(index, position);
+            self.chunk.forward.set(index, forward);
             self.right.set(index, right);
         }
 
-        let Block { position, forward, up, .. } = &self.block;
+        let Chunk { position, forward, up, .. } = &self.chunk;
         let directions = [forward, up, &self.right];
         let columns = axes.sources().map(|(source, sign)| (directions[source], sign));
         let [(x, x_sign), (y, y_sign), (z, z_sign)] = columns;
@@ -381,7 +381,7 @@ impl<'a> Placer<'a> {
         }
 
         for (sources, quads) in layout.sources().chunks(4).zip(&mut self.quads) {
-            let mut rows = [(&[1.0; BLOCK], 0.0); 4];
+            let mut rows = [(&[1.0; CHUNK], 0.0); 4];
             for (row, &source) in rows.iter_mut().zip(sources) {
                 *row = match source {
                     Source::Column(axis, part) => (&columns[axis].0.0[part], columns[axis].1),

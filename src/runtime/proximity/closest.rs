@@ -9,7 +9,7 @@ use crate::numeric::{all_usable, held, lesser};
 use crate::strided::Strided;
 
 /// How many searches of a batch run together.
-const BLOCK: usize = 8;
+const CHUNK: usize = 8;
 
 impl Path {
     /// The place on the whole path that is closest to `point`. Of several that are equally close
@@ -88,9 +88,9 @@ impl Path {
         window: impl Fn(usize) -> Option<Window>,
     ) -> Option<usize> {
         let mut first_bad = None;
-        let mut block: [Option<(Window, Nearest)>; BLOCK] = [const { None }; BLOCK];
-        for (first, points) in (0..).step_by(BLOCK).zip(points.chunks(BLOCK)) {
-            for ((index, point), slot) in (first..).zip(points).zip(&mut block) {
+        let mut chunk: [Option<(Window, Nearest)>; CHUNK] = [const { None }; CHUNK];
+        for (first, points) in (0..).step_by(CHUNK).zip(points.chunks(CHUNK)) {
+            for ((index, point), slot) in (first..).zip(points).zip(&mut chunk) {
                 match window(index).filter(|_| all_usable(&point.to_array())) {
                     Some(window) => slot
                         .insert((window, Nearest::new(self, point, window.span(self))))
@@ -99,7 +99,7 @@ impl Path {
                     None => (*slot, first_bad) = (None, first_bad.or(Some(index))),
                 }
             }
-            for ((index, point), slot) in (first..).zip(points).zip(&mut block) {
+            for ((index, point), slot) in (first..).zip(points).zip(&mut chunk) {
                 let answer = slot
                     .as_mut()
                     .map(|(window, search)| window.finish(self, point, search.finish()));

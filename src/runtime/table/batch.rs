@@ -65,11 +65,11 @@ impl Table {
             return self.positions_in_lanes(distances, origin, out);
         }
         // The kernel takes any distance, but a batch of travels on later laps is quicker wrapped first.
-        let (mut block, mut finite) = ([0.0; 16 * AHEAD], true);
-        for distances in distances.chunks(block.len()) {
-            let block = &mut block[..distances.len()];
-            finite &= self.bring_within(distances, block);
-            self.positions_in_lanes(block, origin, out.take_front(block.len()));
+        let (mut chunk, mut finite) = ([0.0; 16 * AHEAD], true);
+        for distances in distances.chunks(chunk.len()) {
+            let chunk = &mut chunk[..distances.len()];
+            finite &= self.bring_within(distances, chunk);
+            self.positions_in_lanes(chunk, origin, out.take_front(chunk.len()));
         }
         finite
     }

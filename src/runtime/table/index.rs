@@ -33,6 +33,7 @@ impl<'a> Index<'a> {
     }
 
     /// How many starts and how many buckets so many intervals need.
+    #[inline(always)]
     pub fn sizes(intervals: usize) -> [usize; 2] {
         [intervals + 2, divisions(intervals) + 2]
     }
@@ -134,6 +135,7 @@ impl<'a> Index<'a> {
 }
 
 /// Into how many buckets the length is divided. The length itself may fall in one more.
+#[inline(always)]
 fn divisions(intervals: usize) -> usize {
     if intervals <= COMPARED { 0 } else { BUCKETS_PER_INTERVAL * intervals }
 }
