@@ -40,6 +40,7 @@ impl Path {
                 known + pairs.take_while(same).count()
             };
             let found = (self.knots_at(curve.knot(next)))
+                .filter(|&first| first < old_count)
                 .map(|first| (first, run_from(first)))
                 .find(|&(_, length)| length > 0);
             if let Some((first, length)) = found {
