@@ -5,7 +5,11 @@ use fearless_simd::{Simd, f64x8, prelude::*};
 use glam::{DVec3, DVec4};
 
 use crate::block::{Block, Section};
+use crate::numeric::lesser;
 use crate::runtime::Path;
+
+/// It keeps a piece finite across its whole cell. A narrower piece shows only its start.
+const LARGEST_RATE: f64 = 1e20;
 
 /// The guide over part of a cell, as a quintic in the share of that part.
 /// Each pair of coefficients fills a vector, with the rest in the spare lanes.
@@ -25,14 +29,15 @@ impl Piece {
     /// From its coefficients, the constant first, and the u at its ends.
     pub fn new([constant, linear, higher @ ..]: [DVec3; 6], from: f64, to: f64) -> Self {
         let higher = higher.map(|term| term.extend(0.0));
-        Self { constant, from, linear, rate: 1.0 / (to - from), higher }
+        Self { constant, from, linear, rate: lesser(1.0 / (to - from), LARGEST_RATE), higher }
     }
 
-    /// Whether it is finite at every u in its cell. Real pieces stay far below both limits.
+    /// Whether it is finite at every u in its cell. Real terms stay far below their limit.
     fn is_sound(&self) -> bool {
         let numbers: &[f64; 24] = bytemuck::cast_ref(self);
-        let is_small =
-            |(place, number): (usize, &f64)| number.abs() <= if place == 7 { 1e20 } else { 1e30 };
+        let is_small = |(place, number): (usize, &f64)| {
+            number.abs() <= if place == 7 { LARGEST_RATE } else { 1e30 }
+        };
         (0.0..=1.0).contains(&self.from) && numbers.iter().enumerate().all(is_small)
     }
 
