@@ -11,7 +11,7 @@ pub(crate) fn size(curve: &Curve) -> usize {
     if curve.knot_count() <= MOST_COMPARED { 0 } else { 2 * curve.knot_count() }
 }
 
-pub(super) fn fill(curve: &Curve, links: &mut [u32]) {
+pub(crate) fn fill(curve: &Curve, links: &mut [u32]) {
     let count = links.len() / 2;
     if count == 0 {
         return;

@@ -52,6 +52,8 @@ struct ChannelRecord {
     ends: [u32; 3],
 }
 
+pub(crate) const CHANNEL_RECORD_BYTES: usize = size_of::<ChannelRecord>();
+
 impl Curve {
     /// The up vector at each knot, or none.
     #[inline]

@@ -24,7 +24,7 @@ use crate::numeric::within;
 use crate::trajectory::{Leg, Trajectory};
 pub use annotations::{Anchor, Annotations, Channel, Interpolation};
 pub(crate) use arc::Turn;
-pub(crate) use attachments::{Attachments, no_such_channel};
+pub(crate) use attachments::{Attachments, CHANNEL_RECORD_BYTES, no_such_channel};
 pub use attachments::{ChannelRef, MAX_CHANNELS, MAX_KEYS};
 pub(crate) use clean::{CORNER_ANGLE, SLOW, extent, wiggle_size};
 pub(crate) use derivation::{Chain, Derivation, Link, Piece};

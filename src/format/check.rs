@@ -7,10 +7,11 @@ use bytemuck::{Zeroable, cast_slice};
 use fearless_simd::{Simd, prelude::*};
 use glam::DVec3;
 
+use super::sections::{check_curve_sections, check_frame_sections};
 use crate::bake::arc_length::{MAX_CELLS, SHORTEST_CHORD};
 use crate::bake::channels::PlacedChannels;
 use crate::bake::table::{cell_ends, section_sizes};
-use crate::bake::{BAKER_REVISION, tree};
+use crate::bake::{BAKER_REVISION, knot_chains, tree};
 use crate::block::{Block, Header, Section};
 use crate::curve::{Curve, Segment, TINY};
 use crate::error::{
@@ -35,12 +36,15 @@ pub(super) fn checked_path(block: Block) -> Result<Path> {
     let options = BakeOptions::stored_in(&block);
     options.check()?;
     ensure!(header.up == options.unit_up(), InvalidData, "the unit up does not follow from the up");
+    ensure!(header.strict <= 1, InvalidData, "strict is {}, not 0 or 1", header.strict);
     let curve = Curve::checked(block)?;
+    check_curve_sections(&curve)?;
     check_content_version(header.version, content_version(&curve, &options))?;
     if u32::from(header.revision) < BAKER_REVISION {
         return from_older_baker(curve, &options);
     }
     let path = Path::new(checked_table(curve, &options)?);
+    check_frame_sections(path.table().block())?;
     let cells = path.table().cells().len();
     ensure!(path.stored_frames().is_sound(cells), InvalidData, "the frames are impossible");
     let placed = PlacedChannels::new(path.table())?;
@@ -55,8 +59,10 @@ pub(super) fn checked_path(block: Block) -> Result<Path> {
 
 #[cold]
 fn from_older_baker(curve: Curve, options: &BakeOptions) -> Result<Path> {
-    let cells = curve.block.items::<f64>(Section::Starts).len();
-    match rebaked(&curve, options, cells)? {
+    // Only a line is smaller than a compact cell, and chords are never lines.
+    let smallest = if options.chords == 0 { Encoding::Line } else { Encoding::Compact };
+    let room = Cells::new(curve.block.items(Section::Cells), smallest).len();
+    match rebaked(&curve, options, room)? {
         Some(path) => Ok(path),
         None => {
             let header = Header { strict: 1, ..*curve.block.header() };
@@ -89,7 +95,15 @@ pub(super) fn check_content_version(saved: u64, found: u64) -> Result<()> {
 /// The path of a file from an older baker, which has room for so many cells. At the limit of
 /// doubles, one baker can meet a tolerance that another misses. Then the saved cells must stand.
 pub(super) fn rebaked(curve: &Curve, options: &BakeOptions, room: usize) -> Result<Option<Path>> {
-    // A few bytes can ask for millions of chords or waves, but a real file held their cells too.
+    check_room(curve, options, room)?;
+    match Path::bake(curve, options) {
+        Err(cause) if cause.kind() == ErrorKind::ToleranceUnmet => Ok(None),
+        baked => baked.map(Some),
+    }
+}
+
+/// A few bytes can ask a bake for millions of chords or waves, but a real file held their cells too.
+fn check_room(curve: &Curve, options: &BakeOptions, room: usize) -> Result<()> {
     let least = |segment: Segment| match options.chords {
         0 if segment.size() < TINY => 1,
         0 => segment.stretches() as u64,
@@ -101,10 +115,7 @@ pub(super) fn rebaked(curve: &Curve, options: &BakeOptions, room: usize) -> Resu
         InvalidData,
         "the curve and options need at least {cells} cells, but the table has room for only {room}"
     );
-    match Path::bake(curve, options) {
-        Err(cause) if cause.kind() == ErrorKind::ToleranceUnmet => Ok(None),
-        baked => baked.map(Some),
-    }
+    Ok(())
 }
 
 /// The table in the block of `curve`.
@@ -118,12 +129,13 @@ pub(super) fn checked_table(curve: Curve, options: &BakeOptions) -> Result<Table
     }
     let is_suited = match encoding {
         Encoding::Full => true,
-        Encoding::Compact => {
-            options.chords == 0 && options.tolerance.is_some() && header.strict == 0
-        }
+        Encoding::Compact => options.chords == 0 && options.tolerance.is_some(),
         Encoding::Line => options.chords == 0 && cells.len() == curve.segment_count(),
     };
     ensure!(is_suited, InvalidData, "the cells' encoding does not suit the curve and options");
+    if options.chords > 0 || curve.trajectory().is_some() {
+        check_room(&curve, options, cells.len())?;
+    }
     for (section, size) in section_sizes(&curve, cells.len(), encoding, options.chords > 0) {
         let found = block.items::<u8>(section).len();
         ensure!(
@@ -144,7 +156,8 @@ pub(super) fn checked_table(curve: Curve, options: &BakeOptions) -> Result<Table
         InvalidData,
         "the table's distances are not the sums of its cells' widths"
     );
-    check_tree(&table).map(|()| table)
+    check_tree(&table)?;
+    check_knot_chains(table.curve()).map(|()| table)
 }
 
 fn check_distances(block: &Block, cells: Cells) -> Result<()> {
@@ -221,6 +234,11 @@ fn check_errors(table: &Table, options: &BakeOptions) -> Result<()> {
         is_possible(max_error) && is_possible(worst),
         InvalidData,
         "an error bound is negative, impossibly large or not finite"
+    );
+    ensure!(
+        table.encoding() != Encoding::Line || max_error >= table.curve().fit_error(),
+        InvalidData,
+        "max_error is {max_error:e}, which is below the derived curve's own error"
     );
     ensure!(
         options.tolerance.is_none_or(|tolerance| max_error <= tolerance),
@@ -303,6 +321,14 @@ fn check_tree(table: &Table) -> Result<()> {
         InvalidData,
         "the closest-point index does not follow from the cells"
     );
+    Ok(())
+}
+
+fn check_knot_chains(curve: &Curve) -> Result<()> {
+    let saved: &[u32] = curve.block.items(Section::KnotChains);
+    let mut links = List::filled(0, saved.len())?;
+    knot_chains::fill(curve, &mut links);
+    ensure!(saved == &links[..], InvalidData, "the index of knots does not follow from the curve");
     Ok(())
 }
 

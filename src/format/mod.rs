@@ -4,6 +4,7 @@ mod audit;
 mod check;
 mod file;
 mod format_1;
+mod sections;
 
 use crate::Error;
 use crate::block::{ALIGNMENT, Asset, Block, Header, Section, Sections};
@@ -14,9 +15,10 @@ use crate::trajectory::Trajectory;
 pub use audit::Audit;
 use check::checked_path;
 use file::Content;
+use sections::{check_alone, check_curve_sections};
 
 macro_rules! saved {
-    ($type:ident, $read_format_1:path, $read:expr, $(#[$loading:meta])+) => {
+    ($type:ident, $read_format_1:path, $read:path, $(#[$loading:meta])+) => {
         impl $type {
             /// Its file, which is the same on every platform.
             #[allow(clippy::disallowed_types, clippy::disallowed_macros, reason = "it is the caller's own")]
@@ -49,11 +51,11 @@ macro_rules! saved {
 }
 
 saved! {
-    Trajectory, format_1::read_trajectory, |block| block.read_trajectory(),
+    Trajectory, format_1::read_trajectory, checked_trajectory,
     /// Validates a saved trajectory. The bytes need no alignment.
 }
 saved! {
-    Curve, format_1::read_curve, Curve::checked,
+    Curve, format_1::read_curve, checked_curve,
     /// Validates a saved curve, with its annotations. The bytes need no alignment.
 }
 saved! {
@@ -108,6 +110,17 @@ impl Path {
         // SAFETY: the caller's promise.
         unsafe { Block::borrowed(block) }.and_then(checked_path).map_err(blame_file)
     }
+}
+
+fn checked_trajectory(block: Block) -> Result<Trajectory> {
+    let trajectory = block.read_trajectory()?;
+    check_alone(block.header().prefix.size, trajectory.saved_size()).map(|()| trajectory)
+}
+
+fn checked_curve(block: Block) -> Result<Curve> {
+    let curve = Curve::checked(block)?;
+    check_curve_sections(&curve)?;
+    check_alone(curve.block.header().prefix.size, curve.saved_size()).map(|()| curve)
 }
 
 /// The constructors that check a file's content speak of their arguments.
