@@ -1,4 +1,4 @@
-//! Fuzzes the loader and every query on what it accepts. From the project's root:
+//! Fuzzes loads, views, and every query on what they accept. From the project's root:
 //!
 //! ```sh
 //! ARCWAY_CORPUS=$PWD/fuzz/corpus/load cargo test --test assets sound_files
@@ -10,13 +10,20 @@
 mod file;
 #[path = "../tests/assets/queries.rs"]
 mod queries;
+#[path = "../tests/assets/tagged.rs"]
+mod tagged;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // Each repair lets the same bytes past one more check, so that the next is reached.
-    queries::load_and_query(&file::sealed(bytes[..bytes.len().saturating_sub(8)].into()));
-    if let Some(mut file) = file::File::parse(bytes) {
+    let sealed = file::sealed(bytes[..bytes.len().saturating_sub(8)].into());
+    queries::load_and_query(&sealed);
+    if bytes.get(file::field::FORMAT) == Some(&1) {
+        let Some(mut file) = tagged::Tagged::parse(bytes) else { return };
+        // Otherwise they are baked again, and changes to them would reach nothing.
+        file.keep_cells();
         file.repair_version();
-        file.repair_distances();
         queries::load_and_query(&file.bytes());
+    } else if let Some(file) = file::File::parse(bytes) {
+        queries::load_and_query(&file.repaired().bytes());
     }
 });

@@ -5,6 +5,7 @@ use arcway::*;
 use proptest::prelude::*;
 
 use crate::common::{self, Random, bake};
+use crate::file::{COMPACT, FULL, File, LINE};
 use crate::samples;
 
 /// Moves, inserts or removes a knot's `group` of points, trims and appends, or flips a zero.
@@ -54,12 +55,90 @@ proptest! {
     }
 }
 
+/// Rebakes `path` to `curve`, and checks that a fresh bake gives the same file.
+#[track_caller]
+fn rebaked(path: &Path, curve: &Curve) -> Path {
+    let rebaked = path.rebake(curve).unwrap();
+    assert!(rebaked.save() == Path::bake(curve, &path.options()).unwrap().save());
+    rebaked
+}
+
+proptest! {
+    #![proptest_config(common::seeded(400))]
+
+    /// A segment reads past repeated points, so an edit can change one that is far away in the list.
+    #[test]
+    fn catmull_rom_curves_with_repeated_points_rebake_as_fresh(
+        knots in prop::collection::vec((0..4u8, 0..3u8, 1..4usize), 2..24),
+        edits in prop::collection::vec((any::<prop::sample::Index>(), 0..5u8), 1..5),
+        mut closed: bool,
+        tolerance in prop::sample::select(vec![None, Some(1e-3)]),
+    ) {
+        let repeated = |&(x, z, times): &(u8, u8, usize)| vec![DVec3::new(x.into(), 0.0, z.into()); times];
+        let mut points: Vec<_> = knots.iter().flat_map(repeated).collect();
+        let options = BakeOptions { tolerance, ..Default::default() };
+        let mut path = Path::bake(&Curve::catmull_rom(&points, closed, 0.5).unwrap(), &options).unwrap();
+        for (place, change) in edits {
+            let place = place.index(points.len());
+            match change {
+                0 => points.insert(place, points[place]),
+                1 if points.len() > 2 => drop(points.remove(place)),
+                2 => points.rotate_left(place),
+                3 => closed = !closed,
+                _ => points[place].x += 1.0,
+            }
+            path = rebaked(&path, &Curve::catmull_rom(&points, closed, 0.5).unwrap());
+        }
+    }
+}
+
+#[test]
+fn an_edit_can_change_the_encoding_from_any_to_any_other() {
+    let corners = samples::zigzag();
+    let handles = |pair: &[DVec3]| [pair[0], pair[1], pair[1]];
+    let lines: Vec<_> =
+        [corners[0]].into_iter().chain(corners.windows(2).flat_map(handles)).collect();
+    let mut bent = lines.clone();
+    bent.iter_mut().skip(1).step_by(6).for_each(|handle| handle.z += 0.5);
+    // Floats cannot hold the terms of so small a segment.
+    let speck = [DVec3::X, DVec3::Z, DVec3::Y].map(|point| point * 1e-40);
+    let specked = [&speck[..], &bent].concat();
+
+    let curves = [(lines, LINE), (bent, COMPACT), (specked, FULL)]
+        .map(|(points, encoding)| (Curve::bezier(&points, false).unwrap(), encoding));
+    for (from, _) in &curves {
+        let path = Path::bake(from, &BakeOptions::with_tolerance(1e-4)).unwrap();
+        for (to, encoding) in &curves {
+            assert_eq!(File::parse(&rebaked(&path, to).save()).unwrap().encoding(), *encoding);
+        }
+    }
+}
+
+/// Here the rounding of floats decides the encoding, and one moved point can tip it.
+#[test]
+fn rebakes_equal_fresh_bakes_where_compact_cells_only_just_fit() {
+    let (mut random, mut changes) = (Random(5), 0);
+    let encoding = |path: &Path| File::parse(&path.save()).unwrap().encoding();
+    for tolerance in [1e-5, 3e-6, 1e-6, 3e-7, 1e-7] {
+        let mut points = samples::knots();
+        let curve = Curve::catmull_rom(&points, false, 0.5).unwrap();
+        let mut path = Path::bake(&curve, &BakeOptions::with_tolerance(tolerance)).unwrap();
+        for _ in 0..30 {
+            points[5] = random.point(30.0);
+            let edited = rebaked(&path, &curve.with_points(&points).unwrap());
+            changes += u32::from(encoding(&edited) != encoding(&path));
+            path = edited;
+        }
+    }
+    assert!(changes >= 4, "the encoding changed only {changes} times");
+}
+
 #[test]
 fn any_path_rebakes_to_any_curve() {
     for path in samples::paths() {
         for curve in samples::curves() {
             let saved = |result: Result<Path>| result.map(|path| path.save());
-            assert!(saved(path.rebake(&curve)) == saved(Path::bake(&curve, path.options())));
+            assert!(saved(path.rebake(&curve)) == saved(Path::bake(&curve, &path.options())));
         }
     }
 }

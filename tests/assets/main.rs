@@ -14,4 +14,6 @@ mod queries;
 mod samples;
 mod saving;
 mod sharing;
+mod tagged;
 mod validation;
+mod viewing;

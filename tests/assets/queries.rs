@@ -1,7 +1,9 @@
 //! Loads any bytes, and puts every kind of question to what comes of them. The fuzzer uses it too.
 
-use arcway::glam::{DVec3, dvec3};
+use arcway::glam::{DAffine3, DVec3, dvec3};
 use arcway::*;
+
+use crate::file::Placed;
 
 /// Whether the bytes were accepted. It panics if an answer is not finite.
 pub fn load_and_query(bytes: &[u8]) -> bool {
@@ -11,7 +13,15 @@ pub fn load_and_query(bytes: &[u8]) -> bool {
         assert!(trajectory.velocity(&leg, 0.7).is_finite());
     });
     let curve = Curve::load(bytes).map(|curve| query_curve(&curve));
-    let path = Path::load(bytes).map(|path| query_path(&path));
+    let placed = Placed::new(bytes, 0);
+    // SAFETY: the view is dropped before its bytes.
+    let (loaded, view) = (Path::load(bytes), unsafe { Path::view_borrowed(placed.bytes()) });
+    assert!(view.as_ref().map(Path::save) == loaded.as_ref().map(Path::save));
+    // Only a load has nothing after its last section, so a sanitizer sees a read past that.
+    let path = loaded.map(|path| query_path(&path));
+    if let Ok(view) = view {
+        query_samples(&view);
+    }
     for error in [&trajectory, &curve, &path].into_iter().filter_map(|result| result.as_ref().err())
     {
         assert!(
@@ -30,8 +40,8 @@ fn query_curve(curve: &Curve) {
     }
 }
 
-fn query_path(path: &Path) {
-    query_curve(path.curve());
+/// Returns the distances that it asked about, and the positions there.
+fn query_samples(path: &Path) -> (Vec<f64>, Vec<DVec3>) {
     let (length, segments) = (path.length(), path.curve().segment_count() as f64);
     let starts = path.entries().map(|(_, distance)| distance).take(24);
     let distances: Vec<_> = SHARES.map(|share| share * length).into_iter().chain(starts).collect();
@@ -40,7 +50,7 @@ fn query_path(path: &Path) {
     for (&distance, &point) in distances.iter().zip(&points) {
         assert!(point.is_finite() && path.tangent(distance).is_normalized());
         assert!((0.0..=segments).contains(&path.parameter(distance)));
-        for channel in 0..path.curve().annotations().channels.len() {
+        for channel in 0..path.curve().channel_count() {
             assert!(path.channel(channel, distance).unwrap().is_finite());
         }
     }
@@ -48,14 +58,17 @@ fn query_path(path: &Path) {
         assert!((0.0..=length).contains(&path.distance(share * segments)));
     }
     assert!(path.markers().iter().all(|marker| (0.0..=length).contains(marker)));
+    (distances, points)
+}
+
+fn query_path(path: &Path) {
+    query_curve(path.curve());
+    let (distances, points) = query_samples(path);
     query_proximity(path, &points[2..6]);
     query_frames(path, &distances);
     query_motion(path);
-    // A sound file may ask for a bake that is slow by its own right.
-    if path.options().chords <= 64 && path.curve().trajectory().is_none_or(is_gentle) {
-        query_derived(path);
-        query_assets(path);
-    }
+    query_derived(path);
+    query_assets(path);
 }
 
 /// Arguments taken from a huge path may be refused as too large.
@@ -90,6 +103,7 @@ fn query_frames(path: &Path, distances: &[f64]) {
             assert!(frame.position.is_finite() && frame.rotation(Axes::default()).is_finite());
         }
         assert!(path.curvature(distance).is_finite() && path.normal(distance).is_finite());
+        assert!(path.heading(distance).is_finite());
     }
 }
 
@@ -97,6 +111,10 @@ fn query_motion(path: &Path) {
     let length = path.length();
     let crossings = path.stored_crossings(Wrap::PingPong, -length, 2.5 * length).unwrap();
     assert!(crossings.take(32).all(|crossing| crossing.travel.is_finite()));
+    let (mut travels, mut poses) = (SHARES.map(|share| share * length), [[0f32; 12]; 8]);
+    let crowd = Crowd { travels: &mut travels, speeds: &[1.0; 8], lanes: &[0.01 * length; 8] };
+    let _ = path.advance_crowd(crowd, 0.1, &CrowdOptions::default(), &mut poses[..]);
+    assert!(travels.iter().all(|travel| travel.is_finite()));
     let limits = SpeedLimits { sideways_acceleration: Some(5.0), ..SpeedLimits::new(10.0, 3.0) };
     if let Ok(profile) = Profile::fastest(path, &limits) {
         for share in SHARES {
@@ -107,16 +125,14 @@ fn query_motion(path: &Path) {
     }
 }
 
-fn is_gentle(trajectory: &Trajectory) -> bool {
-    trajectory.kind() != TrajectoryKind::Sine || trajectory.parameters()[0].abs() < 8.0
-}
-
 fn query_derived(path: &Path) {
     let length = path.length();
     let derived = [
         path.offset(&Offset::lane(0.01 * length)),
         path.slice(0.2 * length, 0.7 * length),
         path.reversed(),
+        path.transformed(&DAffine3::from_scale(dvec3(0.5, -1.0, 0.25))),
+        path.reversed().and_then(|back| Path::join(&[path, &back], true)),
     ];
     for path in derived.iter().flatten().chain([path]) {
         assert!(path.position(0.4 * path.length()).is_finite());
@@ -129,6 +145,7 @@ fn query_derived(path: &Path) {
 
 fn query_assets(path: &Path) {
     assert_eq!(Path::load(&path.save()).unwrap().version(), path.version());
+    assert_eq!(&Curve::load(&path.curve().save()).unwrap(), path.curve());
     assert!(path.audit().unwrap().error.is_finite());
     let mut points = path.curve().points().to_vec();
     points[0] *= 0.5;

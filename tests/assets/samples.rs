@@ -40,6 +40,11 @@ pub fn annotated() -> Curve {
     Curve::catmull_rom(&knots(), true, 0.5).unwrap().with_annotations(annotations).unwrap()
 }
 
+/// Enough knots for a tree of boxes and an index of knots.
+pub fn zigzag() -> Vec<DVec3> {
+    (0..34).map(|step| dvec3(step.into(), 0.0, (step * step % 7).into())).collect()
+}
+
 pub fn curves() -> Vec<Curve> {
     let (knots, leg) =
         (knots(), Leg { from: DVec3::ZERO, to: dvec3(9., 0., 1.), offset: DVec3::Y });
@@ -54,6 +59,7 @@ pub fn curves() -> Vec<Curve> {
         Curve::b_spline(&knots, true).unwrap(),
         Curve::arc(knots[0], knots[1], DVec3::Y, 20.0).unwrap(),
         Curve::rounded_polyline(&knots, false, 1.0).unwrap(),
+        Curve::polyline(&zigzag(), false).unwrap(),
     ];
     let (ring, arc) = (bake(&curves[7]), bake(&curves[8]));
     let derived = [
@@ -61,21 +67,28 @@ pub fn curves() -> Vec<Curve> {
         ring.slice(0.8 * ring.length(), 1.1 * ring.length()),
         arc.slice(1.0, 9.0),
         bake(&annotated()).slice(3.0, 15.0),
+        bake(&curves[5]).offset(&Offset::lane(0.3)),
     ];
     curves.extend(derived.map(|path| path.unwrap().curve().clone()));
     curves.extend(trajectories().map(|swing| Curve::from_trajectory(&swing, &leg).unwrap()));
     curves
 }
 
+/// Every curve in full cells and in compact ones, unless it is made of lines.
 pub fn paths() -> Vec<Path> {
     let plain = BakeOptions::default();
     let special = [
         (test_cubic(), BakeOptions { chords: 5, ..plain }),
         (test_cubic(), BakeOptions::with_tolerance(1e-11)),
         (annotated(), BakeOptions { frame_mode: FrameMode::Authored, ..plain }),
-        (annotated(), BakeOptions { frame_mode: FrameMode::Transported, up: DVec3::Z, ..plain }),
+        (
+            annotated(),
+            BakeOptions { frame_mode: FrameMode::Transported, up: 3.0 * DVec3::Z, ..plain },
+        ),
     ];
-    let all = curves().into_iter().map(|curve| (curve, plain)).chain(special);
+    let loose = BakeOptions::with_tolerance(1e-3);
+    let both = |curve: Curve| [(curve.clone(), plain), (curve, loose)];
+    let all = curves().into_iter().flat_map(both).chain(special);
     all.map(|(curve, options)| Path::bake(&curve, &options).unwrap()).collect()
 }
 

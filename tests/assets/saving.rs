@@ -5,18 +5,21 @@ use arcway::*;
 use proptest::prelude::*;
 
 use crate::common::{self, Random, bake, test_cubic};
-use crate::file::File;
+use crate::file::{COMPACT, FULL, File, LINE, doubles, field, integers};
 use crate::samples;
 
 /// Everything that a path answers at some distances. Its text tells every two doubles apart.
-fn answers(path: &Path) -> String {
+pub fn answers(path: &Path) -> String {
     let answer = |step: i32| {
         let distance = f64::from(step) / 37.0 * path.length();
         let point = path.position(distance);
-        (point, path.tangent(distance), path.parameter(distance), path.closest(point + 0.5))
+        let channels: Vec<_> = (0..3).map(|channel| path.channel(channel, distance).ok()).collect();
+        let (frame, closest) = (path.frame(distance), path.closest(point + 0.5));
+        (point, path.tangent(distance), path.parameter(distance), frame, closest, channels)
     };
     let answers: Vec<_> = (-2..40).map(answer).collect();
-    format!("{answers:?} {:?} {:?} {:?}", path.markers(), path.options(), path.report())
+    let report = PathReport { bytes: 0, ..path.report() };
+    format!("{answers:?} {:?} {:?} {report:?}", path.markers(), path.options())
 }
 
 #[test]
@@ -25,10 +28,31 @@ fn a_loaded_path_gives_the_same_bits_from_any_alignment() {
         let shifted = [&[0][..], &path.save()].concat();
         let loaded = Path::load(&shifted[1..]).unwrap();
         assert_eq!(answers(&loaded), answers(&path));
-        assert_eq!(loaded.curve(), path.curve());
+        assert_eq!((loaded.curve(), loaded.report()), (path.curve(), path.report()));
         assert_eq!(loaded.save(), shifted[1..]);
         assert_eq!(File::parse(&shifted[1..]).unwrap().bytes(), shifted[1..]);
     }
+}
+
+#[test]
+fn the_documented_bytes_give_the_same_positions() {
+    let mut encodings = std::collections::BTreeSet::new();
+    for path in samples::paths().iter().filter(|path| path.length() > 0.0) {
+        let file = File::parse(&path.save()).unwrap();
+        let (cells, starts, buckets) =
+            (file.cells(), doubles(&file["Starts"]), integers(&file["Buckets"]));
+        let per_unit = doubles(&file["Header"])[field::BUCKETS_PER_UNIT / 8];
+        for distance in common::along(path, 50).take(50) {
+            let first = buckets[(distance * per_unit) as usize] as usize;
+            let cell = (first..).find(|cell| starts[cell + 1] > distance).unwrap();
+            let (rate, terms) = &cells[cell];
+            let u = (distance - starts[cell]) * rate;
+            let point = terms.iter().rfold(DVec3::ZERO, |sum, &term| sum * u + DVec3::from(term));
+            assert!(point.distance(path.position(distance)) < 1e-13);
+        }
+        encodings.insert(file.encoding());
+    }
+    assert_eq!(encodings, [FULL, COMPACT, LINE].into());
 }
 
 #[test]
@@ -44,14 +68,15 @@ fn curves_and_trajectories_come_back() {
 }
 
 proptest! {
-    #![proptest_config(common::seeded(1500))]
+    #![proptest_config(common::seeded(common::effort(2500)))]
 
     /// Points on a coarse grid give cusps, loops, zero handles and empty segments.
     #[test]
     fn whatever_bakes_loads_and_passes_its_audit(
         seed: u64,
+        is_rolled: bool,
         kind in prop::sample::select(vec![0, 1, 2, 3, 5, 6, 8]),
-        scale in prop::sample::select(vec![1e-200, 1e-100, 1e-3, 1.0, 1e100, 1e140]),
+        scale in prop::sample::select(vec![1e-320, 1e-305, 1e-289, 1e-200, 1e-100, 1e-28, 1e-3, 1.0, 1e28, 1e100, 1e140]),
         shift in prop::sample::select(vec![0.0, 1e6, 1e9]),
         blur in prop::sample::select(vec![0.0, 1e-14, 1e-9, 1e-4, 1.0]),
         chords in prop::sample::select(vec![0, 0, 0, 1, 9]),
@@ -61,11 +86,14 @@ proptest! {
         let points = [(); 6].map(|()| (random.point(1.5).round() + random.point(blur) + shift) * scale);
         let parameter = match kind { 1 | 5 => 0.5, 8 => 0.3 * scale, _ => 0.0 };
         let curve = Curve::new(kind.try_into().unwrap(), &points, true, parameter).unwrap();
+        let rolls: Vec<_> = (0..curve.knot_count()).map(|_| random.between(-1.0, 1.0)).collect();
+        let curve = if is_rolled { curve.with_rolls(&rolls).unwrap() } else { curve };
         let tolerance = tolerance.map(|share| share * scale);
         if let Ok(path) = Path::bake(&curve, &BakeOptions { chords, tolerance, ..Default::default() }) {
             prop_assert!(Path::load(&path.save()).unwrap().save() == path.save());
             let audit = path.audit().unwrap();
-            prop_assert!(audit.passed, "{audit:?} {:?}", path.report());
+            // The audit's own table takes the smallest segments to be straight.
+            prop_assert!(audit.passed || scale < 1e-280, "{audit:?} {:?}", path.report());
         }
     }
 }
@@ -102,7 +130,7 @@ fn the_version_changes_with_any_point_option_or_annotation() {
         |all| all.channels[2].interpolation = Interpolation::Linear,
     ];
     for change in changes {
-        let mut annotations = curve.annotations().clone();
+        let mut annotations = curve.annotations();
         change(&mut annotations);
         curves.push(curve.with_annotations(annotations).unwrap());
     }
@@ -134,7 +162,7 @@ fn the_kept_file_of_format_1_loads() {
 fn an_older_table_is_kept_if_its_tolerance_is_now_out_of_reach() {
     let loaded = Path::load(include_bytes!("format_1_tightest.arcway")).unwrap();
     let (curve, options) = (loaded.curve(), loaded.options());
-    assert_eq!(Path::bake(curve, options).unwrap_err().kind(), ErrorKind::ToleranceUnmet);
+    assert_eq!(Path::bake(curve, &options).unwrap_err().kind(), ErrorKind::ToleranceUnmet);
     assert!(loaded.report().max_error <= options.tolerance.unwrap());
     for t in [0.0, 0.3, 0.8, 1.0] {
         assert!(loaded.position(loaded.distance(t)).distance(curve.position(t)) < 1e-12);
@@ -143,45 +171,45 @@ fn an_older_table_is_kept_if_its_tolerance_is_now_out_of_reach() {
 }
 
 /// Otherwise a rebake would mix one baker's cells with another's. After raising the revision,
-/// `ARCWAY_WRITE_ASSET=1` writes its file.
+/// `ARCWAY_WRITE_ASSET=1` writes its file, which is a path in each encoding, end to end.
 #[test]
 fn baking_gives_the_bits_of_its_revision() {
-    let fresh = bake(&samples::annotated()).save();
+    let (curve, loose) = (samples::annotated(), BakeOptions::with_tolerance(1e-3));
+    let lines = common::polyline(&samples::zigzag(), false);
+    let fresh =
+        [bake(&curve), Path::bake(&curve, &loose).unwrap(), lines].map(|path| path.save()).concat();
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/assets");
     let kept = format!("{folder}/baker_{BAKER_REVISION}.arcway");
     if std::env::var_os("ARCWAY_WRITE_ASSET").is_some() {
         std::fs::write(&kept, &fresh).unwrap();
     }
-    // The table is all that follows the `BAKE` section, in any version of the format.
-    let table = |bytes: &[u8]| {
-        let sections = File::parse(bytes).unwrap().sections.into_iter();
-        sections.skip_while(|(tag, _)| tag != b"DIST").collect::<Vec<_>>()
-    };
-    assert!(
-        table(&std::fs::read(kept).unwrap()) == table(&fresh),
-        "baking gives other bits: raise BAKER_REVISION"
-    );
+    assert!(std::fs::read(kept).unwrap() == fresh, "baking gives other bits: raise BAKER_REVISION");
+}
+
+/// The file of `path`, marked as an older baker's.
+pub fn older(path: &Path) -> File {
+    File::parse(&path.save()).unwrap().with("Header", field::REVISION, &[BAKER_REVISION as u8 - 1])
 }
 
 #[test]
 fn a_file_from_an_older_baker_is_baked_again() {
     for path in samples::paths() {
-        let mut file = File::parse(&path.save()).unwrap();
-        file.section(b"BAKE").unwrap()[..4].copy_from_slice(&(BAKER_REVISION - 1).to_le_bytes());
-        file.section(b"CELL").unwrap().fill(0xff);
-        file.sections.last_mut().unwrap().0 = *b"OLDC";
+        let mut file = older(&path);
+        file["Cells"].fill(0xff);
+        file["Starts"].clear();
         assert!(Path::load(&file.bytes()).unwrap().save() == path.save());
     }
 }
 
 #[test]
-fn optional_sections_of_later_versions_are_passed_over() {
-    let path = bake(&samples::annotated());
-    let mut file = File::parse(&path.save()).unwrap();
-    for place in (0..=file.sections.len()).rev() {
-        file.sections.insert(place, (*b"note", b"hello".to_vec()));
+fn an_older_bakers_cells_stand_in_any_encoding_if_no_bake_meets_their_tolerance() {
+    for path in samples::paths().iter().filter(|path| path.curve().kind() != CurveKind::Derived) {
+        let file = older(path).with("Header", field::TOLERANCE, &1e-300f64.to_le_bytes());
+        let file = file.with("Header", field::MAX_ERROR, &[0; 8]).repaired();
+        let kept = File::parse(&Path::load(&file.bytes()).unwrap().save()).unwrap();
+        assert!(kept["Cells"] == file["Cells"] && kept["Header"][field::STRICT] == 1);
+        assert!(Path::load(&kept.bytes()).unwrap().save() == kept.bytes());
     }
-    assert!(Path::load(&file.bytes()).unwrap().save() == path.save());
 }
 
 #[test]
@@ -193,12 +221,13 @@ fn an_audit_finds_the_error_that_is_there() {
     assert!(audit.passed && (audit.error - 16.0 / 27f64.sqrt()).abs() < 0.01, "{audit:?}");
     assert!((audit.distance - 8.0 / 3f64.sqrt()).abs() < 0.3);
 
-    // A cell that bulges by u (1 - u) / 25 still loads, for it starts and ends on the curve.
-    let line = bake(&Curve::polyline(&[DVec3::ZERO, dvec3(8., 0., 0.)], false).unwrap());
-    let mut file = File::parse(&line.save()).unwrap();
-    for (offset, term) in [(32, 0.04f64), (56, -0.04)] {
-        file.section(b"CELL").unwrap()[offset..][..8].copy_from_slice(&term.to_le_bytes());
-    }
-    let audit = Path::load(&file.bytes()).unwrap().audit().unwrap();
-    assert_eq!(audit, Audit { error: 0.01, distance: 4.0, passed: false });
+    // A cell that leaves its curve still loads, for it starts on it.
+    let straight = common::bezier(&[[0., 0., 0.], [1., 0., 0.], [2., 0., 0.], [3., 0., 0.]]);
+    let file = File::parse(&bake(&straight).save()).unwrap();
+    let audit = Path::load(&file.with("Cells", 40, &0.04f64.to_le_bytes()).bytes())
+        .unwrap()
+        .audit()
+        .unwrap();
+    assert!(!audit.passed && (audit.error - 0.04 * audit.distance / 3.0).abs() < 1e-9, "{audit:?}");
+    assert!(audit.distance > 2.9);
 }
