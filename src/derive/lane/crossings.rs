@@ -7,6 +7,7 @@ use glam::DVec3;
 use super::loops::Loop;
 use super::polygon::{Place, Polygon};
 use super::untrimmed::LanePoint;
+use crate::curve::CORNER_ANGLE;
 use crate::numeric::{gain, held, norm, root, unit};
 
 /// Two ends that do not cross are mitred if the cosine between them is above this.
@@ -25,13 +26,9 @@ impl<'a> Crossings<'a> {
         Self { polygon, found, bounds: polygon.with_margin(found, bounds) }
     }
 
-    /// The places between which the lane is cut, going on from `from` to the backward edge `cusp`,
-    /// and whether they stay apart.
-    pub fn way_out(&self, from: Place, cusp: isize) -> ([Place; 2], bool) {
-        match self.first_crossing(from, cusp) {
-            Some(crossing) => (self.meeting(crossing), false),
-            None => self.without_crossing(cusp),
-        }
+    /// Where the forward edges that lead on from `from` cross the lane beyond the backward edge `cusp`.
+    pub fn crossing(&self, from: Place, cusp: isize) -> Option<[Place; 2]> {
+        self.first_crossing(from, cusp).map(|crossing| self.meeting(crossing))
     }
 
     /// Where an open lane starts (0) or ends (1), if the loop swallows that one of its `ends`. Such
@@ -69,7 +66,7 @@ impl<'a> Crossings<'a> {
         )
     }
 
-    /// Where the edges from `from` to the backward edge `cusp` first cross a later one in the loop.
+    /// Where the forward edges from `from` first cross one in the loop that is beyond `cusp`.
     fn first_crossing(&self, from: Place, cusp: isize) -> Option<[Place; 2]> {
         let polygon = self.polygon;
         let [first, last] = self.bounds;
@@ -77,10 +74,14 @@ impl<'a> Crossings<'a> {
             (self.found.offset(polygon.vertex(cusp)).signum(), gain(self.found.reach));
         let cross = |a: DVec3, b: DVec3| (a * gain).cross(b * gain).dot(self.found.normal) * side;
         let chord = |edge: isize| polygon.vertex(edge + 1).position - polygon.vertex(edge).position;
-        (first.max(from.edge)..cusp).find_map(|edge| {
+        let mut edges = (first.max(from.edge)..cusp).take_while(|&edge| !polygon.is_backward(edge));
+        edges.find_map(|edge| {
             let (start, own) = (polygon.vertex(edge).position, chord(edge));
             let least = if edge == from.edge { from.share - 1e-6 } else { 0.0 };
             let (mut best, mut other) = (None::<[Place; 2]>, cusp + 1);
+            // A lap on, the lane comes back to this edge's start, which is no crossing.
+            let last =
+                if polygon.is_closed() { last.min(edge + polygon.edges() - 2) } else { last };
             while other < last {
                 let apart = polygon.vertex(other).position - start;
                 // Only a crossing that turns towards the lane's own side leads out of the loop.
@@ -106,14 +107,18 @@ impl<'a> Crossings<'a> {
 
     /// The exit and the entry of a loop whose edges do not cross, and whether they stay apart. A
     /// thin loop does cross, unseen. A turn of half a circle or more may not.
-    fn without_crossing(&self, cusp: isize) -> ([Place; 2], bool) {
+    pub fn without_crossing(&self, cusp: isize) -> ([Place; 2], bool) {
         let polygon = self.polygon;
         let next = (cusp..self.bounds[1]).find(|&edge| !polygon.is_backward(edge));
         let cusps = [Place::end_of(cusp - 1), Place::start_of(next.unwrap_or(self.bounds[1]))];
         let mitre = self.mitre(cusps);
-        let [leaving, arriving] = cusps.map(|place| polygon.point(place).tangent);
-        let meeting = self.exact_crossing(mitre);
-        match meeting.or((leaving.dot(arriving) > MITRED).then_some(mitre)) {
+        let [leaving, arriving] = cusps.map(|place| polygon.point(place));
+        // The ends of a thin loop overlap. Those of a loop of almost a full circle fall short.
+        let step = self.found.flat(leaving.step_to(&arriving));
+        let falls_short = norm(step) > CORNER_ANGLE * self.found.reach
+            && [leaving, arriving].iter().all(|end| step.dot(end.tangent) > MITRED * norm(step));
+        let is_mitred = leaving.tangent.dot(arriving.tangent) > MITRED && !falls_short;
+        match self.exact_crossing(mitre).or(is_mitred.then_some(mitre)) {
             Some(meeting) => (meeting, false),
             None => (cusps, true),
         }
@@ -122,7 +127,14 @@ impl<'a> Crossings<'a> {
     /// Where two ends that nearly meet cross, or else their mitre.
     pub fn meeting(&self, ends: [Place; 2]) -> [Place; 2] {
         let mitre = self.mitre(ends);
-        self.exact_crossing(mitre).unwrap_or(mitre)
+        self.exact_crossing(mitre).or_else(|| self.exact_crossing(ends)).unwrap_or(mitre)
+    }
+
+    /// Whether two ends are too far apart, in both place and direction, to be welded.
+    pub fn is_wide(&self, ends: [Place; 2]) -> bool {
+        let [leaving, arriving] = ends.map(|place| self.polygon.point(place));
+        leaving.tangent.dot(arriving.tangent) <= MITRED
+            && norm(self.found.flat(leaving.step_to(&arriving))) > CORNER_ANGLE * self.found.reach
     }
 
     /// Cuts two overlapping ends back to the plane that bisects them.

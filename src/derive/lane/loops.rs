@@ -10,12 +10,19 @@ use glam::DVec3;
 
 use super::polygon::{Place, Polygon, Vertex};
 use super::untrimmed::{LEAST_LEVEL, Shape};
+use crate::memory::{List, OutOfMemory};
 use crate::numeric::{greater, held, lesser, norm, unit};
 
-/// The most edges of the parent that one vertex is compared with.
-const MOST_COMPARED: usize = 256;
+/// The most stretches of the parent that one vertex is compared with.
+const MOST_COMPARED: usize = 512;
+/// What a length from the parent's table is multiplied by, to cover that table's usual error.
+const LENGTH_MARGIN: f64 = 1.0 + 1e-6;
 /// The most vertices by which a loop's crossing is sought beyond it.
 const MOST_MARGIN: isize = 64;
+/// How often an edge is halved in search of a clear place.
+const MOST_HALVINGS: u32 = 20;
+/// Almost a half. With round numbers, an exact one often lands on the very limit of what is clear.
+const UNEVEN: f64 = 0.472_136;
 
 #[derive(Clone)]
 pub(super) struct Loop {
@@ -52,15 +59,16 @@ impl Loop {
 impl Polygon<'_> {
     /// The loops among `edges`, in order. These begin and end with a forward edge, or are one lap
     /// from a forward edge. A loop may pass them only on a closed lane, by less than a lap.
-    pub fn loops(&self, edges: Range<isize>) -> Vec<Loop> {
+    pub fn loops(&self, edges: Range<isize>) -> Result<List<Loop>, OutOfMemory> {
         let spare = if self.is_closed() { self.edges() } else { 0 };
         let bounds = [edges.start - spare, edges.end + spare];
-        let (mut loops, mut next) = (Vec::<Loop>::new(), edges.start);
+        let (mut loops, mut next) = (List::<Loop>::new(), edges.start);
         while let Some(start) = (next..edges.end).find(|&edge| self.is_backward(edge)) {
             let mut found = self.backward_run(start, bounds[1]);
             while found.last - found.first < self.edges() {
-                if let Some(earlier) = loops.pop_if(|earlier| earlier.last + 1 >= found.first) {
-                    found.absorb(&earlier);
+                if let Some(earlier) = loops.last().filter(|other| other.last + 1 >= found.first) {
+                    found.absorb(earlier);
+                    loops.pop();
                 } else if found.last < bounds[1] && self.is_backward(found.last) {
                     found.absorb(&self.backward_run(found.last, bounds[1]));
                 } else if found.first > bounds[0]
@@ -75,9 +83,9 @@ impl Polygon<'_> {
                 }
             }
             next = found.last;
-            loops.push(found);
+            loops.push(found)?;
         }
-        loops
+        Ok(loops)
     }
 
     /// The vertices in which a loop's crossing is sought. A shallow overlap is hard to see, so they
@@ -85,8 +93,11 @@ impl Polygon<'_> {
     pub fn with_margin(&self, found: &Loop, bounds: [isize; 2]) -> [isize; 2] {
         [(found.first, -1), (found.last, 1)].map(|(end, way)| {
             let further = (1..MOST_MARGIN).map(|step| end + way * step);
-            let is_near =
-                |&vertex: &isize| (self.distance(vertex) - self.distance(end)).abs() < found.reach;
+            // An arc round a corner covers none of the parent, so the lane's length counts too.
+            let is_near = |&vertex: &isize| {
+                (self.distance(vertex) - self.distance(end)).abs() < found.reach
+                    && (self.along(vertex) - self.along(end)).abs() < found.reach
+            };
             (end + way * (1 + further.take_while(is_near).count() as isize))
                 .clamp(bounds[0], bounds[1])
         })
@@ -117,58 +128,127 @@ impl Polygon<'_> {
 
     /// Whether a vertex is nearer than its offset to the parent in the loop, or on its far side.
     pub fn is_too_near(&self, vertex: isize, found: &Loop, bounds: [isize; 2]) -> bool {
-        let own = self.vertex(vertex);
-        match vertex < found.backward.end {
-            true => self.is_near_parent(own, found, found.backward.start.max(vertex), bounds[1]),
-            false => self.is_near_parent(own, found, found.backward.end, bounds[0]),
-        }
+        // The vertex may be a long edge away, and the loop would reach that far if it took it in.
+        let (first, last) = (found.first.min(vertex), found.last.max(vertex));
+        let (own, found) = (self.vertex(vertex), &Loop { first, last, ..found.clone() });
+        let near = match vertex < found.backward.end {
+            true => self.near_edge(own, found, found.backward.start.max(vertex), bounds[1]),
+            false => self.near_edge(own, found, found.backward.end, bounds[0]),
+        };
+        near.is_some()
     }
 
     /// Whether a place among a loop's backward edges is no nearer to the parent than its offset.
     pub fn is_clear(&self, place: Place, found: &Loop, bounds: [isize; 2]) -> bool {
-        let point = self.point(place);
-        let (position, arm, tangent) = (point.relative_to(DVec3::ZERO), point.arm, point.tangent);
-        let own = Vertex { position, arm, tangent, ..*self.vertex(place.edge) };
-        !bounds.into_iter().any(|limit| self.is_near_parent(&own, found, place.edge, limit))
+        self.obstacle(place, found, bounds).is_none()
     }
 
-    /// Searches the parent from beside vertex `other` towards `limit`, as far as the loop could reach.
-    fn is_near_parent(&self, own: &Vertex, found: &Loop, mut other: isize, limit: isize) -> bool {
+    /// An edge beside which the parent is nearer to a place than its offset.
+    fn obstacle(&self, place: Place, found: &Loop, bounds: [isize; 2]) -> Option<isize> {
+        let own = self.vertex_at(place);
+        bounds.into_iter().find_map(|limit| self.near_edge(&own, found, place.edge, limit))
+    }
+
+    /// A clear place on each edge in a loop that has one, though both its ends are too near the
+    /// parent. Such a place is behind a narrow neck, or is all that is left in a thin triangle.
+    pub fn clear_places(&self) -> Result<List<Place>, OutOfMemory> {
+        let mut places = List::new();
+        let Some([first, last]) = self.outer_forward_edges() else { return Ok(places) };
+        let (end, spare) = match self.is_closed() {
+            true => (first + self.edges(), self.edges()),
+            false => (last + 1, 0),
+        };
+        let bounds = [first - spare, end + spare];
+        for found in &self.loops(first..end)? {
+            let edges = (found.first..found.last).filter(|&edge| self.is_forward(edge));
+            places.extend(edges.filter_map(|edge| self.clear_place_on(edge, found, bounds)))?;
+        }
+        Ok(places)
+    }
+
+    /// Bisects an edge. Each obstacle's arm points away from it, and so to the half that may be clear.
+    fn clear_place_on(&self, edge: isize, found: &Loop, bounds: [isize; 2]) -> Option<Place> {
+        let is_behind = |share: f64| {
+            let other = self.obstacle(Place { edge, share }, found, bounds)?;
+            let away = self.vertex(other).arm + self.vertex(other + 1).arm;
+            Some(found.flat(away).dot(self.vertex(edge).tangent) > 0.0)
+        };
+        let (mut from, mut to) = (0.0, 1.0);
+        if is_behind(to) == Some(true) || is_behind(from) == Some(false) {
+            return None;
+        }
+        for _ in 0..MOST_HALVINGS {
+            let place = Place { edge, share: from + UNEVEN * (to - from) };
+            let Some(is_behind) = is_behind(place.share) else { return Some(place) };
+            *(if is_behind { &mut from } else { &mut to }) = place.share;
+        }
+        None
+    }
+
+    /// Searches the parent from beside vertex `other` towards `limit`, as far as the loop could
+    /// reach, for an edge beside which it is too near.
+    fn near_edge(
+        &self,
+        own: &Vertex,
+        found: &Loop,
+        mut other: isize,
+        limit: isize,
+    ) -> Option<isize> {
         let range =
             2.0 * (self.distance(found.last) - self.distance(found.first)) + 4.0 * found.reach;
         let (distance, offset) = (self.distance(other), found.offset(own).abs());
         let rounding = 1e-9 * offset + 8.0 * f64::EPSILON * norm(own.position);
+        let (way, mut stride) = ((limit - other).signum(), 1);
         for _ in 0..MOST_COMPARED {
             if other == limit || (self.distance(other) - distance).abs() > range {
                 break;
             }
-            let beside = self.vertex(other);
-            let clearance = norm(found.flat(beside.position - beside.arm - own.position)) - offset;
-            let next = self.skip(other, limit, clearance, |vertex| self.distance(vertex));
-            let allowed = lesser(offset, found.offset(beside).abs()) - rounding;
-            if (next - other).abs() == 1
-                && self.gap_to_parent(own.position, other.min(next), found) < allowed
-            {
-                return true;
+            stride = stride.min((limit - other).abs());
+            let next = other + way * stride;
+            if stride == 1 {
+                let allowed = lesser(offset, found.offset(self.vertex(other)).abs()) - rounding;
+                if self.gap_to_parent(own.position, other.min(next), found) < allowed {
+                    return Some(other.min(next));
+                }
+            } else if self.least_gap(own.position, [other, next], found) < offset - rounding {
+                stride /= 2;
+                continue;
             }
-            other = next;
+            (other, stride) = (next, 2 * stride);
         }
-        false
+        None
+    }
+
+    /// A lower bound on the way from `point` to the parent between two vertices, as seen along a
+    /// loop's normal. A curve lies in the ellipse that has its ends as foci and its length as major
+    /// axis, so it is within half the minor axis of its chord.
+    fn least_gap(&self, point: DVec3, ends: [isize; 2], found: &Loop) -> f64 {
+        let [start, end] = ends.map(|end| self.vertex(end).position - self.vertex(end).arm);
+        let length = (self.distance(ends[1]) - self.distance(ends[0])).abs() * LENGTH_MARGIN;
+        let span = norm(end - start);
+        let minor_axis = greater(length - span, 0.0).sqrt() * (length + span).sqrt();
+        let (chord, away) = (found.flat(end - start), found.flat(point - start));
+        let along = unit(chord).unwrap_or_default();
+        norm(away - along * held(away.dot(along), 0.0, norm(chord))) - 0.5 * minor_axis
     }
 
     /// From `point` to the parent beside an edge, as seen along a loop's normal. It is never too small.
     fn gap_to_parent(&self, point: DVec3, edge: isize, found: &Loop) -> f64 {
         let (from, to) = (self.vertex(edge), self.vertex(edge + 1));
-        let (Shape::Beside(span), false) = (self.lane.parts[from.part].shape, self.is_joint(edge))
+        let (Shape::Beside(span), false) =
+            (self.lane.sections[from.section].shape, self.is_joint(edge))
         else {
             return f64::INFINITY;
         };
         let (segment, mut t) = (&self.lane.span(span).segment, from.t.midpoint(to.t));
         let away = |t: f64| found.flat(point - segment.start - segment.offset(t));
         for _ in 0..3 {
-            let velocity = found.flat(segment.velocity(t));
+            let [_, velocity, acceleration] = segment.derivatives(t).map(|own| found.flat(own));
             let Some(direction) = unit(velocity) else { break };
-            t = held(t + away(t).dot(direction) / norm(velocity), from.t, to.t);
+            // Without the bend, the steps fall short inside it and a narrow overlap goes unseen.
+            let speed = norm(velocity);
+            let rate = greater(speed - away(t).dot(acceleration / speed), 0.01 * speed);
+            t = held(t + away(t).dot(direction) / rate, from.t, to.t);
         }
         norm(away(t))
     }
