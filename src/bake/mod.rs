@@ -54,7 +54,7 @@ impl Path {
         let mut sections = block.sections();
         sections.set_curve(&curve.block.curve_sections());
         for section in PlacedChannels::SECTIONS.into_iter().chain(FRAME_SECTIONS) {
-            sections[section] = &[];
+            sections.set::<u8>(section, &[]);
         }
         let block = Block::new(header, &sections)?.with_trajectory_of(block);
         // SAFETY: the cells and the index are those of a table.
@@ -65,17 +65,20 @@ impl Path {
     pub(crate) fn completed(table: Table, options: &BakeOptions) -> Result<Self> {
         let (curve, block) = (table.curve(), table.block());
         let guide = frames::fit_guide(curve, options, &table)?;
-        let channels = PlacedChannels::new(&table)?;
         let is_up_kept = bytes_of(&options.up) == bytes_of(&block.header().up);
-        if guide.pieces.is_empty() && channels.is_empty() && is_up_kept {
+        if guide.pieces.is_empty()
+            && curve.markers().len() + curve.channel_count() == 0
+            && is_up_kept
+        {
             return Ok(Self::new(table));
         }
+        let channels = PlacedChannels::new(&table)?;
         let mut sections = block.sections();
         sections.set(Section::GuideFirsts, &guide.firsts);
         sections.set(Section::GuidePieces, &guide.pieces);
-        sections[Section::GivenUp] = if is_up_kept { &[] } else { bytes_of(&options.up) };
+        sections.set(Section::GivenUp, if is_up_kept { &[] } else { bytes_of(&options.up) });
         for (section, bytes) in PlacedChannels::SECTIONS.into_iter().zip(channels.bytes()) {
-            sections[section] = bytes;
+            sections.set(section, bytes);
         }
         let block = Block::new(*block.header(), &sections)?.with_trajectory_of(block);
         // SAFETY: the cells and the index are those of a table.

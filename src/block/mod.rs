@@ -158,7 +158,6 @@ impl Block {
     }
 
     /// The widest vectors that the CPU has, for less than it costs to ask.
-    #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     pub fn level(&self) -> Level {
         self.level
@@ -194,6 +193,14 @@ impl Block {
         }
     }
 
+    /// Whether a section is exactly `items`.
+    #[inline(always)]
+    pub fn holds<T: Pod>(&self, section: Section, items: &[T]) -> bool {
+        let (own, other): (&[u8], &[u8]) = (self.items(section), bytemuck::cast_slice(items));
+        // Comparing no bytes at an unmapped address takes the C library hundreds of cycles.
+        own.len() == other.len() && (own.is_empty() || own == other)
+    }
+
     pub fn sections(&self) -> Sections<'_> {
         self.sections_where(|_| true)
     }
@@ -208,7 +215,7 @@ impl Block {
     fn sections_where(&self, is_wanted: impl Fn(usize) -> bool) -> Sections<'_> {
         let mut sections = Sections::default();
         for index in (0..self.header().listed.into()).filter(|&index| is_wanted(index)) {
-            sections.0[index] = self.items_at(index);
+            sections.set_at(index, self.items_at(index));
         }
         sections
     }

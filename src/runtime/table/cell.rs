@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::ptr::NonNull;
 
 use bytemuck::{Pod, Zeroable, cast_mut, cast_slice, cast_slice_mut};
-use fearless_simd::{Simd, f32x4, f64x4, f64x8, prelude::*};
+use fearless_simd::{Simd, f32x4, f32x8, f64x4, f64x8, prelude::*};
 use glam::{DVec3, DVec4, Vec3};
 
 use crate::error::numbered;
@@ -31,6 +31,23 @@ pub(crate) enum Encoding {
 
 numbered!(Encoding, "encoding", [Full, Compact, Line]);
 
+/// Runs `$body` with `$known` as a constant equal to `$encoding`, so that each encoding gets code of
+/// its own.
+macro_rules! with_encoding {
+    ($encoding:expr, $known:ident => $body:expr) => {
+        $crate::runtime::table::cell::with_encoding!(@ $encoding, $known => $body; Full, Compact, Line)
+    };
+    (@ $encoding:expr, $known:ident => $body:expr; $($variant:ident),+) => {
+        match $encoding {
+            $($crate::runtime::table::Encoding::$variant => {
+                const $known: $crate::runtime::table::Encoding = $crate::runtime::table::Encoding::$variant;
+                $body
+            })+
+        }
+    };
+}
+pub(crate) use with_encoding;
+
 impl Encoding {
     /// The size of a cell, in doubles.
     #[inline(always)]
@@ -49,23 +66,31 @@ impl Encoding {
 
     /// Writes `cell` over the zeros of `words`.
     #[inline(always)]
-    pub fn write(self, cell: &FullCell, words: &mut [f64]) {
+    pub fn write<S: Simd>(self, simd: S, cell: &FullCell, words: &mut [f64]) {
+        let [first, higher @ ..] = cell.cell().rows(simd);
         match self {
             Self::Full => {
-                words[..32].copy_from_slice(bytemuck::cast_ref::<_, [f64; 32]>(cell));
-                (2..TERMS).for_each(|power| words[4 * power + 3] = 0.0);
+                let used =
+                    f64x8::simd_from(simd, [1.0, 1.0, 1.0, 0.0, 1.0, 1.0, 1.0, 0.0]).simd_gt(0.0);
+                first.store_slice(&mut words[..8]);
+                for (row, words) in higher.into_iter().zip(words[8..32].chunks_exact_mut(8)) {
+                    used.select(row, f64x8::splat(simd, 0.0)).store_slice(words);
+                }
             }
             Self::Compact => {
                 let (doubles, floats) = words[..16].split_at_mut(7);
-                let floats: &mut [Vec3] = cast_slice_mut(floats);
+                let floats: &mut [[f32; 6]] = cast_slice_mut(floats);
                 // The linear term takes up what the others lose, so that the end is still hit.
-                let mut lost = DVec3::ZERO;
-                for (float, term) in floats.iter_mut().zip(&cell.rows[2..]) {
-                    *float = term.truncate().as_vec3();
-                    lost += term.truncate() - float.as_dvec3();
+                let mut lost = f64x8::splat(simd, 0.0);
+                for (floats, row) in floats.iter_mut().zip(higher) {
+                    let rounded = row.narrow(row).split().0;
+                    *floats =
+                        [rounded[0], rounded[1], rounded[2], rounded[4], rounded[5], rounded[6]];
+                    lost += row - widened(rounded);
                 }
-                cell.anchor().write_to_slice(doubles);
-                (cell.rows[1].truncate() + lost).write_to_slice(&mut doubles[3..]);
+                let ((anchor, linear), (even, odd)) = (first.split(), lost.split());
+                anchor.store_slice(&mut doubles[..4]);
+                (linear + (even + odd)).store_slice(&mut doubles[3..]);
                 doubles[6] = cell.rows[1].w;
             }
             Self::Line => cell.anchor().extend(cell.rows[1].w).write_to_slice(words),
@@ -298,19 +323,11 @@ impl<'a> Cell<'a> {
     /// Every [`Self::term`].
     #[inline(always)]
     pub fn terms(self) -> [DVec3; TERMS] {
-        #[inline(always)]
-        fn all(cell: Cell) -> [DVec3; TERMS] {
-            let mut terms = [DVec3::ZERO; TERMS];
-            for (power, term) in terms.iter_mut().enumerate() {
-                *term = cell.term(power);
-            }
-            terms
-        }
-        match self.encoding {
-            Encoding::Full => all(Self { encoding: Encoding::Full, ..self }),
-            Encoding::Compact => all(Self { encoding: Encoding::Compact, ..self }),
-            Encoding::Line => all(Self { encoding: Encoding::Line, ..self }),
-        }
+        let mut terms = [DVec3::ZERO; TERMS];
+        with_encoding!(self.encoding, KNOWN => for (power, term) in terms.iter_mut().enumerate() {
+            *term = Self { encoding: KNOWN, ..self }.term(power);
+        });
+        terms
     }
 
     /// The terms in pairs, each in the first three lanes of its half. The other lanes are finite.
@@ -337,8 +354,7 @@ impl<'a> Cell<'a> {
                         }
                         _ => f32x4::from_slice(simd, &floats[first + 3..][..4]),
                     };
-                    let (even, odd) = even.combine(odd).widen();
-                    *row = even.combine(odd);
+                    *row = widened(even.combine(odd));
                 }
             }
             Encoding::Line => {
@@ -384,8 +400,20 @@ impl<'a> Cell<'a> {
     /// The bits of [`Self::position`] in the first three lanes.
     #[inline(always)]
     pub fn position_lanes<S: Simd>(self, simd: S, u: f64) -> f64x4<S> {
-        let ([a, b, c, d], square) = (self.rows(simd), u * u);
-        let (even, odd) = (a + (b + (c + d * square) * square) * square).split();
+        let square = u * u;
+        let (even, odd) = match self.encoding {
+            // Each pair of terms is read as it lies, in six lanes, and only the sums are parted.
+            Encoding::Compact => {
+                let floats = self.floats();
+                let last = f32x8::from_slice(simd, &floats[10..]);
+                let b = widened(f32x8::from_slice(simd, &floats[..8]));
+                let c = widened(f32x8::from_slice(simd, &floats[6..14]));
+                let d = widened(last.slide::<2>(last));
+                let sums = chain([f64x8::from_slice(simd, &self.words()[..8]), b, c, d], square);
+                (sums.split().0, sums.slide::<3>(sums).split().0)
+            }
+            _ => chain(self.rows(simd), square).split(),
+        };
         even + odd * u
     }
 
@@ -464,4 +492,16 @@ impl<'a> Cell<'a> {
 #[inline(always)]
 pub(crate) fn times<S: Simd>(row: f64x8<S>, even: f64, odd: f64) -> f64x8<S> {
     row * f64x8::simd_from(row.simd, [even, even, even, 0.0, odd, odd, odd, 0.0])
+}
+
+#[inline(always)]
+fn widened<S: Simd>(floats: f32x8<S>) -> f64x8<S> {
+    let (low, high) = floats.widen();
+    low.combine(high)
+}
+
+/// Horner's rule in u², for the even and the odd terms at once.
+#[inline(always)]
+fn chain<S: Simd>([a, b, c, d]: [f64x8<S>; 4], square: f64) -> f64x8<S> {
+    a + (b + (c + d * square) * square) * square
 }
