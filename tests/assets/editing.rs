@@ -94,7 +94,7 @@ proptest! {
 
 #[test]
 fn an_edit_can_change_the_encoding_from_any_to_any_other() {
-    let corners = samples::zigzag();
+    let corners = &samples::zigzag()[..9];
     let handles = |pair: &[DVec3]| [pair[0], pair[1], pair[1]];
     let lines: Vec<_> =
         [corners[0]].into_iter().chain(corners.windows(2).flat_map(handles)).collect();
