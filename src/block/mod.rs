@@ -217,7 +217,8 @@ impl Block {
     #[inline(always)]
     unsafe fn end(&self, index: usize) -> usize {
         // SAFETY: the directory follows the header.
-        UNIT * unsafe { self.bytes.add(size_of::<Header>()).cast::<u32>().add(index).read() } as usize
+        UNIT * unsafe { self.bytes.add(size_of::<Header>()).cast::<u32>().add(index).read() }
+            as usize
     }
 
     /// Whether a section is exactly `items`.

@@ -336,7 +336,11 @@ fn check_tree(table: &Table) -> Result<()> {
 fn check_knot_chains(curve: &Curve) -> Result<()> {
     let mut links = List::filled(0, knot_chains::size(curve))?;
     knot_chains::fill(curve, &mut links);
-    ensure!(curve.block.holds(Section::KnotChains, &links), InvalidData, "the index of knots does not follow from the curve");
+    ensure!(
+        curve.block.holds(Section::KnotChains, &links),
+        InvalidData,
+        "the index of knots does not follow from the curve"
+    );
     Ok(())
 }
 
