@@ -28,6 +28,10 @@ pub(crate) struct Block {
     /// Stands for one owner of a `Shared<Holder>`.
     holder: NonNull<Holder>,
     level: Level,
+    /// Where the first two sections start, which every query by distance needs: in bytes, and in
+    /// doubles.
+    cells: u16,
+    starts: u32,
 }
 
 /// What the owners of a block share beside it. The block is its tail, unless that is borrowed.
@@ -119,15 +123,20 @@ impl Block {
                 bytes: place(tail),
                 holder: NonNull::dangling(),
                 level: Level::new(),
+                cells: 0,
+                starts: 0,
             }),
             trajectory: OnceLock::new(),
             corner_reach: Default::default(),
         })?;
         let mut holder = holder.into_raw();
-        // SAFETY: nothing else can reach the holder yet. Its one owner becomes the result.
+        // SAFETY: nothing else can reach the holder yet, and its one owner becomes the result. The
+        // first two sections are always listed.
         unsafe {
             let owner = &mut *holder.as_mut().owner;
             owner.holder = holder;
+            owner.cells = owner.start(Section::Cells as usize) as u16;
+            owner.starts = (owner.start(Section::Starts as usize) / 8) as u32;
             Ok(Self::from_handle(holder.cast()))
         }
     }
@@ -184,13 +193,32 @@ impl Block {
         // SAFETY: the directory has this entry. Its ends are in order and inside the block, and an
         // empty slice may start anywhere that is aligned.
         unsafe {
-            let directory = self.bytes.add(size_of::<Header>()).cast::<u32>();
-            let end = |index: usize| UNIT * directory.add(index).read() as usize;
-            let before = if index == 0 { self.header().directory_end() } else { end(index - 1) };
-            let start = Section::start(index, before);
-            let count = end(index).saturating_sub(start) / size_of::<T>();
+            let start = match index {
+                0 => self.cells.into(),
+                1 => 8 * self.starts as usize,
+                _ => self.start(index),
+            };
+            let count = self.end(index).saturating_sub(start) / size_of::<T>();
             slice::from_raw_parts(self.bytes.as_ptr().wrapping_add(start).cast(), count)
         }
+    }
+
+    /// # Safety
+    /// The directory must list the section at `index`.
+    #[inline(always)]
+    unsafe fn start(&self, index: usize) -> usize {
+        // SAFETY: it lists the one before too.
+        let before = index.checked_sub(1).map(|before| unsafe { self.end(before) });
+        Section::start(index, before.unwrap_or(self.header().directory_end()))
+    }
+
+    /// # Safety
+    /// As for [`Self::start`].
+    #[inline(always)]
+    unsafe fn end(&self, index: usize) -> usize {
+        // SAFETY: the directory follows the header.
+        UNIT * unsafe { self.bytes.add(size_of::<Header>()).cast::<u32>().add(index).read() }
+            as usize
     }
 
     /// Whether a section is exactly `items`.
