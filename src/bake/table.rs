@@ -108,7 +108,7 @@ fn write_cells<S: Simd>(
     for run in fitted.runs() {
         match run {
             Run::Fresh(cells) => {
-                for cell in cells {
+                for cell in FullCell::in_order(cells) {
                     encoding.write(simd, cell, take(1));
                 }
             }

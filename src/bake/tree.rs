@@ -8,7 +8,7 @@ use crate::numeric::simd::dispatch;
 use crate::numeric::{bernstein, gain};
 use crate::runtime::proximity::boxes::{in_lanes, levels, origin, width};
 use crate::runtime::proximity::node::{FAN, Node, by_axis, dot};
-use crate::runtime::table::{Cells, Encoding};
+use crate::runtime::table::{Cells, Encoding, cell::with_encoding};
 
 /// The bytes of the bends and of the nodes of so many cells.
 pub(crate) fn sizes(cells: usize, encoding: Encoding) -> [usize; 2] {
@@ -29,15 +29,15 @@ pub(crate) fn fill(cells: Cells, length: f64, bends: &mut [u16], nodes: &mut [No
     nodes.fill(Node::EMPTY);
     dispatch!(simd => {
         let (gain, origin) = (gain(length), in_lanes(simd, origin(cells)));
-        for leaf in 0..cells.len().div_ceil(FAN) {
-            let (own_bends, sides) = measure(cells, leaf * FAN, origin, gain);
+        with_encoding!(cells.encoding(), KNOWN => for leaf in 0..cells.len().div_ceil(FAN) {
+            let (own_bends, sides) = measure(cells.known_as(KNOWN), leaf * FAN, origin, gain);
             if let Some(stored) = bends.get_mut(leaf * FAN..(leaf + 1) * FAN) {
                 stored.copy_from_slice(&own_bends);
             }
             if let Some(parent) = nodes.get_mut(leaf / FAN) {
                 parent.set(leaf % FAN, sides);
             }
-        }
+        });
         let mut level = nodes;
         for width in widths(cells.len()).take_while(|&width| width > 1) {
             let (children, parents) = level.split_at_mut(width);

@@ -21,7 +21,9 @@ use crate::memory::List;
 use crate::numeric::simd::dispatch;
 use crate::numeric::{MAX_COORDINATE, greater};
 use crate::runtime::proximity::node::Node;
-use crate::runtime::table::{Cell, Cells, Encoding, Index, SegmentError, Table};
+use crate::runtime::table::{
+    Cell, Cells, Encoding, Index, SegmentError, Table, cell::with_encoding,
+};
 use crate::runtime::{BakeOptions, Blend, FrameMode, Path, content_version};
 
 /// The most that a fitted cell's coefficients add up to, over its width. Real cells stay far
@@ -150,7 +152,7 @@ pub(super) fn checked_table(curve: Curve, options: &BakeOptions) -> Result<Table
     let table = unsafe { Table::new(curve) };
     check_segments(&table)?;
     check_errors(&table, options)?;
-    dispatch!(simd => check_cells(simd, &table))?;
+    dispatch!(simd => with_encoding!(encoding, KNOWN => check_cells(simd, &table, table.cells().known_as(KNOWN))))?;
     let mut distance = Distance::default();
     ensure!(
         table
@@ -254,8 +256,8 @@ fn check_errors(table: &Table, options: &BakeOptions) -> Result<()> {
 }
 
 #[inline(always)]
-fn check_cells<S: Simd>(simd: S, table: &Table) -> Result<()> {
-    let (curve, cells) = (table.curve(), table.cells());
+fn check_cells<S: Simd>(simd: S, table: &Table, cells: Cells) -> Result<()> {
+    let curve = table.curve();
     for index in 0..curve.segment_count() {
         // No segment is smaller than its chord, which saves building most of them.
         let (places, start) =

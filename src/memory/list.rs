@@ -21,10 +21,16 @@ impl<T> List<T> {
         Ok(list)
     }
 
+    /// How many more items there is room for.
+    #[inline(always)]
+    pub fn spare(&self) -> usize {
+        self.0.capacity() - self.0.len()
+    }
+
     /// Makes room for at least `more` items.
     #[inline(always)]
     pub fn reserve(&mut self, more: usize) -> Result<(), OutOfMemory> {
-        if self.0.capacity() - self.0.len() >= more { Ok(()) } else { self.grow(more) }
+        if self.spare() >= more { Ok(()) } else { self.grow(more) }
     }
 
     #[inline(never)]

@@ -38,7 +38,7 @@ impl Path {
         ensure!(tolerance > 0.0, InvalidArgument, "tolerance is {tolerance}, but must be above 0");
         let cells =
             || self.table().cells().iter().enumerate().filter(|(_, cell)| cell.width() > 0.0);
-        let stray = |cell: usize| self.boxes().stray(cell);
+        let stray = |cell: usize| self.table().boxes().stray(cell);
         let cuts = |cell: usize| (stray(cell) / tolerance).sqrt();
         let needed: f64 = cells().map(|(index, _)| cuts(index)).sum();
         ensure!(

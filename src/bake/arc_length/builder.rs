@@ -8,10 +8,10 @@ use super::fitted::{Fitted, Reuse, Run};
 use super::refine::{RUN, Refiner, straight_error};
 use crate::curve::{Curve, Form};
 use crate::error::{Result, ensure};
-use crate::memory::List;
+use crate::memory::{List, OutOfMemory};
 use crate::numeric::simd::dispatch;
-use crate::numeric::{greater, norm};
-use crate::runtime::table::{Cell, Encoding, SegmentError};
+use crate::numeric::{greater, lesser, norm};
+use crate::runtime::table::{Cell, Encoding, FullCell, SegmentError};
 
 /// The usual error of a length, as a share of it.
 const DRIFT: f64 = 1e-12;
@@ -130,13 +130,16 @@ fn fit<'a>(
 ) -> Result<Fitted<'a>> {
     let count = curve.segment_count() - reuse.iter().map(|run| run.segments.len()).sum::<usize>();
     // Most segments take one or two cells, but a curve of a few segments may have a sharp one.
-    let mut cells = List::with_capacity(count + count / 2 + 24)?;
+    let mut cells = List::with_capacity(3 * count.min(RUN) + 24)?;
     let mut refiner = Refiner::new(curve, precision, List::with_capacity(24 + 3 * count.min(RUN))?);
     let end = curve.segment_count()..curve.segment_count();
-    let mut next = 0;
+    let (mut next, mut done) = (0, 0);
     for reused in reuse.iter().map(|run| &run.segments).chain([&end]) {
         for first in (next..reused.start).step_by(RUN) {
-            refiner.fit(first..reused.start.min(first + RUN), &mut cells)?;
+            let segments = first..reused.start.min(first + RUN);
+            make_room(&mut cells, done, count)?;
+            done += segments.len();
+            refiner.fit(segments, &mut cells)?;
         }
         next = reused.end;
     }
@@ -145,6 +148,17 @@ fn fit<'a>(
         run.each_error(|error| bound.add(SegmentError::from_stored(error)));
     }
     Ok(Fitted { max_error: bound.worst + base, ..fitted })
+}
+
+/// If the next run may not fit, makes room for all `count` segments at the rate of those that are
+/// `done`. Doubling would copy the cells over and over.
+fn make_room(cells: &mut List<FullCell>, done: usize, count: usize) -> Result<(), OutOfMemory> {
+    let (rate, left) = (cells.len() as f64 / done.max(1) as f64, count - done);
+    if cells.spare() >= (rate * left.min(RUN) as f64) as usize {
+        return Ok(());
+    }
+    // A few sharp segments at the start must not ask for too much.
+    cells.reserve((1.1 * lesser(rate, 4.0) * left as f64) as usize + RUN)
 }
 
 /// Compact cells take half the memory, but a position takes a third longer. That suits short paths,
@@ -171,7 +185,7 @@ fn compaction_error(fitted: &Fitted) -> f64 {
         for run in fitted.runs() {
             match run {
                 Run::Fresh(cells) => {
-                    for cell in cells {
+                    for cell in FullCell::in_order(cells) {
                         totals = add(simd, cell.cell(), totals);
                     }
                 }

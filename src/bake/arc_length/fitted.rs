@@ -10,7 +10,9 @@ pub(crate) const MAX_CELLS: usize = 1 << 25;
 
 /// All that fitting finds out.
 pub(crate) struct Fitted<'a> {
-    /// The cells of the segments that are not reused, in order. The first of each segment has the
+    /// The cells of the segments that are not reused, to be read with [`FullCell::in_order`]. No
+    /// shift reaches past a reused run.
+    /// The first of each segment has the
     /// segment's error as its notes. Lines have none, as they follow from the knots.
     pub fresh: List<FullCell>,
     pub reuse: &'a [Reuse<'a>],
@@ -77,7 +79,7 @@ impl Run<'_> {
     pub fn each_error(self, mut visit: impl FnMut(StoredError)) {
         match self {
             Self::Fresh(cells) => {
-                for cell in cells.iter().filter(|cell| cell.place().1 == 0.0) {
+                for cell in FullCell::in_order(cells).filter(|cell| cell.place().1 == 0.0) {
                     let [fit, drift] = cell.notes();
                     visit(SegmentError { fit, drift }.stored());
                 }
@@ -95,7 +97,7 @@ impl Run<'_> {
     #[inline(always)]
     pub fn each_place(self, mut visit: impl FnMut((usize, f64))) {
         match self {
-            Self::Fresh(cells) => cells.iter().map(FullCell::place).for_each(visit),
+            Self::Fresh(cells) => FullCell::in_order(cells).map(FullCell::place).for_each(visit),
             Self::Reused(run) => run.cells().for_each(|cell| {
                 let (segment, from, _) = run.table.stretch(cell);
                 visit((segment - run.first + run.segments.start, from));

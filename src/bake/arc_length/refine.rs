@@ -23,13 +23,13 @@ use crate::numeric::{greater, norm};
 use crate::runtime::table::{FullCell, SegmentError};
 
 /// Segments are fitted this many at a time: enough to fill the vector lanes, and to stay in cache.
-pub(super) const RUN: usize = 32;
+pub(super) const RUN: usize = 64;
 const NONE: u32 = u32::MAX;
 
 /// Working memory for fitting a run of segments.
 ///
 /// Each span's cell is written at that span's index. The first spans are in the order of the curve,
-/// and most stay whole. The further parts of the others are added after them, then moved between.
+/// and most stay whole. The further parts of the others are added after them.
 pub(super) struct Refiner<'a> {
     curve: &'a Curve,
     precision: Precision,
@@ -117,7 +117,8 @@ impl<'a> Refiner<'a> {
             let SegmentError { fit, drift } = self.errors[span.input as usize];
             cell.set_notes([fit, drift]);
         }
-        Ok(self.put_in_order(cells, first_cell, first_spans)?)
+        self.note_order(&mut cells[first_cell..], first_spans);
+        Ok(())
     }
 
     #[inline(never)]
@@ -169,37 +170,16 @@ impl<'a> Refiner<'a> {
         Ok(())
     }
 
-    /// Moves the further parts of the spans that were split to their places among the first ones.
-    fn put_in_order(
-        &self,
-        cells: &mut List<FullCell>,
-        first_cell: usize,
-        first_spans: usize,
-    ) -> Result<(), OutOfMemory> {
-        // They wait in a copy past the end, while the first ones make room.
-        let (total, added) = (self.spans.len(), self.spans.len() - first_spans);
-        cells.resize(first_cell + total + added, FullCell::zeroed())?;
-        let run = &mut cells[first_cell..];
-        run.copy_within(first_spans..total, total);
-        let further = |place: &usize| {
-            let next = self.spans[*place].next;
-            (next != NONE).then_some(next as usize)
-        };
-        let (mut unmoved, mut end) = (first_spans, total);
-        for own in (0..first_spans).rev() {
-            if end == unmoved {
-                break;
-            }
-            let parts = || std::iter::successors(further(&own), further);
-            if further(&own).is_some() {
-                end -= unmoved - (own + 1);
-                run.copy_within(own + 1..unmoved, end);
-                (unmoved, end) = (own + 1, end - parts().count());
-                (end..).zip(parts()).for_each(|(place, part)| run[place] = run[part + added]);
+    /// Notes the order of the curve in `cells`, which is far quicker than moving them into it.
+    fn note_order(&self, cells: &mut [FullCell], first_spans: usize) {
+        let mut position = 0;
+        for first in 0..first_spans as u32 {
+            let mut place = first;
+            while place != NONE {
+                cells[position].set_shift(place as i32 - position as i32);
+                (position, place) = (position + 1, self.spans[place as usize].next);
             }
         }
-        cells.truncate(first_cell + total);
-        Ok(())
     }
 
     /// Notes what the segment gets wrong before any fit. Returns the sampler to sample it, unless it

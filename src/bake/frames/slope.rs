@@ -1,15 +1,13 @@
 //! Finds where a curve is too steep for a level frame, from the convex hull of its velocity's
 //! Bernstein coefficients. Nothing here allocates.
 
-use fearless_simd::{Simd, prelude::*};
 use glam::DVec3;
 
 use crate::curve::{STILL, Span};
 use crate::numeric::bernstein::{self, Interval, subdivide};
 use crate::numeric::polynomial::differentiate;
-use crate::numeric::simd::dispatch;
-use crate::numeric::{gain, interpolate, perpendicular};
-use crate::runtime::table::{Cell, Table, cell::times};
+use crate::numeric::{gain, interpolate, norm, perpendicular};
+use crate::runtime::table::{Cell, Table};
 
 /// tan 80°, under which a slope is level, and tan 80.01°, over which it is steep. Between them it
 /// may be either, so the search ends even on a slope that holds at the limit.
@@ -28,29 +26,16 @@ const GENTLE: f64 = 0.49;
 
 /// Whether no cell has a steep part.
 pub(super) fn all_level(table: &Table, up: DVec3) -> bool {
-    dispatch!(simd => {
-        for cell in table.cells().iter() {
-            let is_level = !table.has_chords() && is_gentle(simd, cell, up)
-                || cell.rate() == 0.0
-                || is_cell_level(cell, up);
-            if !is_level {
-                return false;
-            }
-        }
-        true
+    let (cells, boxes) = (table.cells(), table.boxes());
+    // A cell ends only this near to where the next starts.
+    let rounding = 4.0 * f64::EPSILON * (norm(cells.joint(0)) + table.length());
+    cells.iter().enumerate().all(|(index, cell)| {
+        // A cell's velocity by u differs from its chord by at most four times what its position does.
+        let chord = cells.joint(index + 1) - cells.joint(index);
+        let rise = chord.dot(up).abs() + 4.0 * boxes.stray(index) + rounding;
+        let is_gentle = !table.has_chords() && rise * cell.rate() <= GENTLE;
+        is_gentle || cell.rate() == 0.0 || is_cell_level(cell, up)
     })
-}
-
-/// A quick test that passes most fitted cells: no velocity is larger than the sum of its terms.
-#[inline(always)]
-fn is_gentle<S: Simd>(simd: S, cell: Cell, up: DVec3) -> bool {
-    let [a, b, c, d] = cell.rows(simd);
-    let sizes = times(a.abs(), 0.0, 1.0)
-        + times(b.abs(), 2.0, 3.0)
-        + times(c.abs(), 4.0, 5.0)
-        + times(d.abs(), 6.0, 7.0);
-    let (even, odd) = sizes.split();
-    DVec3::from_slice((even + odd).as_slice()).dot(up.abs()) * cell.rate() <= GENTLE
 }
 
 /// The full test, for a cell that is not gentle.

@@ -25,15 +25,16 @@ impl Path {
         let mut best = height(cells.len());
         // Ranks are depths below the side of the outermost box.
         let sides = |node: &Node| if sign > 0.0 { node.high[axis] } else { node.low[axis] };
-        let outer = sides(self.boxes().root()).map(|side| sign * f64::from(side));
+        let outer = sides(self.table.boxes().root()).map(|side| sign * f64::from(side));
         let outer = (sign * outer.into_iter().fold(f64::NEG_INFINITY, greater)) as f32;
         let ranks = |node: &Node| sides(node).map(|side| side - outer);
-        let depth = |best: f64| self.boxes().local_floats(DVec3::splat(sign * best))[axis] - outer;
-        let mut walk = Walk::new(self.boxes(), 0..=cells.len() - 1);
+        let depth =
+            |best: f64| self.table.boxes().local_floats(DVec3::splat(sign * best))[axis] - outer;
+        let mut walk = Walk::new(self.table.boxes(), 0..=cells.len() - 1);
         while let Some(run) = walk.next(depth(best).abs() * (1.0 + SLACK), &ranks) {
             best = run.clone().map(height).fold(best, greater);
             for cell in run {
-                if greater(height(cell), height(cell + 1)) + self.boxes().stray(cell) > best {
+                if greater(height(cell), height(cell + 1)) + self.table.boxes().stray(cell) > best {
                     best = greater(summit(cells.get(cell), axis, sign), best);
                 }
             }

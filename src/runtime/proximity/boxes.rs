@@ -8,7 +8,6 @@ use glam::{DVec3, Vec3};
 use super::node::{FAN, Node};
 use crate::block::Section;
 use crate::numeric::{gain, held};
-use crate::runtime::Path;
 use crate::runtime::table::{Cells, Table};
 
 /// So few cells are quicker to try in turn than through a tree.
@@ -24,10 +23,10 @@ pub(crate) struct Boxes<'a> {
     pub(super) gain: f64,
 }
 
-impl Path {
+impl Table {
     #[inline(always)]
     pub(crate) fn boxes(&self) -> Boxes<'_> {
-        Boxes { table: &self.table, gain: gain(self.length()) }
+        Boxes { table: self, gain: gain(self.length()) }
     }
 }
 

@@ -36,7 +36,7 @@ impl Chords {
         last: usize,
         alone: bool,
     ) -> Self {
-        let (simd, gain) = (point.simd, path.boxes().gain);
+        let (simd, gain) = (point.simd, path.table.boxes().gain);
         let count = last + 1 - first;
         let joint = path.table.cells().joints_from(simd, first, count);
         let mut pairs = [f64x8::splat(simd, 0.0); FAN / 2];
@@ -60,7 +60,8 @@ impl Chords {
             false => Queue::new(square, 0, count as i32 - 1).lowest(simd),
         };
         let (gap, length) = (square.sqrt(), squared_length.sqrt());
-        let (bend, margin) = (path.boxes().scaled_bends(simd, first), length * SLACK + TINY_GAP);
+        let (bend, margin) =
+            (path.table.boxes().scaled_bends(simd, first), length * SLACK + TINY_GAP);
         // Beyond an end, the chord may lead away faster than the cell can leave it.
         let recession = dot(across, along).abs() - margin * length;
         let recedes = recession.simd_gt(gap * (bend * 0.5 + margin));

@@ -85,7 +85,7 @@ impl<'a> Nearest<'a> {
     #[inline(always)]
     fn choose<S: Simd>(&mut self, simd: S, first: usize, last: usize) {
         let (path, point) = (self.path, in_lanes(simd, *self.point));
-        let local = path.boxes().local(point);
+        let local = path.table.boxes().local(point);
         if local.abs().simd_gt(REMOTE).any_true() {
             return;
         }
@@ -99,7 +99,7 @@ impl<'a> Nearest<'a> {
         if last - first >= FEW {
             lists = [[0; CROWD + FAN]; 2];
             let local = Vec3::from_slice(local.narrow(local).as_slice());
-            let (near, skipped) = path.boxes().leaves_near(simd, local, &mut lists);
+            let (near, skipped) = path.table.boxes().leaves_near(simd, local, &mut lists);
             others = Queue::new(skipped.sqrt() * (1.0 - SLACK), 0, FAN as i32);
             (leaves, origin) = (near, 0);
         }
@@ -124,7 +124,7 @@ impl<'a> Nearest<'a> {
             let (place, rival) = self.path.least_in_cell(simd, self.point, guess, part);
             if rival.gap < self.found.gap {
                 (self.best, self.found) = (place, rival);
-                self.bound = (rival.gap * self.path.boxes().gain) as f32;
+                self.bound = (rival.gap * self.path.table.boxes().gain) as f32;
             }
         }
     }
@@ -132,7 +132,7 @@ impl<'a> Nearest<'a> {
     /// Walks down the tree, nearest box first, which serves a point at any range.
     #[inline(never)]
     fn try_every_leaf(&mut self) {
-        let boxes = self.path.boxes();
+        let boxes = self.path.table.boxes();
         let local = boxes.local_floats(*self.point);
         let mut walk = Walk::new(boxes, self.span.first.cell..=self.span.last.cell);
         let ranks = |node: &Node| baseline!(simd => node.squares(simd, local)[0].into());

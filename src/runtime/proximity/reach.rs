@@ -115,8 +115,10 @@ impl Path {
         inside: bool,
         report: &mut dyn FnMut(Place) -> ControlFlow<()>,
     ) {
-        let (local, shell) =
-            (self.boxes().local_floats(sphere.centre), self.boxes().shell(sphere.radius));
+        let (local, shell) = (
+            self.table.boxes().local_floats(sphere.centre),
+            self.table.boxes().shell(sphere.radius),
+        );
         // Boxes that are wholly inside or outside are passed over.
         let ranks = |node: &Node| {
             baseline!(simd => {
@@ -128,7 +130,7 @@ impl Path {
             })
         };
         let mut crossings = Crossings { path: self, sphere, span, backwards, inside, report };
-        let mut walk = Walk::new(self.boxes(), span.first.cell..=span.last.cell);
+        let mut walk = Walk::new(self.table.boxes(), span.first.cell..=span.last.cell);
         while let Some(mut run) = walk.next(FAN as f32, &ranks) {
             while let Some(cell) = if backwards { run.next_back() } else { run.next() } {
                 if crossings.examine(cell).is_break() {
@@ -161,7 +163,7 @@ impl Crossings<'_> {
         let Sphere { centre, radius } = self.sphere;
         let (start, end) = (self.path.joint(cell), self.path.joint(cell + 1));
         let (gaps, stray) =
-            ([norm(start - centre), norm(end - centre)], self.path.boxes().stray(cell));
+            ([norm(start - centre), norm(end - centre)], self.path.table.boxes().stray(cell));
         let chord = norm(end - start);
         let stays = match self.inside {
             true => greater(gaps[0], gaps[1]) + stray < radius,

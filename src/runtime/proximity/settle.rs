@@ -85,12 +85,12 @@ impl Path {
         Place { cell, u }: Place,
         part: (f64, f64),
     ) -> (Place, Closest) {
-        let (own, gain) = (self.table.cells().get(cell), self.boxes().gain);
+        let (own, gain) = (self.table.cells().get(cell), self.table.boxes().gain);
         let (u, speed) = settle(own, in_lanes(simd, *point), part, u);
         let place = Place { cell, u };
         let found = self.describe_in_lanes(simd, place, *point);
         // At δ from a local least, the squared gap has grown by δ² (slowest² - gap × bend) or more.
-        let bend = self.boxes().scaled_bend(cell);
+        let bend = self.table.boxes().scaled_bend(cell);
         let slowest = greater(speed * gain - 0.5 * bend, 0.0);
         if found.gap * (gain * bend) < 0.99 * slowest * slowest {
             return (place, found);

@@ -102,7 +102,7 @@ impl Encoding {
 /// an edit can reuse it.
 ///
 /// It fills four cache lines, each with two coefficients laid out as two vectors of four lanes. The
-/// spare lanes hold its width and its rate, and while it is being baked, four more numbers.
+/// spare lanes hold its width and its rate, and while it is being baked, the baker's notes.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct FullCell {
@@ -147,6 +147,20 @@ impl FullCell {
         [self.rows[4].w, self.rows[5].w] = notes;
     }
 
+    /// Says that the cell which belongs in this one's place lies so many places on.
+    #[inline(always)]
+    pub fn set_shift(&mut self, shift: i32) {
+        self.rows[6].w = shift.into();
+    }
+
+    /// Each of `cells` in the place where it belongs.
+    #[inline(always)]
+    pub fn in_order(cells: &[Self]) -> impl Iterator<Item = &Self> {
+        let shifted =
+            |(place, cell): (usize, &Self)| place.wrapping_add(cell.rows[6].w as i32 as usize);
+        cells.iter().enumerate().map(shifted).map(|place| &cells[place])
+    }
+
     #[inline(always)]
     pub fn anchor(&self) -> DVec3 {
         self.rows[0].truncate()
@@ -182,6 +196,17 @@ impl<'a> Cells<'a> {
     #[inline(always)]
     pub fn new(words: &'a [f64], encoding: Encoding) -> Self {
         Self { words, encoding }
+    }
+
+    #[inline(always)]
+    pub fn encoding(self) -> Encoding {
+        self.encoding
+    }
+
+    /// The same cells, for a caller that has their encoding as a constant.
+    #[inline(always)]
+    pub fn known_as(self, encoding: Encoding) -> Self {
+        Self { encoding, ..self }
     }
 
     #[inline(always)]
