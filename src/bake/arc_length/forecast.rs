@@ -14,9 +14,9 @@ use crate::numeric::simd::dispatch;
 
 /// The constants of [`Shape::squared_error`], and then the error's scale. To fit them again, run
 /// `cargo test --lib forecast -- --nocapture`.
-const MODEL: [f64; 6] = [2.09, 0.857, 0.325, 1.28, 0.398, 0.0106];
+const MODEL: [f64; 6] = [2.07, 0.593, 0.272, 0.832, 0.203, 0.012];
 /// The share of the predicted error that is used, as a needless cell costs more than a failed fit.
-const BIAS: f64 = 0.65;
+const BIAS: f64 = 0.4;
 
 /// For each of up to eight segments, the number of equal spans to try first. Sets cubics' lengths.
 #[inline(never)]
@@ -112,8 +112,8 @@ mod calibration {
     use crate::numeric::quadrature::{LOBATTO, NODES};
     use crate::numeric::simd::baseline;
 
-    /// Segments of Catmull-Rom splines, from nearly straight and evenly spaced to neither. Two in
-    /// three are nearly flat, as roads are.
+    /// Beziers with handles as an editor's user drags them, and segments of Catmull-Rom splines, from
+    /// nearly straight and evenly spaced to neither. Two in three are nearly flat, as roads are.
     fn cubics() -> impl Iterator<Item = Segment<'static>> {
         (0..4000u32).map(|index| {
             let random = |draw: u32| {
@@ -127,7 +127,10 @@ mod calibration {
                 DVec3::new(yaw.cos() * pitch.cos(), yaw.sin() * pitch.cos(), pitch.sin())
                     * (spacing * random(draw + 2)).exp()
             };
-            let [leave, arrive] = [2, 5].map(|draw| 0.5 * (DVec3::X + side(draw)));
+            let drawn = |draw: u32| side(draw).normalize() * (0.45 * random(draw + 2)).exp();
+            let splined = |draw: u32| 0.5 * (DVec3::X + side(draw));
+            let [leave, arrive] =
+                [2, 5].map(|draw| if index % 2 == 0 { drawn(draw) } else { splined(draw) });
             Segment::hermite(DVec3::ZERO, DVec3::X, leave, arrive)
         })
     }
@@ -162,8 +165,8 @@ mod calibration {
     fn the_model_is_the_least_squares_fit() {
         let samples: Vec<_> = cubics()
             .map(|cubic| (baseline!(simd => shape_of(simd, &cubic)), measured_error(&cubic)))
-            // No usual tolerance splits a segment with less error.
-            .filter(|&(_, error)| error > 1e-9)
+            // Usual tolerances split no segment with less error, and sharper ones are seldom met.
+            .filter(|&(_, error)| (1e-7..1e-2).contains(&error))
             .collect();
         // The factor by which a typical prediction is out.
         let misfit = |model: &[f64; 6]| {
