@@ -6,6 +6,7 @@
 
 pub(crate) mod attitude;
 mod axes;
+mod basis;
 pub(crate) mod batch;
 mod corners;
 mod derivatives;
@@ -13,42 +14,24 @@ mod flat;
 pub(crate) mod guide;
 mod placement;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Pod;
 use fearless_simd::prelude::*;
 use glam::DVec3;
 
-use super::Path;
+use super::{Path, each_distance};
 use crate::error::{Result, check_all_finite, check_count};
 use crate::numeric::simd::{baseline, dispatch};
 use crate::numeric::{perpendicular, unit};
 use crate::strided::Strided;
 pub(crate) use attitude::Attitude;
 pub use axes::{Axes, Axis};
-use batch::Block;
-pub(crate) use batch::{BLOCK, FEW};
+pub use basis::Frame;
+use basis::orient;
+use batch::Chunk;
+pub(crate) use batch::{CHUNK, FEW};
 pub use derivatives::Kinematics;
 pub use placement::{Layout, Placement};
 pub(crate) use placement::{Placer, SinglePlacer};
-
-/// A place on a path and the way to face there. The two directions are unit and perpendicular.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-pub struct Frame {
-    /// The point on the path.
-    pub position: DVec3,
-    /// The tangent.
-    pub forward: DVec3,
-    /// As the path's [`FrameMode`](crate::FrameMode) and rolls choose it.
-    pub up: DVec3,
-}
-
-impl Frame {
-    /// `forward` × `up`: to the right in right-handed axes, and to the left in left-handed ones.
-    #[inline(always)]
-    pub fn right(&self) -> DVec3 {
-        self.forward.cross(self.up)
-    }
-}
 
 impl Path {
     /// The frame at `distance`, with the bits of [`Self::position`] and [`Self::tangent`].
@@ -92,10 +75,13 @@ impl Path {
 
     /// [`Self::frame`] at each distance. Bad items are as in [`Self::positions`].
     pub fn frames<'a>(&self, distances: &[f64], out: impl Into<Strided<'a, Frame>>) -> Result<()> {
-        let mut block = Block::new();
-        each_block(distances, out.into(), |distances, _, mut out| {
-            block.fill(self, distances, false);
-            (0..distances.len()).for_each(|index| out.set(index, block.frame(index)));
+        if distances.len() <= FEW {
+            return each_distance(distances, out.into(), |_, distance| self.frame(distance));
+        }
+        let mut chunk = Chunk::new();
+        each_chunk(distances, out.into(), |distances, _, mut out| {
+            chunk.fill(self, distances, false);
+            (0..distances.len()).for_each(|index| out.set(index, chunk.frame(index)));
         })
     }
 
@@ -105,30 +91,19 @@ impl Path {
     }
 }
 
-/// Has `write` fill each block of `out`, given its distances and the index of the first. Then it
+/// Has `write` fill each chunk of `out`, given its distances and the index of the first. Then it
 /// names the first distance that is not finite.
 #[inline(always)]
-fn each_block<T: Pod>(
+fn each_chunk<T: Pod>(
     distances: &[f64],
     mut out: Strided<T>,
     mut write: impl FnMut(&[f64], usize, Strided<T>),
 ) -> Result<()> {
     check_count("out", out.len(), distances.len())?;
-    for (number, distances) in distances.chunks(BLOCK).enumerate() {
-        write(distances, number * BLOCK, out.take_front(distances.len()));
+    for (number, distances) in distances.chunks(CHUNK).enumerate() {
+        write(distances, number * CHUNK, out.take_front(distances.len()));
     }
     check_all_finite("distances", distances)
-}
-
-/// Forward and up, and whether they can be trusted. It has no branches, so a loop over it
-/// vectorises, and neither root waits for the other.
-#[inline(always)]
-fn orient(velocity: DVec3, guide: DVec3) -> (DVec3, DVec3, bool) {
-    let squared = velocity.length_squared();
-    let up = guide * squared - velocity * guide.dot(velocity);
-    let up_squared = up.length_squared();
-    let sound = (squared > 1e-18) & (up_squared > 1e-4 * squared * squared) & (up_squared < 1e300);
-    (velocity * (1.0 / squared.sqrt()), up * (1.0 / up_squared.sqrt()), sound)
 }
 
 /// The unit vector nearest to `vector` at right angles to the unit `tangent`, unless the two are
