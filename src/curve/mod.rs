@@ -23,9 +23,16 @@ use crate::error::{ErrorKind, Result, check_count, check_points, error};
 use crate::memory::Collect;
 use crate::numeric::within;
 use crate::trajectory::{Leg, Trajectory};
+<<<<<<< HEAD
 pub use annotations::{Annotations, Channel};
 pub use attachments::{Anchor, ChannelRef, Interpolation, MAX_CHANNELS, MAX_KEYS};
 pub(crate) use attachments::{Attachments, no_such_channel};
+=======
+pub use annotations::{Anchor, Annotations, Channel, Interpolation};
+pub(crate) use arc::Turn;
+pub(crate) use attachments::{Attachments, CHANNEL_RECORD_BYTES, no_such_channel};
+pub use attachments::{ChannelRef, MAX_CHANNELS, MAX_KEYS};
+>>>>>>> h-format
 pub(crate) use clean::{CORNER_ANGLE, SLOW, extent, wiggle_size};
 pub(crate) use derivation::{Chain, Derivation, Link, Piece};
 pub(crate) use geometry::Geometry;

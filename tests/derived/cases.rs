@@ -356,3 +356,107 @@ fn a_wider_gap_is_welded_on_request() {
     let error = Path::join_within(&[&arc], false, -1.0).unwrap_err();
     assert!(error.to_string().contains("distance is -1"));
 }
+
+#[test]
+fn a_mitre_at_the_seam_leaves_the_map_whole() {
+    let centre = flat(&[[0., 0.], [100., 0.2], [0., 90.], [-100., 0.2]], true);
+    let lane = centre.offset(&Offset::lane_2d(-2.0)).unwrap();
+    for distance in [50.0, 150.0, 300.0, 420.0] {
+        let beside = lane.position(lane.from_parent(0, distance).unwrap());
+        assert!((beside.distance(centre.position(distance)) - 2.0).abs() < 1e-6, "{distance}");
+    }
+}
+
+#[test]
+fn a_thin_triangle_has_no_lane_beyond_its_inner_circle() {
+    let triangle = flat(&[[-7.238, 2.07], [-9.798, 0.599], [9.955, -0.284]], true);
+    assert!(triangle.offset(&Offset::lane_2d(0.8)).is_err());
+}
+
+/// Checks that a 2D lane passes beside each of these distances along its parent.
+#[track_caller]
+fn assert_passes(centre: &Path, sideways: f64, distances: &[f64]) -> Path {
+    let lane = centre.offset(&Offset::lane_2d(sideways)).unwrap();
+    for &distance in distances {
+        let beside = centre.position(distance) + centre.normal(distance).extend(0.0) * sideways;
+        let gap = lane.closest(beside).unwrap().gap;
+        assert!(gap < 1e-4, "it misses by {gap} at {distance}");
+    }
+    lane
+}
+
+#[test]
+fn a_closed_lane_does_not_take_its_own_start_for_a_crossing() {
+    assert_passes(&flat(&[[-2., 2.], [-4., -3.], [-2., 0.], [-2., 4.]], true), 2.0, &[11.4]);
+    let controls = [[4., -1.], [4., -1.], [0., -6.], [0., -6.], [-3., -6.], [4., -1.]];
+    let sliver = Curve::bezier(&controls.map(|[x, y]| dvec3(x, y, 0.0)), true).unwrap();
+    let lane = bake(&sliver).offset(&Offset::lane_2d(-0.5));
+    assert!(lane.is_err() || lane.is_ok_and(|lane| lane.length() > 0.0));
+}
+
+#[test]
+fn a_thin_triangle_has_a_lane_up_to_its_inner_circle() {
+    for corners in
+        [[[9.98, 0.19], [7.07, 2.122], [-3.755, -2.78]], [[0., -3.], [-3., 1.], [-3., -1.]]]
+    {
+        let triangle = flat(&corners, true);
+        let [a, b, c] = corners.map(|[x, y]| dvec3(x, y, 0.0));
+        let radius = (b - a).cross(c - a).z / triangle.length();
+        for share in [0.5, 0.7, 0.9, 0.999] {
+            let lane = triangle.offset(&Offset::lane_2d(share * radius)).unwrap();
+            assert!((lane.length() - (1.0 - share) * triangle.length()).abs() < 1e-9, "{share}");
+        }
+    }
+}
+
+#[test]
+fn a_wide_gap_does_not_pull_the_lane_off_its_line() {
+    assert_passes(&flat(&[[-3., -3.], [4., 0.], [4., -1.], [-1., -1.]], false), -1.0, &[4.8]);
+    let knot = flat(&[[3.49, -4.27], [9.97, -1.75], [1.99, 5.33], [2.25, 5.92]], true);
+    assert_passes(&knot, 4.0, &[22.0]);
+    let corners =
+        [[-6.3, -4.3], [-3.4, 4.9], [-4.5, 3.4], [2.5, 9.4]].map(|[x, y]| dvec3(x, y, 0.));
+    assert_passes(&bake(&Curve::rounded_polyline(&corners, true, 1.0).unwrap()), 0.25, &[4.67]);
+}
+
+#[test]
+fn a_step_back_in_a_noisy_track_makes_no_detour() {
+    #[rustfmt::skip]
+    let track = flat(&[
+        [0.06, 0.06], [0.04, 0.16], [-0.12, 0.33], [-0.13, 0.34], [-0.1, 0.47], [-0.15, 0.58],
+        [-0.14, 0.77], [-0.09, 0.85], [-0.15, 0.8], [-0.14, 0.92], [-0.13, 1.07], [-0.19, 1.21],
+        [-0.17, 1.3], [-0.32, 1.31], [-0.34, 1.46], [-0.22, 1.62], [-0.22, 1.76], [-0.28, 1.81],
+        [-0.3, 1.94], [-0.43, 2.01],
+    ], false);
+    assert!(assert_passes(&track, 3.5, &[1.782]).length() < 4.0);
+}
+
+#[test]
+fn an_ellipse_has_no_lane_just_beyond_its_half_width() {
+    let circle = Curve::circle(DVec3::ZERO, 10.0 * DVec3::X, DVec3::Z).unwrap();
+    let ellipse = bake(&circle.transformed(&DAffine3::from_scale(dvec3(1., 0.5, 1.))).unwrap());
+    assert!(ellipse.offset(&Offset::lane_2d(5.000005)).is_err());
+}
+
+#[test]
+fn a_lane_of_a_chord_table_maps_to_that_tables_distances() {
+    let knots = points(&[[6., 3.3, 0.], [7.3, 6.1, 0.], [1.9, 8.9, 0.]]);
+    let options = BakeOptions { chords: 2, ..BakeOptions::default() };
+    let centre = Path::bake(&Curve::spline(&knots, true, 0.5).unwrap(), &options).unwrap();
+    let lane = centre.offset(&Offset::lane_2d(-2.0)).unwrap();
+    for t in [1.0, 2.0] {
+        let beside = lane.position(lane.from_parent(0, centre.distance(t)).unwrap());
+        assert!((beside.distance(centre.curve().position(t)) - 2.0).abs() < 1e-5);
+    }
+    assert!(along(&lane, 100).take(99).map(|at| lane.to_parent(at).unwrap().distance).is_sorted());
+}
+
+#[test]
+fn a_tight_bend_of_very_short_lines_is_trimmed() {
+    let corners: Vec<_> = (-1500..=1500).map(|step| f64::from(step) / 500.0).collect();
+    let parabola = flat(&corners.iter().map(|&x| [x, x * x]).collect::<Vec<_>>(), false);
+    let lane = parabola.offset(&Offset::lane_2d(1.75)).unwrap();
+    // It crosses itself on the axis, where the normals are as long as the offset.
+    let corner = lane.position(0.5 * lane.length());
+    assert!(corner.distance(dvec3(0.0, 1.75 * 1.75 + 0.25, 0.0)) < 1e-4, "{corner}");
+}

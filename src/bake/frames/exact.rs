@@ -38,7 +38,7 @@ impl<'a> ExactFrames<'a> {
     /// Over `curve.clean_spans(options.tolerance)`. Distances come from the table, which shares the
     /// spans' t. It is cheap if every frame is level.
     pub fn new(curve: &'a Curve, options: &BakeOptions, table: &'a Table) -> Result<Self> {
-        let spans = List::from_slice(&curve.clean_spans(options.tolerance))?;
+        let spans = curve.clean_spans(options.tolerance)?;
         let mut rules = Rules::new(curve, options, table);
         let stretches = rules.stretches(&spans)?;
         let mut rolls = segment_rolls(curve, options.blend, table)?;
