@@ -99,9 +99,13 @@ impl PlacedChannels {
 
 /// The distance at each t, kept in order in spite of rounding.
 fn distances_at(parameters: &[f64], table: &Table) -> Result<List<f64>> {
-    let mut last = 0.0;
+    let (curve, mut last, mut built) = (table.curve(), 0.0, None);
     let next = |&t: &f64| {
-        last = greater(table.distance(table.curve(), t), last);
+        // Building a Catmull-Rom segment reads every repeat of its ends, so each is built only once.
+        let (place, t) = curve.locate(t);
+        built.take_if(|&mut (own, _)| own != place);
+        let segment = || built.get_or_insert_with(|| (place, curve.segment(place))).1;
+        last = greater(table.distance_on(place, t, segment), last);
         last
     };
     Ok(parameters.iter().map(next).collect_list()?)

@@ -98,6 +98,17 @@ proptest! {
     }
 }
 
+/// If each marker read every repeat, this would take minutes.
+#[test]
+fn many_markers_beside_many_repeated_points_load_quickly() {
+    let points = [samples::knots(), vec![DVec3::ONE; 300_000]].concat();
+    let curve = Curve::catmull_rom(&points, false, 0.5).unwrap();
+    let curve = curve.with_markers(&vec![5.5; 300_000]).unwrap();
+    let start = std::time::Instant::now();
+    Path::load(&Path::bake(&curve, &BakeOptions::with_tolerance(1e-3)).unwrap().save()).unwrap();
+    assert!(start.elapsed().as_secs() < 20);
+}
+
 #[test]
 fn a_small_buffer_is_refused_untouched() {
     let path = bake(&test_cubic());

@@ -21,7 +21,7 @@ impl Table {
         let conversion = ParameterAt { width: cell.width(), rate: cell.rate(), from, to, u };
         let t = match self.has_chords() || conversion.width == 0.0 {
             true => conversion.on_line(),
-            false => convert(curve, place, conversion),
+            false => convert(&curve.segment(place), conversion),
         };
         place as u32 as f64 + held(t, from, to)
     }
@@ -34,6 +34,12 @@ impl Table {
 
     /// The distance at a segment's own t.
     pub fn distance_in(&self, curve: &Curve, place: usize, t: f64) -> f64 {
+        self.distance_on(place, t, || curve.segment(place))
+    }
+
+    /// [`Self::distance_in`], for a caller that may have the `segment` already.
+    #[inline(always)]
+    pub fn distance_on<'a>(&self, place: usize, t: f64, segment: impl FnOnce() -> Segment<'a>) -> f64 {
         let cells = self.first_cell(place)..self.first_cell(place + 1);
         if t == 0.0 || t == 1.0 {
             return self.starts()[if t == 0.0 { cells.start } else { cells.end }];
@@ -51,7 +57,7 @@ impl Table {
         let covered = if self.has_chords() {
             conversion.on_line()
         } else {
-            convert(curve, place, conversion)
+            convert(&segment(), conversion)
         };
         lesser(self.starts()[index] + covered, self.starts()[index + 1])
     }

@@ -3,7 +3,7 @@
 use fearless_simd::{Simd, f64x8, prelude::*};
 use glam::DVec3;
 
-use crate::curve::{Curve, Form, Segment, Turn};
+use crate::curve::{Form, Segment, Turn};
 use crate::numeric::gain;
 use crate::numeric::quadrature::{NODES, WEIGHTS};
 use crate::numeric::simd::dispatch;
@@ -148,9 +148,9 @@ pub(super) trait Conversion: Copy {
     fn on_curve(self, segment: &Segment, scaled: &impl ScaledSegment) -> f64;
 }
 
-/// Converts with the quickest [`ScaledSegment`] for the segment at `place`.
+/// Converts with the quickest [`ScaledSegment`] for `segment`.
 #[inline(always)]
-pub(super) fn convert(curve: &Curve, place: usize, conversion: impl Conversion) -> f64 {
+pub(super) fn convert(segment: &Segment, conversion: impl Conversion) -> f64 {
     #[inline(never)]
     fn on_any(segment: &Segment, conversion: impl Conversion) -> f64 {
         match segment.form {
@@ -159,7 +159,6 @@ pub(super) fn convert(curve: &Curve, place: usize, conversion: impl Conversion) 
                 .on_curve(segment, &ScaledGeneral { segment, gain: conversion.gain(segment) }),
         }
     }
-    let segment = &curve.segment(place);
     match &segment.form {
         Form::Line => conversion.on_line(),
         Form::Cubic(terms) => dispatch!(simd => {
