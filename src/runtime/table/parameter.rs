@@ -39,7 +39,12 @@ impl Table {
 
     /// [`Self::distance_in`], for a caller that may have the `segment` already.
     #[inline(always)]
-    pub fn distance_on<'a>(&self, place: usize, t: f64, segment: impl FnOnce() -> Segment<'a>) -> f64 {
+    pub fn distance_on<'a>(
+        &self,
+        place: usize,
+        t: f64,
+        segment: impl FnOnce() -> Segment<'a>,
+    ) -> f64 {
         let cells = self.first_cell(place)..self.first_cell(place + 1);
         if t == 0.0 || t == 1.0 {
             return self.starts()[if t == 0.0 { cells.start } else { cells.end }];
@@ -54,11 +59,8 @@ impl Table {
                 _ => own[1..].partition_point(|&from| from <= t),
             };
         let conversion = CoveredAt { table: self, index, t };
-        let covered = if self.has_chords() {
-            conversion.on_line()
-        } else {
-            convert(&segment(), conversion)
-        };
+        let covered =
+            if self.has_chords() { conversion.on_line() } else { convert(&segment(), conversion) };
         lesser(self.starts()[index] + covered, self.starts()[index + 1])
     }
 }
