@@ -24,6 +24,11 @@ impl Path {
     /// long as baking, so it is for asset pipelines and not for loading screens.
     pub fn audit(&self) -> Result<Audit> {
         let curve = self.curve();
+        // Chords across closed loops have no length. Such a path stands only for the curve's start.
+        if self.table().has_chords() && self.length() == 0.0 {
+            let error = norm(self.position(0.0) - curve.position(0.0));
+            return Ok(Audit { error, distance: 0.0, passed: error <= self.table().max_error() });
+        }
         // Only its lengths are used, which are far more exact than its cells.
         let exact = reference_table(curve)?;
         let mut audit = Audit { error: 0.0, distance: 0.0, passed: true };

@@ -232,6 +232,10 @@ fn an_audit_finds_the_error_that_is_there() {
     assert!(audit.passed && (audit.error - 16.0 / 27f64.sqrt()).abs() < 0.01, "{audit:?}");
     assert!((audit.distance - 8.0 / 3f64.sqrt()).abs() < 0.3);
 
+    let ring = common::bezier(&[[0., 0., 0.], [4., 4., 0.], [-4., 4., 0.], [0., 0., 0.]]);
+    let point = Path::bake(&ring, &classic.options()).unwrap();
+    assert!(point.length() == 0.0 && point.audit().unwrap().passed);
+
     // A cell that leaves its curve still loads, for it starts on it.
     let straight = common::bezier(&[[0., 0., 0.], [1., 0., 0.], [2., 0., 0.], [3., 0., 0.]]);
     let file = File::parse(&bake(&straight).save()).unwrap();
