@@ -98,6 +98,17 @@ proptest! {
     }
 }
 
+/// If each marker read every repeat, this would take minutes.
+#[test]
+fn many_markers_beside_many_repeated_points_load_quickly() {
+    let points = [samples::knots(), vec![DVec3::ONE; 300_000]].concat();
+    let curve = Curve::catmull_rom(&points, false, 0.5).unwrap();
+    let curve = curve.with_markers(&vec![5.5; 300_000]).unwrap();
+    let start = std::time::Instant::now();
+    Path::load(&Path::bake(&curve, &BakeOptions::with_tolerance(1e-3)).unwrap().save()).unwrap();
+    assert!(start.elapsed().as_secs() < 20);
+}
+
 #[test]
 fn a_small_buffer_is_refused_untouched() {
     let path = bake(&test_cubic());
@@ -220,6 +231,10 @@ fn an_audit_finds_the_error_that_is_there() {
     let audit = classic.audit().unwrap();
     assert!(audit.passed && (audit.error - 16.0 / 27f64.sqrt()).abs() < 0.01, "{audit:?}");
     assert!((audit.distance - 8.0 / 3f64.sqrt()).abs() < 0.3);
+
+    let ring = common::bezier(&[[0., 0., 0.], [4., 4., 0.], [-4., 4., 0.], [0., 0., 0.]]);
+    let point = Path::bake(&ring, &classic.options()).unwrap();
+    assert!(point.length() == 0.0 && point.audit().unwrap().passed);
 
     // A cell that leaves its curve still loads, for it starts on it.
     let straight = common::bezier(&[[0., 0., 0.], [1., 0., 0.], [2., 0., 0.], [3., 0., 0.]]);
