@@ -1,7 +1,6 @@
 //! Memory, and the stated limits.
 
 use std::hint::black_box;
-use std::sync::Arc;
 
 use arcway::glam::{DVec3, Vec3, dvec3};
 use arcway::{BakeOptions, Curve, CurveKind, ErrorKind, Leg, Path, Trajectory};
@@ -40,7 +39,7 @@ fn reported_bytes_are_those_that_the_allocator_keeps() {
         let (path, usage) = measure(|| {
             let curve = awkward::any(&mut Random(seed));
             let chords = if seed % 3 == 0 && curve.kind() == CurveKind::Bezier { 7 } else { 0 };
-            Arc::new(Path::bake(&curve, &BakeOptions { chords, ..Default::default() }).unwrap())
+            Path::bake(&curve, &BakeOptions { chords, ..Default::default() }).unwrap()
         });
         let (kind, unreported) = (path.curve().kind(), usage.kept - path.report().bytes as isize);
         assert_eq!(unreported, 0, "{kind:?} keeps {unreported} more");
