@@ -92,3 +92,13 @@ fn a_mirror_image_banks_the_other_way_and_keeps_its_data_in_place() {
         }
     }
 }
+
+#[test]
+fn a_slice_to_the_seam_ends_on_the_step_that_held_there() {
+    let corners = points(&[[0., 0., 0.], [1., 0., 0.], [0., 1., 0.], [0., 0., 0.]]);
+    let steps = Channel::at_knots(&[1.0, 2.0, 3.0, 4.0], Interpolation::Step);
+    let curve = Curve::polyline(&corners, true).unwrap().with_channel(steps).unwrap();
+    let path = crate::common::bake(&curve);
+    let tail = path.slice(0.5, path.length()).unwrap();
+    assert_eq!(tail.channel(0, tail.length()).unwrap(), 3.0);
+}

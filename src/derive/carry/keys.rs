@@ -84,6 +84,11 @@ impl Stretch<'_> {
                 keys.push((self.to, value(self.to)?))?;
             }
         }
+        if steps && !self.wraps && parent.is_closed() && self.to == parent.length() {
+            // A step at the very end of a lap never takes effect in the parent.
+            let held_value = value(self.to)?;
+            keys.iter_mut().filter(|key| key.0 == self.to).for_each(|key| key.1 = held_value);
+        }
         if steps && self.to < self.from {
             // Backwards, what holds after a key is what held before it.
             for key in 1..keys.len() {
