@@ -42,12 +42,38 @@ pub fn cubics(curve: &Curve) -> Vec<Cubic> {
         };
         return curve.points().windows(4).step_by(3).map(cubic).collect();
     }
+    let points = curve.points();
+    if curve.kind() == CurveKind::Polyline && !curve.is_closed() {
+        return points.windows(2).map(|p| [p[0], p[1] - p[0], DVec3::ZERO, DVec3::ZERO]).collect();
+    }
+    if curve.kind() == CurveKind::CatmullRom && curve.is_closed() && curve.parameter() == 0.5 {
+        return centripetal_cubics(points);
+    }
     let cubic = |t: f64| {
         let (start, a, b) =
             (curve.position(t), curve.derivative(t), curve.second_derivative(t) / 2.0);
         [start, a, b, curve.position(t + 1.0) - start - a - b]
     };
     (0..curve.segment_count()).map(|segment| cubic(segment as f64)).collect()
+}
+
+/// The segments of a closed centripetal Catmull-Rom curve with no repeated points.
+fn centripetal_cubics(points: &[DVec3]) -> Vec<Cubic> {
+    let step = |from: DVec3, to: DVec3| (to - from, from.distance(to).sqrt());
+    let velocity = |(a, first): (DVec3, f64), (b, second): (DVec3, f64)| {
+        (a * (second / first) + b * (first / second)) / (first + second)
+    };
+    let at = |index: usize| points[if index < points.len() { index } else { index - points.len() }];
+    let mut own = step(at(0), at(1));
+    let mut leaving = velocity(step(at(points.len() - 1), at(0)), own);
+    let cubic = |index: usize| {
+        let next = step(at(index + 1), at(index + 2));
+        let arriving = velocity(own, next);
+        let (chord, a, b) = (own.0, leaving * own.1, arriving * own.1);
+        (own, leaving) = (next, arriving);
+        [at(index), a, 3.0 * chord - 2.0 * a - b, a + b - 2.0 * chord]
+    };
+    (0..points.len()).map(cubic).collect()
 }
 
 /// The last of `sorted` that is not past `value`, or the first.
