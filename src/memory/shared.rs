@@ -5,7 +5,7 @@ use std::fmt;
 use std::mem::ManuallyDrop;
 use std::ops::Deref;
 use std::ptr::NonNull;
-use std::sync::atomic::{AtomicU32, Ordering, fence};
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::allocator::{OutOfMemory, allocate, release};
 
@@ -111,7 +111,8 @@ impl<T> Drop for Shared<T> {
     #[inline]
     fn drop(&mut self) {
         if self.counted().owners.fetch_sub(1, Ordering::Release) == 1 {
-            fence(Ordering::Acquire);
+            // A fence would do as well, but ThreadSanitizer cannot see one.
+            self.counted().owners.load(Ordering::Acquire);
             let layout = Self::layout(self.counted().tail).expect("it was allocated");
             // SAFETY: this was the last owner.
             unsafe {
