@@ -1,6 +1,6 @@
 namespace Arcway;
 
-/// <summary>The one struct of the imports that the package keeps to itself.</summary>
+/// <summary>A struct of the imports that the package keeps to itself.</summary>
 internal unsafe struct NativeCrowd
 {
     public double* Travels, Speeds, Lanes;
