@@ -7,7 +7,7 @@ use super::follower::{Course, Wrap};
 use super::markers::{Crossing, check_order};
 use crate::error::{Item, Result, check_count, check_finite, check_limit, check_number, ensure};
 use crate::numeric::simd::dispatch;
-use crate::numeric::{MAX_COORDINATE, held};
+use crate::numeric::{MAX_COORDINATE, ROUNDER, held};
 use crate::runtime::frame::{FEW, SinglePlacer};
 use crate::runtime::{CHUNK, Path, Placement, Placer};
 use crate::strided::{AnyStrided, Strided};
@@ -351,8 +351,6 @@ impl<'a> Buckets<'a> {
     /// The bucket of a distance on the path.
     #[inline(always)]
     fn of(&self, distance: f64) -> usize {
-        // Adding this rounds to a whole number, and leaves that in the low bits.
-        const ROUNDER: f64 = (3u64 << 51) as f64;
         (distance * self.per_unit + ROUNDER).to_bits() as usize % MAX_BUCKETS
     }
 

@@ -16,7 +16,9 @@ mod wrap;
 pub(crate) use polynomial::interpolate;
 pub(crate) use roots::root;
 pub use scalar::MAX_COORDINATE;
-pub(crate) use scalar::{Sum, all_finite, all_usable, gain, greater, held, lesser, power_of_two};
+pub(crate) use scalar::{
+    ROUNDER, Sum, all_finite, all_usable, gain, greater, held, lesser, power_of_two,
+};
 pub(crate) use trigonometry::{cos_pi, sin_pi};
 pub(crate) use vectors::{angle_between, norm, perpendicular, unit};
 pub(crate) use wrap::{all_within, within};

@@ -4,7 +4,7 @@
 pub const MAX_COORDINATE: f64 = 1e150;
 
 /// Adding this rounds to a whole number, and leaves its parity in the lowest bit.
-pub(super) const ROUNDER: f64 = (3u64 << 51) as f64;
+pub(crate) const ROUNDER: f64 = (3u64 << 51) as f64;
 
 /// Whether every number is finite. With no early exit, it vectorises.
 #[inline(always)]

@@ -7,7 +7,7 @@ use super::phase::{Phase, ProfileState, Schedule};
 use crate::error::{Result, check_all_finite, check_count, ensure};
 use crate::memory::{List, Shared};
 use crate::motion::divisor::nonzero;
-use crate::numeric::{held, lesser};
+use crate::numeric::{ROUNDER, held, lesser};
 use crate::strided::Strided;
 
 /// Maps time to distance, speed and acceleration, and distance to time. It never changes, keeps no
@@ -95,8 +95,6 @@ impl Profile {
     /// The whole laps in a time or a distance, and the rest, which `breakpoints` covers.
     #[inline(always)]
     fn split_laps(&self, value: f64, breakpoints: &Breakpoints) -> (f64, f64) {
-        // Adding this rounds to a whole number.
-        const ROUNDER: f64 = (3u64 << 51) as f64;
         if breakpoints.index().covers(value) {
             return (0.0, value);
         }
